@@ -1,0 +1,39 @@
+cmake_minimum_required(VERSION 3.25)
+project(understudy VERSION 0.1.0 DESCRIPTION "Animation retargeter" LANGUAGES CXX)
+
+option(UNDERSTUDY_TESTS "Build the tests" OFF)
+option(UNDERSTUDY_BENCHMARKS "Build the benchmarks" OFF)
+option(UNDERSTUDY_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+include(cmake/build_options.cmake)
+include(cmake/dependencies.cmake)
+
+add_library(understudy STATIC)
+add_library(understudy::understudy ALIAS understudy)
+target_compile_features(understudy PUBLIC cxx_std_20)
+target_include_directories(understudy PUBLIC include PRIVATE src)
+target_link_libraries(understudy
+  PUBLIC glm::glm
+  PRIVATE fmt::fmt nlohmann_json::nlohmann_json FastFloat::fast_float PkgConfig::libdeflate
+          meshoptimizer::meshoptimizer)
+
+# What the project's own programs and tests link: the library with its private headers.
+add_library(understudy_internal INTERFACE)
+target_include_directories(understudy_internal INTERFACE src)
+target_link_libraries(understudy_internal
+  INTERFACE understudy fmt::fmt nlohmann_json::nlohmann_json)
+
+function(understudy_sources)
+  target_sources(understudy PRIVATE ${ARGN})
+endfunction()
+
+add_subdirectory(src)
+add_subdirectory(samples)
+if(UNDERSTUDY_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

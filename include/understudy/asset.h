@@ -1,0 +1,75 @@
+#pragma once
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "understudy/clip.h"
+#include "understudy/mesh.h"
+#include "understudy/skeleton.h"
+#include "understudy/slot.h"
+
+namespace understudy {
+
+enum class Format : std::uint8_t { None, Fbx, Gltf, Vrm, Bvh };
+
+/// What a file says of itself.
+struct FileInfo {
+  std::filesystem::path path;
+  Format format = Format::None;  ///< None for an asset made in memory.
+  std::string version;           ///< Such as "FBX 7400 binary" or "VRM 0.x".
+  std::string creator;
+  double metres_per_unit = 1.0;  ///< Stated by the file; for BVH, guessed from the body's size.
+  std::string up_axis = "+Y";    ///< The file's own; the asset is turned so that it is +Y.
+};
+
+/// An animation that the file lists, whether or not it was read.
+struct Take {
+  std::string name;
+  bool has_keys = false;
+};
+
+/// The parsed file, kept so that clips can be added to it while the rest stays as it was.
+class Document;
+
+/// What a file holds, in metres, Y up and right-handed.
+struct Asset {
+  FileInfo file;
+  Skeleton skeleton;
+  std::vector<Take> takes;
+  std::vector<Clip> clips;  ///< One for each take that has keys.
+  std::vector<Skin> skins;
+  std::vector<Mesh> meshes;               ///< Those that follow the skeleton.
+  std::vector<std::string> blend_shapes;  ///< Distinct names; a curve of that name drives them.
+  std::map<Slot, int> stated_slots;       ///< The file's own humanoid table (VRM), as nodes.
+  std::vector<std::string> constraints;   ///< Constraints in the file; they are not evaluated.
+  std::vector<std::string> warnings;      ///< What was repaired or passed over in reading.
+  std::shared_ptr<const Document> document;
+};
+
+struct ReadOptions {
+  bool clips = true;   ///< False leaves `clips` empty; `takes` is filled either way.
+  bool meshes = true;  ///< False leaves `meshes` empty; the file's skins are read either way.
+};
+
+/// Reads FBX, glTF, GLB, VRM or BVH, going by the content and not the extension. Throws Error.
+[[nodiscard]] Asset read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
+
+struct WriteOptions {
+  bool keep_clips = false;  ///< Keep the character's own animations beside the new ones.
+};
+
+struct WriteReport {
+  int clips_left_out = 0;  ///< The character's own animations that the output lacks.
+  std::vector<std::string> warnings;
+};
+
+/// Writes `character` with `clips`, which are on its skeleton, in the format of `path`'s
+/// extension. The file is written whole or not at all. Throws Error.
+WriteReport write_asset(const std::filesystem::path& path, const Asset& character,
+                        std::span<const Clip> clips, const WriteOptions& options = {});
+
+}  // namespace understudy

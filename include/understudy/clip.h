@@ -1,0 +1,53 @@
+#pragma once
+#include <string>
+#include <vector>
+
+#include "understudy/skeleton.h"
+
+namespace understudy {
+
+/// Frames per second as a ratio, so that 29.97 is exactly 30000/1001.
+struct FrameRate {
+  int numerator = 30;
+  int denominator = 1;
+
+  [[nodiscard]] double per_second() const { return static_cast<double>(numerator) / denominator; }
+  [[nodiscard]] double seconds_at(int frame) const {
+    return static_cast<double>(frame) * denominator / numerator;
+  }
+  friend bool operator==(const FrameRate&, const FrameRate&) = default;
+};
+
+/// The local motion of one node. Each part has one value per frame, or none to stay at rest.
+struct Track {
+  std::vector<glm::vec3> translations;
+  std::vector<glm::quat> rotations;
+  std::vector<glm::vec3> scales;
+
+  [[nodiscard]] bool empty() const {
+    return translations.empty() && rotations.empty() && scales.empty();
+  }
+};
+
+/// The weight of a blend shape, one value per frame; 1 is the full shape.
+struct Curve {
+  std::string name;
+  std::vector<float> values;
+};
+
+/// Uniformly sampled motion. Frame 0 is at time 0, and a pose is a clip of one frame.
+struct Clip {
+  std::string name;
+  FrameRate rate;
+  int frame_count = 0;
+  std::vector<Track> tracks;  ///< One per node of the skeleton.
+  std::vector<Curve> curves;
+
+  [[nodiscard]] double seconds() const {
+    return frame_count > 0 ? rate.seconds_at(frame_count - 1) : 0.0;
+  }
+  /// The local pose at `frame`, with `skeleton`'s rest wherever the clip has no values.
+  [[nodiscard]] Pose pose_at(const Skeleton& skeleton, int frame) const;
+};
+
+}  // namespace understudy

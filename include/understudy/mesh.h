@@ -1,0 +1,47 @@
+#pragma once
+#include <cstdint>
+#include <glm/mat4x4.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <string>
+#include <vector>
+
+namespace understudy {
+
+/// The joints that deform a mesh, and where they stood when it was bound.
+struct Skin {
+  std::vector<int> joints;       ///< Nodes of the skeleton.
+  std::vector<glm::dmat4> bind;  ///< World matrix of each joint in the bind pose.
+  /// True where the file has no skin, and this one stands for a mesh parented to a joint. Its bind
+  /// is then the node pose.
+  bool rigid = false;
+};
+
+struct Influence {
+  int joint = 0;  ///< Index into the skin's `joints`.
+  float weight = 0.0F;
+};
+
+/// A stretch of a mesh's triangles that shares one material.
+struct Surface {
+  std::string material;
+  glm::vec4 base_colour{0.8F, 0.8F, 0.8F, 1.0F};  ///< Linear RGBA.
+  std::uint32_t first_triangle = 0;
+  std::uint32_t triangle_count = 0;
+};
+
+/// A vertex in a pose is the weighted sum of `joint world * inverse(bind) * position`.
+struct Mesh {
+  std::string name;
+  int skin = 0;                      ///< Index into the asset's skins.
+  std::vector<glm::vec3> positions;  ///< World space, in the skin's bind pose.
+  std::vector<glm::vec3> normals;    ///< One per position, or none.
+  std::vector<glm::uvec3> triangles;
+  std::vector<Surface> surfaces;  ///< They cover all triangles, in order.
+  /// Vertex v owns `influences[influence_starts[v]]` up to `influences[influence_starts[v + 1]]`.
+  /// Its weights sum to 1; an unweighted vertex owns none.
+  std::vector<std::uint32_t> influence_starts;
+  std::vector<Influence> influences;
+};
+
+}  // namespace understudy

@@ -1,0 +1,43 @@
+#pragma once
+#include <glm/ext/quaternion_float.hpp>
+#include <glm/vec3.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace understudy {
+
+/// Scale, then rotation, then translation.
+struct Transform {
+  glm::vec3 translation{0.0F};  ///< Metres, before any parent's scale.
+  glm::quat rotation{1.0F, 0.0F, 0.0F, 0.0F};
+  glm::vec3 scale{1.0F};
+};
+
+/// One transform per node of a skeleton, relative to the node's parent unless called "world".
+using Pose = std::vector<Transform>;
+
+inline constexpr int kNoNode = -1;
+
+struct Node {
+  std::string name;  ///< UTF-8. May be empty or repeat, as in the file.
+  int parent = kNoNode;
+  Transform rest;        ///< The node pose: where the file puts the node when nothing plays.
+  bool is_joint = true;  ///< False for a mere container, such as Blender's armature object.
+};
+
+/// The joints of a file and every node on the way to one. Parents come before their children.
+/// The file's axis convention is folded into the nodes that have no parent.
+struct Skeleton {
+  std::vector<Node> nodes;
+
+  [[nodiscard]] int size() const { return static_cast<int>(nodes.size()); }
+  /// The first node of that name, a joint for preference, or kNoNode.
+  [[nodiscard]] int find(std::string_view name) const;
+  [[nodiscard]] Pose rest_pose() const;
+  /// The world transforms of a local pose. Exact for uniform and mirrored scale; the shear that
+  /// non-uniform scale would hand down is left out.
+  [[nodiscard]] Pose to_world(const Pose& local) const;
+};
+
+}  // namespace understudy

@@ -1,0 +1,36 @@
+#pragma once
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+namespace understudy {
+
+/// The 52 humanoid slots: VRM 1.0's bones without eyes and jaw. 22 body slots, then 30 of fingers.
+enum class Slot : std::uint8_t {
+  // clang-format off
+  Hips, Spine, Chest, UpperChest, Neck, Head,
+  LeftShoulder, LeftUpperArm, LeftLowerArm, LeftHand,
+  LeftUpperLeg, LeftLowerLeg, LeftFoot, LeftToes,
+  RightShoulder, RightUpperArm, RightLowerArm, RightHand,
+  RightUpperLeg, RightLowerLeg, RightFoot, RightToes,
+  LeftThumbMetacarpal, LeftThumbProximal, LeftThumbDistal,
+  LeftIndexProximal, LeftIndexIntermediate, LeftIndexDistal,
+  LeftMiddleProximal, LeftMiddleIntermediate, LeftMiddleDistal,
+  LeftRingProximal, LeftRingIntermediate, LeftRingDistal,
+  LeftLittleProximal, LeftLittleIntermediate, LeftLittleDistal,
+  RightThumbMetacarpal, RightThumbProximal, RightThumbDistal,
+  RightIndexProximal, RightIndexIntermediate, RightIndexDistal,
+  RightMiddleProximal, RightMiddleIntermediate, RightMiddleDistal,
+  RightRingProximal, RightRingIntermediate, RightRingDistal,
+  RightLittleProximal, RightLittleIntermediate, RightLittleDistal,
+  // clang-format on
+};
+
+inline constexpr int kBodySlotCount = 22;
+inline constexpr int kSlotCount = 52;
+
+/// The VRM 1.0 bone name, such as "leftUpperArm".
+[[nodiscard]] std::string_view slot_name(Slot slot);
+[[nodiscard]] std::optional<Slot> slot_from_name(std::string_view name);
+
+}  // namespace understudy

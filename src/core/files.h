@@ -1,0 +1,27 @@
+// All access to the file system. Bytes are held in std::string.
+#pragma once
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace understudy {
+
+std::filesystem::path path_from_utf8(std::string_view text);
+/// With forward slashes on every system.
+std::string path_to_utf8(const std::filesystem::path& path);
+
+/// Throws Error, naming the path, if it cannot be read or is past the size limit.
+std::string read_file(const std::filesystem::path& path);
+
+/// Writes beside `path` and then renames, so that it holds the old bytes or all the new ones.
+/// Makes missing folders. Throws Error, naming the path.
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// The existing file that `owner` refers to as `named` (UTF-8, either kind of slash), provided that
+/// it lies in `owner`'s folder or below once links are followed. Every path that comes out of a
+/// user's file goes through here.
+std::optional<std::filesystem::path> find_side_file(const std::filesystem::path& owner,
+                                                    std::string_view named);
+
+}  // namespace understudy

@@ -1,0 +1,16 @@
+#pragma once
+#include <string>
+#include <string_view>
+
+#include "formats/format.h"
+
+namespace understudy::fbx {
+
+/// Whether `bytes` begin as this format does. Text has lost its byte-order mark by now.
+bool recognises(std::string_view bytes);
+
+Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options);
+
+std::string write(const WriteRequest& request, WriteReport& report);
+
+}  // namespace understudy::fbx

@@ -1,0 +1,23 @@
+find_package(GTest REQUIRED)
+find_package(rapidcheck REQUIRED)
+include(GoogleTest)
+
+add_library(test_support STATIC support/support.cpp)
+target_include_directories(test_support PUBLIC .)
+target_link_libraries(test_support
+  PUBLIC understudy_internal GTest::gmock GTest::gtest_main rapidcheck)
+# Tests build far faster unoptimised; the library under test keeps its own.
+target_compile_options(test_support PUBLIC $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
+set_source_files_properties(support/support.cpp PROPERTIES
+  COMPILE_DEFINITIONS "UNDERSTUDY_SHARED_DIR=\"${PROJECT_SOURCE_DIR}/../shared\"")
+
+# One program per folder, named NAME_tests.
+function(understudy_tests name)
+  add_executable(${name}_tests ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE test_support)
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+endfunction()
+
+add_subdirectory(core)
+add_subdirectory(formats)
+add_subdirectory(rig)

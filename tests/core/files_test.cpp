@@ -1,0 +1,47 @@
+#include "core/files.h"
+
+#include "core/byte_reader.h"
+#include "support/support.h"
+
+namespace understudy {
+namespace {
+namespace fs = std::filesystem;
+using test::fails_with;
+
+TEST(Files, WritingReplacesTheFileAndLeavesNoDraft) {
+  const test::ScratchFolder folder;
+  write_file(folder / "é/a.txt", "old");
+  write_file(folder / "é/a.txt", "new");
+  EXPECT_EQ(read_file(folder / "é/a.txt"), "new");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "é"), {}), 1);
+}
+
+TEST(Files, ErrorsNameThePath) {
+  const test::ScratchFolder folder;
+  write_file(folder / "file", "");
+  EXPECT_TRUE(fails_with(ErrorKind::Io, "absent", [&] { read_file(folder / "absent"); }));
+  EXPECT_TRUE(fails_with(ErrorKind::Io, "file/a", [&] { write_file(folder / "file/a", "x"); }));
+}
+
+TEST(Files, SideFilesStayInsideTheOwnersFolder) {
+  const test::ScratchFolder folder;
+  write_file(folder / "hero/maps/skin.png", "x");
+  write_file(folder / "hero2/outside.png", "x");
+  fs::create_symlink(folder / "hero2/outside.png", folder / "hero/link.png");
+  const fs::path owner = folder / "hero/hero.fbx";
+  EXPECT_EQ(find_side_file(owner, "maps\\skin.png"), fs::canonical(folder / "hero/maps/skin.png"));
+  EXPECT_FALSE(find_side_file(owner, "../hero2/outside.png"));
+  EXPECT_FALSE(find_side_file(owner, path_to_utf8(folder / "hero2/outside.png")));
+  EXPECT_FALSE(find_side_file(owner, "link.png"));
+  EXPECT_FALSE(find_side_file(owner, "maps"));
+}
+
+TEST(ByteReader, RefusesToPassTheEnd) {
+  ByteReader reader("\x01\x02\x03");
+  EXPECT_EQ(reader.read<std::uint16_t>(), 0x0201);
+  EXPECT_TRUE(fails_with(ErrorKind::Malformed, "truncated", [&] { reader.take(2); }));
+  EXPECT_TRUE(fails_with(ErrorKind::Malformed, "truncated", [&] { reader.seek(4); }));
+}
+
+}  // namespace
+}  // namespace understudy

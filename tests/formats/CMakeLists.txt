@@ -1,0 +1,3 @@
+add_subdirectory(bvh)
+add_subdirectory(fbx)
+add_subdirectory(gltf)
