@@ -5,7 +5,7 @@ include(GoogleTest)
 add_library(test_support STATIC support/support.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
-  PUBLIC understudy_internal GTest::gmock GTest::gtest_main rapidcheck)
+  PUBLIC understudy_internal understudy_samples GTest::gmock GTest::gtest_main rapidcheck)
 # Tests build far faster unoptimised; the library under test keeps its own.
 target_compile_options(test_support PUBLIC $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_source_files_properties(support/support.cpp PROPERTIES
@@ -21,3 +21,4 @@ endfunction()
 add_subdirectory(core)
 add_subdirectory(formats)
 add_subdirectory(rig)
+add_subdirectory(samples)
