@@ -1,3 +1,3 @@
 understudy_sources(
-  clip.cpp euler.cpp files.cpp frame_rate.cpp limits.cpp math.cpp skeleton.cpp skinning.cpp
-  slots.cpp text.cpp)
+  clip.cpp clip_check.cpp euler.cpp files.cpp frame_rate.cpp json.cpp limits.cpp math.cpp
+  skeleton.cpp skinning.cpp slots.cpp suggest.cpp text.cpp)

@@ -52,6 +52,21 @@ float unwrap_angle(float angle, float previous);
 /// Flips signs so that each rotation is in the hemisphere of the one before.
 void make_continuous(std::span<glm::quat> rotations);
 
+/// A weighted mean of rotations that lie well within a half turn of one another.
+class MeanRotation {
+ public:
+  void add(const glm::quat& rotation, float weight = 1.0F) {
+    sum_ += rotation * (glm::dot(sum_, rotation) < 0.0F ? -weight : weight);
+  }
+  [[nodiscard]] glm::quat get() const { return glm::normalize(sum_); }
+
+ private:
+  glm::quat sum_{0.0F, 0.0F, 0.0F, 0.0F};
+};
+
+/// `v` on the floor plane.
+inline glm::vec3 horizontal(const glm::vec3& v) { return {v.x, 0.0F, v.z}; }
+
 /// `rotation` as seen through the mirrors in `scale`. It is its own inverse.
 inline glm::quat through_mirrors(const glm::quat& rotation, const glm::vec3& scale) {
   const float x = std::copysign(1.0F, scale.x);

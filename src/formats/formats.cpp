@@ -1,7 +1,5 @@
 // Picks the reader by content and the writer by extension.
-#include <algorithm>
-#include <cmath>
-
+#include "core/clip_check.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -20,38 +18,6 @@ Asset parse(std::string bytes, const fs::path& path, const ReadOptions& options)
   if (gltf::recognises(bytes)) return gltf::read(std::move(bytes), path, options);
   if (bvh::recognises(bytes)) return bvh::read(std::move(bytes), path, options);
   fail(ErrorKind::Unsupported, "this is not an FBX, glTF, VRM or BVH file; export it as one");
-}
-
-template <typename Vector>
-bool fits(const std::vector<Vector>& values, int frame_count) {
-  return values.empty() ||
-         (std::ssize(values) == frame_count && std::ranges::all_of(values, [](const Vector& value) {
-            return std::isfinite(glm::dot(value, value));
-          }));
-}
-
-void check_clip(const Clip& clip, const Skeleton& skeleton) {
-  if (clip.frame_count < 1 || clip.rate.numerator < 1 || clip.rate.denominator < 1) {
-    fail(ErrorKind::Usage, "clip '{}' has no frames or no rate", clip.name);
-  }
-  if (clip.tracks.size() != skeleton.nodes.size()) {
-    fail(ErrorKind::Usage, "clip '{}' has {} tracks for {} nodes; retarget it first", clip.name,
-         clip.tracks.size(), skeleton.nodes.size());
-  }
-  const auto refuse = [&](const std::string& name) {
-    fail(ErrorKind::Usage, "clip '{}' lacks one finite value a frame for '{}'", clip.name, name);
-  };
-  const int frames = clip.frame_count;
-  for (int node = 0; node < skeleton.size(); ++node) {
-    const Track& track = clip.tracks[node];
-    if (!fits(track.translations, frames) || !fits(track.rotations, frames) ||
-        !fits(track.scales, frames)) {
-      refuse(skeleton.nodes[node].name);
-    }
-  }
-  for (const Curve& curve : clip.curves) {
-    if (curve.values.empty() || !fits(curve.values, frames)) refuse(curve.name);
-  }
 }
 
 std::string serialise(const WriteRequest& request, WriteReport& report) {

@@ -1,0 +1,37 @@
+#pragma once
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "understudy/clip.h"
+#include "understudy/rig.h"
+#include "understudy/settings.h"
+
+namespace understudy {
+
+struct Retargeted {
+  Clip clip;           ///< On the target's skeleton, with the source's name and rate.
+  float scale = 1.0F;  ///< The target's legs over the source's, in true size.
+  int first_frame = 0;  ///< The source frame that the clip starts on; 1 after a calibration pose.
+  std::vector<int> unused_joints;  ///< Source joints that move but drive nothing.
+  std::vector<std::string> notes;  ///< For the user to read.
+};
+
+/// Puts clips of one rig onto another. Immutable, so threads may share one.
+class Retargeter {
+ public:
+  /// Throws Error if `settings` are out of range or name something that the rigs lack.
+  Retargeter(const Rig& source, const Rig& target, const Settings& settings = {});
+
+  /// Throws Error unless `clip` is on the source's skeleton.
+  [[nodiscard]] Retargeted retarget(const Clip& clip) const;
+
+  /// What of the one rig has no counterpart in the other, for the user to read.
+  [[nodiscard]] const std::vector<std::string>& notes() const;
+
+ private:
+  struct Plan;
+  std::shared_ptr<const Plan> plan_;
+};
+
+}  // namespace understudy

@@ -1,0 +1,46 @@
+#include "core/clip_check.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/math.h"
+
+namespace understudy {
+namespace {
+
+template <typename Vector>
+bool fits(const std::vector<Vector>& values, int frame_count) {
+  return values.empty() ||
+         (std::ssize(values) == frame_count && std::ranges::all_of(values, [](const Vector& value) {
+            return std::isfinite(glm::dot(value, value));
+          }));
+}
+
+}  // namespace
+
+void check_clip(const Clip& clip, const Skeleton& skeleton) {
+  if (clip.frame_count < 1 || clip.rate.numerator < 1 || clip.rate.denominator < 1) {
+    fail(ErrorKind::Usage, "clip '{}' has no frames or no rate", clip.name);
+  }
+  if (clip.tracks.size() != skeleton.nodes.size()) {
+    fail(ErrorKind::Usage, "clip '{}' has {} tracks for {} nodes, so it belongs to another skeleton", clip.name,
+         clip.tracks.size(), skeleton.nodes.size());
+  }
+  const auto refuse = [&](const std::string& name) {
+    fail(ErrorKind::Usage, "clip '{}' lacks one finite value a frame for '{}'", clip.name, name);
+  };
+  const int frames = clip.frame_count;
+  for (int node = 0; node < skeleton.size(); ++node) {
+    const Track& track = clip.tracks[node];
+    if (!fits(track.translations, frames) || !fits(track.rotations, frames) ||
+        !fits(track.scales, frames)) {
+      refuse(skeleton.nodes[node].name);
+    }
+  }
+  for (const Curve& curve : clip.curves) {
+    if (curve.values.empty() || !fits(curve.values, frames)) refuse(curve.name);
+  }
+}
+
+}  // namespace understudy

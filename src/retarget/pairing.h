@@ -1,0 +1,49 @@
+// Decides which source joints drive which target joints.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "core/math.h"
+#include "retarget/motion.h"
+
+namespace understudy {
+
+struct Share {
+  int source = kNoNode;
+  float weight = 1.0F;
+};
+
+/// How one target node moves. With no shares it stays at rest on its carrier.
+struct Drive {
+  std::vector<Share> shares;  ///< The node turns from the aligned pose as their mean does.
+  /// Set for a namesake: its turn is taken against its carrier's, and put on the target's carrier.
+  bool relative = false;
+  glm::quat correction = kNoTurn;  ///< Lines up the aligned poses of unlike chains.
+  float weight = 1.0F;
+  TranslationMode translation = TranslationMode::None;
+
+  /// The source joint with the largest share, or kNoNode.
+  [[nodiscard]] int main_source() const;
+};
+
+/// An ancestor of the target's hips, and the ancestor of the source's that it goes with.
+struct RootPair {
+  int target = kNoNode;
+  int source = kNoNode;
+};
+
+struct Pairing {
+  std::vector<Drive> drives;  ///< One per target node.
+  std::vector<RootPair> roots;
+  bool same_skeleton = false;
+  std::vector<std::string> notes;
+
+  /// The source chain that drives a target chain, or null.
+  [[nodiscard]] const Chain* source_of(const Chain& target) const;
+  std::vector<std::pair<const Chain*, const Chain*>> chains;  ///< Target, then source.
+};
+
+/// Throws Error if the settings name a chain that a rig lacks.
+Pairing pair_rigs(const Setup& setup);
+
+}  // namespace understudy

@@ -1,0 +1,157 @@
+#include "retarget/settings_json.h"
+
+#include <nlohmann/json.hpp>
+#include <type_traits>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/json.h"
+
+namespace understudy {
+namespace {
+
+constexpr std::string_view kFormat = "understudy-settings";
+constexpr int kVersion = 1;
+
+struct Range {
+  float least = 0.0F;
+  float most = 1.0F;
+};
+
+/// Calls `visit(key, field, range)` for each field. Reading, writing and checking all go by it.
+template <typename Record, typename Visit>
+void each_field(Record& r, const Visit& visit) {
+  using Type = std::remove_const_t<Record>;
+  constexpr Range kWeight;
+  if constexpr (std::is_same_v<Type, Settings>) {
+    visit("fk", r.fk, kWeight);
+    visit("foot_ik", r.foot_ik, kWeight);
+    visit("hand_ik", r.hand_ik, kWeight);
+    visit("hand_space", r.hand_space, kWeight);
+    visit("twist", r.twist, kWeight);
+    visit("fingers", r.fingers, kWeight);
+    visit("same_names", r.same_names, kWeight);
+    visit("drop_calibration_frame", r.drop_calibration_frame, kWeight);
+    visit("source_pose", r.source_pose, kWeight);
+    visit("target_pose", r.target_pose, kWeight);
+    visit("chains", r.chains, kWeight);
+  } else {
+    static_assert(std::is_same_v<Type, ChainPair>);
+    visit("target", r.target, kWeight);
+    visit("source", r.source, kWeight);
+    visit("rotation", r.rotation, kWeight);
+    visit("translation", r.translation, kWeight);
+    visit("weight", r.weight, kWeight);
+  }
+}
+
+template <typename T>
+constexpr bool kIsList = false;
+template <typename T>
+constexpr bool kIsList<std::vector<T>> = true;
+template <typename T>
+constexpr bool kIsSided = false;
+template <typename T>
+constexpr bool kIsSided<Sided<T>> = true;
+
+template <typename T>
+void read(const JsonValue& json, T& value) {
+  if constexpr (std::is_same_v<T, bool>) {
+    value = json.boolean();
+  } else if constexpr (std::is_same_v<T, float>) {
+    value = static_cast<float>(json.number());
+  } else if constexpr (std::is_same_v<T, glm::vec3>) {
+    value = json.vector();
+  } else if constexpr (std::is_same_v<T, std::string>) {
+    value = json.text();
+  } else if constexpr (std::is_enum_v<T>) {
+    value = json.word<T>();
+  } else if constexpr (kIsList<T>) {
+    value.clear();
+    for (const JsonValue& item : json.items()) read(item, value.emplace_back());
+  } else if constexpr (kIsSided<T>) {
+    // One value stands for both sides.
+    if (json.is_object()) json.allow_only({"left", "right"});
+    if (const auto left = json.is_object() ? json.find("left") : json) read(*left, value.left);
+    if (const auto right = json.is_object() ? json.find("right") : json) read(*right, value.right);
+  } else {
+    std::vector<std::string> keys;
+    each_field(value, [&](const char* key, auto& field, Range /*range*/) {
+      keys.emplace_back(key);
+      if (const auto member = json.find(key)) read(*member, field);
+    });
+    json.allow_only(keys);
+  }
+}
+
+template <typename T>
+Json written(const T& value) {
+  if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
+    return value;
+  } else if constexpr (std::is_same_v<T, float>) {
+    return tidy(value);
+  } else if constexpr (std::is_same_v<T, glm::vec3>) {
+    return Json::array({tidy(value.x), tidy(value.y), tidy(value.z)});
+  } else if constexpr (std::is_enum_v<T>) {
+    return word_for(value);
+  } else if constexpr (kIsList<T>) {
+    Json list = Json::array();
+    for (const auto& item : value) list.push_back(written(item));
+    return list;
+  } else if constexpr (kIsSided<T>) {
+    return {{"left", written(value.left)}, {"right", written(value.right)}};
+  } else {
+    Json object = Json::object();
+    each_field(value, [&](const char* key, const auto& field, Range /*range*/) {
+      object[key] = written(field);
+    });
+    return object;
+  }
+}
+
+template <typename T>
+void check(const std::string& name, const T& value, Range range) {
+  if constexpr (std::is_same_v<T, float>) {
+    if (value >= range.least && value <= range.most) return;
+    fail(ErrorKind::Usage, "{} is {}, but must be from {} to {}", name, value, range.least,
+         range.most);
+  } else if constexpr (std::is_same_v<T, glm::vec3>) {
+    for (int axis = 0; axis < 3; ++axis) check(name, value[axis], range);
+  } else if constexpr (kIsList<T>) {
+    for (const auto& item : value) check(name, item, range);
+  } else if constexpr (kIsSided<T>) {
+    check(name, value.left, range);
+    check(name, value.right, range);
+  } else if constexpr (std::is_aggregate_v<T>) {
+    each_field(value, [&](const char* key, const auto& field, Range own) {
+      check(name.empty() ? key : name + "." + key, field, own);
+    });
+  }
+}
+
+}  // namespace
+
+Settings parse_settings(const std::string& text, Settings settings) {
+  read(JsonValue::parse(text, kFormat, kVersion), settings);
+  check_settings(settings);
+  return settings;
+}
+
+std::string settings_text(const Settings& settings) {
+  Json json = versioned_json(kFormat, kVersion);
+  json.update(written(settings));
+  return to_text(json);
+}
+
+void check_settings(const Settings& settings) { check("", settings, {}); }
+
+Settings read_settings(const std::filesystem::path& path) {
+  const std::string text = read_text_file(path);
+  return naming_file(path_to_utf8(path), [&] { return parse_settings(text); });
+}
+
+void write_settings(const std::filesystem::path& path, const Settings& settings) {
+  write_file(path, settings_text(settings));
+}
+
+}  // namespace understudy

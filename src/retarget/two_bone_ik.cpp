@@ -1,0 +1,69 @@
+#include "retarget/two_bone_ik.h"
+
+#include <algorithm>
+
+#include "core/math.h"
+#include "rig/align.h"
+
+namespace understudy {
+namespace {
+
+float softened(const LimbPose& limb, float distance) {
+  const float easy = limb.easy_reach();
+  const float slack = limb.length() - easy;
+  if (distance <= easy) return distance;
+  if (slack < 1e-6F * easy) return easy;
+  return easy + (slack * (1.0F - std::exp((easy - distance) / slack)));
+}
+
+/// The limb's own plane once it is clearly bent, and the hinge until then.
+glm::vec3 bend_axis(const LimbPose& limb) {
+  const glm::vec3 upper = limb.middle - limb.root;
+  const glm::vec3 lower = limb.end - limb.middle;
+  const glm::vec3 normal = unit_or(glm::cross(upper, lower), limb.hinge);
+  const float trust = ramp(10.0F * kDegree, 25.0F * kDegree, angle_between(upper, lower));
+  return unit_or(glm::mix(limb.hinge, normal, trust), limb.hinge);
+}
+
+}  // namespace
+
+float LimbPose::easy_reach() const { return std::max(0.98F * length(), glm::distance(root, end)); }
+
+LimbTurns solve_two_bone(const LimbPose& limb, const glm::vec3& goal) {
+  const glm::vec3 upper = limb.middle - limb.root;
+  const glm::vec3 lower = limb.end - limb.middle;
+  const glm::vec3 axis = bend_axis(limb);
+  const float spread = glm::length(reject(upper, axis)) * glm::length(reject(lower, axis));
+  if (spread < 1e-6F * limb.length() * limb.length()) {
+    return {.upper = arc(limb.end - limb.root, goal - limb.root)};
+  }
+
+  // The law of cosines as a change from the present bend, which keeps its precision when straight.
+  const float bend = signed_angle(upper, lower, axis);
+  const float now = glm::distance(limb.root, limb.end);
+  const float wanted = softened(limb, glm::distance(limb.root, goal));
+  const float half_sine = std::sin(bend / 2.0F);
+  const float squared = (half_sine * half_sine) + ((now - wanted) * (now + wanted) / (4 * spread));
+  float new_bend = 2.0F * std::asin(std::sqrt(std::clamp(squared, 0.0F, 1.0F)));
+  // A joint that is locked backwards passes through straight before it bends the right way.
+  if (bend < 0.0F) {
+    new_bend -= 2.0F * std::min(new_bend, -bend) * (1.0F - ramp(-bend, -4.0F * bend, new_bend));
+  }
+  const glm::quat lower_turn = glm::angleAxis(new_bend - bend, axis);
+  return {arc(upper + lower_turn * lower, goal - limb.root), lower_turn};
+}
+
+LimbPose limb_pose(const RigData& rig, const Limb& limb, const Pose& world) {
+  return {world[limb.upper].translation, world[limb.lower].translation, world[limb.end].translation,
+          rig.turn_of(world, limb.upper) * aligned_hinge(limb)};
+}
+
+void reach(const RigData& rig, const Limb& limb, Pose& world, const glm::vec3& goal) {
+  const glm::quat end = world[limb.end].rotation;
+  const LimbTurns turns = solve_two_bone(limb_pose(rig, limb, world), goal);
+  rig.tree.turn(world, limb.lower, turns.lower);
+  rig.tree.turn(world, limb.upper, turns.upper);
+  rig.tree.orient(world, limb.end, end);
+}
+
+}  // namespace understudy

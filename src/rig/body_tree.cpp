@@ -1,0 +1,106 @@
+#include "rig/body_tree.h"
+
+#include <ranges>
+#include <utility>
+
+#include "core/math.h"
+
+namespace understudy {
+namespace {
+
+/// For each node, the nearest ancestor that is the hips or in a chain.
+std::vector<int> mapped_ancestors(const Skeleton& skeleton, const Mapping& mapping) {
+  std::vector<bool> mapped(skeleton.nodes.size());
+  mapped[mapping.node(Slot::Hips)] = true;
+  for (const Chain& chain : mapping.chains) {
+    for (const int joint : chain.joints) mapped[joint] = true;
+  }
+  std::vector<int> ancestors(skeleton.nodes.size(), kNoNode);
+  for (int node = 0; node < skeleton.size(); ++node) {
+    const int parent = skeleton.nodes[node].parent;
+    if (parent != kNoNode) ancestors[node] = mapped[parent] ? parent : ancestors[parent];
+  }
+  return ancestors;
+}
+
+}  // namespace
+
+BodyTree::BodyTree(const Skeleton& skeleton, const Mapping& mapping) {
+  for (const Node& node : skeleton.nodes) carriers_.push_back(node.parent);
+  carriers_[mapping.node(Slot::Hips)] = kNoNode;
+
+  const std::vector<int> ancestors = mapped_ancestors(skeleton, mapping);
+  const auto hang_from = [&](int node, int joint) {
+    if (joint != kNoNode && ancestors[node] != joint) attach(node, joint);
+  };
+  for (const Chain& chain : mapping.chains) {
+    int previous = chain.base;
+    for (const int joint : chain.joints) hang_from(joint, std::exchange(previous, joint));
+  }
+  for (const TwistJoint& twist : mapping.twists) hang_from(twist.node, mapping.node(twist.segment));
+  for (const Follower& follower : mapping.followers) attach(follower.node, follower.leader);
+  sort();
+}
+
+void BodyTree::attach(int node, int carrier) {
+  for (int above = carrier; above != kNoNode; above = carriers_[above]) {
+    if (above == node) return;
+  }
+  carriers_[node] = carrier;
+}
+
+void BodyTree::sort() {
+  const auto count = static_cast<int>(carriers_.size());
+  std::vector<std::vector<int>> carried(count);
+  std::vector<int> waiting;
+  for (int node = count - 1; node >= 0; --node) {
+    (carriers_[node] == kNoNode ? waiting : carried[carriers_[node]]).push_back(node);
+  }
+  places_.resize(count);
+  while (!waiting.empty()) {
+    const int node = waiting.back();
+    waiting.pop_back();
+    places_[node] = static_cast<int>(order_.size());
+    order_.push_back(node);
+    waiting.insert(waiting.end(), carried[node].begin(), carried[node].end());
+  }
+  sizes_.assign(count, 1);
+  for (const int node : std::views::reverse(order_)) {
+    if (carriers_[node] != kNoNode) sizes_[carriers_[node]] += sizes_[node];
+  }
+}
+
+Pose BodyTree::to_relative(const Pose& world) const {
+  Pose relative = world;
+  for (const int node : order_) {
+    if (carrier(node) != kNoNode) relative[node] = relative_to(world[carrier(node)], world[node]);
+  }
+  return relative;
+}
+
+Pose BodyTree::to_world(const Pose& relative) const {
+  Pose world = relative;
+  for (const int node : order_) {
+    if (carrier(node) != kNoNode) world[node] = compose(world[carrier(node)], relative[node]);
+  }
+  return world;
+}
+
+void BodyTree::turn(Pose& world, int node, const glm::quat& rotation) const {
+  const glm::vec3 pivot = world[node].translation;
+  const glm::quat unit = glm::normalize(rotation);
+  for (const int carried : branch(node)) {
+    world[carried].translation = pivot + unit * (world[carried].translation - pivot);
+    world[carried].rotation = unit * world[carried].rotation;
+  }
+}
+
+void BodyTree::orient(Pose& world, int node, const glm::quat& rotation) const {
+  turn(world, node, rotation * glm::conjugate(world[node].rotation));
+}
+
+void BodyTree::shift(Pose& world, int node, const glm::vec3& offset) const {
+  for (const int carried : branch(node)) world[carried].translation += offset;
+}
+
+}  // namespace understudy

@@ -1,0 +1,138 @@
+#include "understudy/rig.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/math.h"
+#include "core/skinning.h"
+#include "core/slots.h"
+#include "rig/corrected_mapping.h"
+#include "rig/joint_names.h"
+#include "rig/poses.h"
+#include "rig/reference.h"
+#include "rig/rig_data.h"
+#include "rig/stage.h"
+#include "rig/vocabulary.h"
+
+namespace understudy {
+namespace {
+
+void measure_true_scale(RigData& rig, const FileInfo& file) {
+  if (const auto stated = rig.spec.metres_per_unit) {
+    if (!(*stated > 0.0)) fail(ErrorKind::Usage, "metres_per_unit must be above 0");
+    rig.true_scale = static_cast<float>(*stated / file.metres_per_unit);
+    return;
+  }
+  // Metres of leg, from a small pet's to a giant's. Beyond them a unit is wrong by a power of ten.
+  if (rig.size > 0.08F && rig.size < 6.0F) return;
+  rig.true_scale = std::pow(10.0F, std::round(std::log10(0.85F / rig.size)));
+  rig.notes.push_back(fmt::format(
+      "by the file's unit the legs are {:.3g} m long, so they were taken as {:.3g} m", rig.size,
+      rig.size * rig.true_scale));
+}
+
+void note_stage(RigData& rig, const FileInfo& file) {
+  const Axis up = nearest_axis(glm::conjugate(rig.to_stage) * kUp);
+  if (up == Axis::PlusY || rig.spec.up) return;
+  rig.notes.push_back(fmt::format(
+      "the body stands along {} where {}, and was turned upright", word_for(up),
+      file.format == Format::Bvh ? "+Y is usual" : "the file's header makes +Y up"));
+}
+
+std::vector<glm::vec3> skin_centres(const Asset& asset, const Pose& world) {
+  std::vector<glm::dvec4> sums(world.size(), glm::dvec4(0.0));
+  for (const Mesh& mesh : asset.meshes) {
+    const Skin& skin = asset.skins[mesh.skin];
+    const std::vector<glm::vec3> posed = skin_vertices(mesh, skin, world);
+    for (std::size_t vertex = 0; vertex < posed.size(); ++vertex) {
+      for (auto i = mesh.influence_starts[vertex]; i < mesh.influence_starts[vertex + 1]; ++i) {
+        const Influence& influence = mesh.influences[i];
+        sums[skin.joints[influence.joint]] += influence.weight * glm::vec4(posed[vertex], 1.0F);
+      }
+    }
+  }
+  std::vector<glm::vec3> centres;
+  for (std::size_t node = 0; node < world.size(); ++node) {
+    const glm::dvec4& sum = sums[node];
+    centres.push_back(sum.w > 0.0 ? glm::vec3(sum / sum.w) : world[node].translation);
+  }
+  return centres;
+}
+
+RigData describe(const Asset& asset, const RigSpec& spec) {
+  if (asset.skeleton.nodes.empty()) {
+    fail(ErrorKind::Unusable, "there is no skeleton in it; export it again with its bones");
+  }
+  RigData rig{.skeleton = asset.skeleton, .spec = spec, .blend_shapes = asset.blend_shapes};
+  std::vector<Pose> samples = motion_samples(asset);
+  rig.mapping = corrected_mapping(asset, spec, samples);
+  rig.tree = BodyTree(rig.skeleton, rig.mapping);
+  choose_reference(rig, asset, std::move(samples));
+  note_stage(rig, asset.file);
+  measure_true_scale(rig, asset.file);
+  rig.skin_centres = skin_centres(asset, rig.reference);
+  return rig;
+}
+
+/// Whether the slots say all that there is to say about the chain.
+bool follows_from_slots(const Mapping& mapping, const Chain& chain) {
+  const bool is_trunk = chain.role == ChainRole::Spine || chain.role == ChainRole::Neck;
+  const auto has_slot = [&](int joint) {
+    return std::ranges::count(mapping.slots, joint, &SlotMatch::node) > 0;
+  };
+  return is_trunk || std::ranges::any_of(chain.joints, has_slot);
+}
+
+}  // namespace
+
+Pose RigData::stage_pose(const Clip& clip, int frame) const {
+  Pose local = clip.pose_at(skeleton, frame);
+  for (int node = 0; node < skeleton.size(); ++node) {
+    const int parent = skeleton.nodes[node].parent;
+    local[node] = compose(parent == kNoNode ? Transform{.rotation = to_stage} : local[parent],
+                          local[node]);
+  }
+  return local;
+}
+
+glm::quat RigData::turn_of(const Pose& world, int node) const {
+  return world[node].rotation * glm::conjugate(aligned[node].rotation);
+}
+
+Rig::Rig(const Asset& asset, const RigSpec& spec) {
+  const std::string file = asset.file.path.empty() ? "the asset" : path_to_utf8(asset.file.path);
+  data_ = std::make_shared<RigData>(naming_file(file, [&] { return describe(asset, spec); }));
+}
+
+const Skeleton& Rig::skeleton() const { return data_->skeleton; }
+const Mapping& Rig::mapping() const { return data_->mapping; }
+PoseOrigin Rig::pose_origin() const { return data_->origin; }
+const std::vector<std::string>& Rig::notes() const { return data_->notes; }
+
+Pose Rig::aligned_pose() const {
+  return to_local(skeleton(), rotated(data_->aligned, glm::conjugate(data_->to_stage)));
+}
+
+RigSpec Rig::to_spec() const {
+  RigSpec spec = data_->spec;
+  const auto label = [&](int node) {
+    return node == kNoNode ? std::string() : joint_label(skeleton(), node);
+  };
+  for (int index = 0; index < kSlotCount; ++index) {
+    const int node = mapping().node(slot_at(index));
+    if (node != kNoNode) spec.slots[slot_at(index)] = label(node);
+  }
+  for (const Chain& chain : mapping().chains) {
+    const bool stated = std::ranges::count(spec.chains, chain.name, &ChainSpec::name) > 0;
+    if (stated || follows_from_slots(mapping(), chain)) continue;
+    spec.chains.push_back({chain.name, chain.role, chain.side});
+    for (const int joint : chain.joints) spec.chains.back().joints.push_back(label(joint));
+  }
+  spec.root = label(mapping().root);
+  if (spec.poses.empty()) spec.poses["default"] = {};
+  return spec;
+}
+
+}  // namespace understudy

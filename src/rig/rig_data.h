@@ -1,0 +1,36 @@
+#pragma once
+#include <string>
+#include <vector>
+
+#include "rig/body_tree.h"
+#include "understudy/rig.h"
+
+namespace understudy {
+
+/// "Stage space" is the asset's space turned so that the body stands along +Y and faces +Z.
+/// All retargeting is done there.
+struct RigData {
+  Skeleton skeleton;
+  Mapping mapping;
+  BodyTree tree;
+  RigSpec spec;
+  std::vector<std::string> blend_shapes;
+  std::vector<std::string> notes;
+
+  glm::quat to_stage{1.0F, 0.0F, 0.0F, 0.0F};
+  float size = 1.0F;        ///< See body_size; in the asset's metres.
+  float true_scale = 1.0F;  ///< True metres per metre of the asset; 1 unless the file's unit lies.
+
+  PoseOrigin origin = PoseOrigin::Node;
+  Pose reference;  ///< World pose in stage space: the body standing on its floor.
+  Pose aligned;    ///< The same with the limbs in the shared T-pose.
+  /// Per node, the centre of the skin that it moves in `reference`; its own place if it has none.
+  std::vector<glm::vec3> skin_centres;
+
+  /// The world pose of a clip's frame in stage space.
+  [[nodiscard]] Pose stage_pose(const Clip& clip, int frame) const;
+  /// How far `node` has turned from the aligned pose.
+  [[nodiscard]] glm::quat turn_of(const Pose& world, int node) const;
+};
+
+}  // namespace understudy
