@@ -1,0 +1,157 @@
+#include "formats/gltf/document.h"
+
+#include <charconv>
+
+#include "core/byte_reader.h"
+#include "core/files.h"
+#include "core/limits.h"
+#include "core/text.h"
+
+namespace understudy::gltf {
+namespace {
+
+struct Chunks {
+  std::string_view json;
+  std::optional<std::string_view> binary;
+};
+
+[[noreturn]] void refuse_version(std::string_view version) {
+  fail(ErrorKind::Unsupported, "this is glTF {}, and only 2.0 is read; export it as glTF 2.0",
+       printable(version));
+}
+
+Chunks split_glb(std::string_view bytes) {
+  ByteReader header(bytes);
+  header.take(kGlbMagic.size());
+  const auto version = header.read<std::uint32_t>();
+  if (version != 2) refuse_version(std::to_string(version));
+  ByteReader reader(ByteReader(bytes).take(header.read<std::uint32_t>()));
+  reader.seek(header.position());
+
+  Chunks chunks;
+  constexpr std::size_t kChunkHeaderBytes = 8;
+  while (reader.remaining() >= kChunkHeaderBytes && !chunks.binary) {
+    const auto length = reader.read<std::uint32_t>();
+    const std::string_view kind = reader.take(kJsonChunk.size());
+    const std::string_view data = reader.take(length);
+    if (kind == kJsonChunk && chunks.json.empty()) chunks.json = data;
+    if (kind == kBinaryChunk) chunks.binary = data;
+  }
+  return chunks;
+}
+
+std::string decode_percents(std::string_view text) {
+  std::string decoded;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    unsigned char byte = 0;
+    const char* const digits = text.data() + at + 1;
+    if (text[at] == '%' && at + 2 < text.size() &&
+        std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
+      decoded += static_cast<char>(byte);
+      at += 2;
+    } else {
+      decoded += text[at];
+    }
+  }
+  return decoded;
+}
+
+/// The six bits that a letter stands for, in either base64 alphabet, or -1.
+int base64_digit(char letter) {
+  if (letter >= 'A' && letter <= 'Z') return letter - 'A';
+  if (letter >= 'a' && letter <= 'z') return letter - 'a' + 26;
+  if (letter >= '0' && letter <= '9') return letter - '0' + 52;
+  if (letter == '+' || letter == '-') return 62;
+  return letter == '/' || letter == '_' ? 63 : -1;
+}
+
+std::string decode_data_uri(const Value& uri) {
+  const std::string_view text = uri.text();
+  const std::size_t comma = text.find(',');
+  if (comma == std::string_view::npos) uri.refuse("is a data URI with no data");
+  std::string payload = decode_percents(text.substr(comma + 1));
+  if (!lower_case(text.substr(0, comma)).ends_with(";base64")) return payload;
+
+  std::string bytes;
+  bytes.reserve(payload.size() / 4 * 3);
+  std::uint32_t bits = 0;
+  int bit_count = 0;
+  for (const char letter : payload) {
+    const int digit = base64_digit(letter);
+    if (digit < 0) {
+      if (letter != '=' && letter != ' ' && letter != '\n' && letter != '\r') {
+        uri.refuse("is not valid base64");
+      }
+      continue;
+    }
+    bits = (bits << 6U) | static_cast<std::uint32_t>(digit);
+    bit_count += 6;
+    if (bit_count >= 8) {
+      bit_count -= 8;
+      bytes += static_cast<char>(bits >> bit_count);
+    }
+  }
+  return bytes;
+}
+
+void load_buffers(GltfDocument& document, std::optional<std::string_view> binary_chunk) {
+  double total = 0.0;
+  for (const Value& buffer : document.root()["buffers"].items()) {
+    std::optional<std::string> bytes;
+    if (const Value uri = buffer["uri"]) {
+      bytes = load_uri(uri, document.path);
+    } else if (document.buffers.empty()) {
+      bytes = binary_chunk;
+    }
+    if (bytes) {
+      limits::kFileBytes.check(total += static_cast<double>(bytes->size()));
+      const std::size_t length = buffer["byteLength"].whole();
+      if (bytes->size() < length) {
+        buffer.refuse(fmt::format("is truncated: it has {} of {} bytes", bytes->size(), length));
+      }
+      bytes->resize(length);
+    }
+    document.buffers.push_back(std::move(bytes));
+  }
+}
+
+}  // namespace
+
+std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesystem::path& path) {
+  const std::string file = std::move(bytes);
+  const Chunks chunks = file.starts_with(kGlbMagic) ? split_glb(file) : Chunks{.json = file};
+  auto document = std::make_shared<GltfDocument>();
+  std::error_code ignored;
+  document->path = std::filesystem::absolute(path, ignored);
+  document->json = parse_json(chunks.json);
+
+  const Value asset = document->root()["asset"];
+  if (!asset) {
+    fail(ErrorKind::Unsupported,
+         "this is JSON but not glTF, as it has no \"asset\"; export it as glTF 2.0");
+  }
+  const Value version = asset["version"];
+  const std::string stated = !version            ? "2.0"
+                             : version.is_text() ? std::string(version.text())
+                                                 : fmt::format("{}", version.number());
+  if (!stated.starts_with('2')) refuse_version(stated);
+  load_buffers(*document, chunks.binary);
+  return document;
+}
+
+std::optional<std::string> load_uri(const Value& uri, const std::filesystem::path& owner) {
+  const std::string_view text = uri.text();
+  if (lower_case(text.substr(0, 5)) == "data:") return decode_data_uri(uri);
+  // Some exporters do not encode, so "100%25.bin" may be the file's very name.
+  auto found = find_side_file(owner, decode_percents(text));
+  if (!found) found = find_side_file(owner, text);
+  if (!found) return std::nullopt;
+  return read_file(*found);
+}
+
+Value meshopt_of(const Value& view) {
+  const Value first = view["extensions"][kMeshoptExtensions[0]];
+  return first ? first : view["extensions"][kMeshoptExtensions[1]];
+}
+
+}  // namespace understudy::gltf

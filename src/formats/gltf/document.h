@@ -1,0 +1,46 @@
+// The glTF container: JSON, GLB chunks, buffers and URIs.
+#pragma once
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "formats/format.h"
+#include "formats/gltf/json.h"
+
+namespace understudy::gltf {
+
+inline constexpr std::string_view kGlbMagic = "glTF";
+inline constexpr std::string_view kJsonChunk = "JSON";
+inline constexpr std::string_view kBinaryChunk{"BIN\0", 4};
+inline constexpr std::array<std::string_view, 2> kMeshoptExtensions{"EXT_meshopt_compression",
+                                                                    "KHR_meshopt_compression"};
+
+enum class Component : std::uint16_t {
+  Int8 = 5120,
+  Uint8 = 5121,
+  Int16 = 5122,
+  Uint16 = 5123,
+  Uint32 = 5125,
+  Float = 5126,
+};
+
+struct GltfDocument : Document {
+  std::filesystem::path path;
+  std::shared_ptr<const Json> json;
+  /// No value where the file is missing or out of reach, and for meshopt's empty fallbacks.
+  std::vector<std::optional<std::string>> buffers;
+  std::vector<std::size_t> file_nodes;  ///< The file's index of each node of the skeleton.
+
+  [[nodiscard]] Value root() const { return Value(*json); }
+};
+
+/// Parses .gltf or GLB, and loads the buffers.
+std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesystem::path& path);
+
+/// The bytes of a data URI, or of a file in `owner`'s folder or below; else no value.
+std::optional<std::string> load_uri(const Value& uri, const std::filesystem::path& owner);
+
+/// The meshopt extension of a buffer view, if it has one.
+Value meshopt_of(const Value& view);
+
+}  // namespace understudy::gltf

@@ -1,0 +1,50 @@
+// A GLB in the making, and the steps that fill it.
+#pragma once
+#include <nlohmann/json.hpp>
+
+#include "formats/gltf/document.h"
+
+namespace understudy::gltf {
+
+/// Which kind of GPU buffer a view is for.
+enum class Use : std::uint16_t { Other = 0, Vertices = 34962, Indices = 34963 };
+
+template <typename Element>
+std::string_view bytes_of(const std::vector<Element>& elements) {
+  return {reinterpret_cast<const char*>(elements.data()), elements.size() * sizeof(Element)};
+}
+
+struct Draft {
+  /// Adding a key to an object moves its other members: keep no reference across that.
+  Json json = Json::object();
+  std::string binary;                   ///< Buffer 0.
+  std::vector<std::size_t> file_nodes;  ///< The file's index of each node of the skeleton.
+
+  /// Adds `item` to the top-level array `list`, and returns its index.
+  std::size_t append(const char* list, Json item);
+  /// Adds `bytes` to buffer 0 at a multiple of four, and returns their offset.
+  std::size_t add_bytes(std::string_view bytes);
+  std::size_t add_view(std::string_view bytes, Use use = Use::Other);
+  /// Adds an accessor with a view of its own. `width` is 1, 3, 4 or 16 numbers an element.
+  std::size_t add_accessor(std::string_view bytes, Component component, std::size_t width,
+                           Use use = Use::Other);
+  /// The same, with the least and greatest values that positions and key times must state.
+  std::size_t add_bounded_accessor(const std::vector<float>& values, std::size_t width,
+                                   Use use = Use::Other);
+  std::string to_glb() &&;
+};
+
+/// Gives `node` a translation, rotation and scale, leaving out those that are the default.
+void set_transform(Json& node, const Transform& transform);
+
+/// The user's own document, with its buffers and images moved into buffer 0. Unless `keep_clips`,
+/// it loses its animations and the data that only they use. Every other index stays as it is.
+Draft repack(const GltfDocument& document, bool keep_clips, WriteReport& report);
+
+/// A new document with the skeleton, skins and meshes of `character`.
+Draft draft_character(const Asset& character);
+
+void add_clips(Draft& draft, const Skeleton& skeleton, std::span<const Clip> clips,
+               WriteReport& report);
+
+}  // namespace understudy::gltf

@@ -1,0 +1,69 @@
+#include <set>
+
+#include "core/fail.h"
+#include "formats/gltf/animation.h"
+#include "formats/gltf/gltf.h"
+#include "formats/gltf/meshes.h"
+
+namespace understudy::gltf {
+namespace {
+
+FileInfo describe(const Value& root, const std::filesystem::path& path, bool binary) {
+  FileInfo info{.path = path,
+                .format = Format::Gltf,
+                .version = binary ? "glTF 2.0 binary" : "glTF 2.0",
+                .creator = std::string(root["asset"]["generator"].text())};
+  const Value extensions = root["extensions"];
+  if (extensions["VRMC_vrm"] || extensions["VRM"]) {
+    info.format = Format::Vrm;
+    info.version = extensions["VRMC_vrm"] ? "VRM 1.0" : "VRM 0.x";
+  } else if (extensions["VRMC_vrm_animation"]) {
+    info.version = "VRM Animation 1.0";
+  }
+  return info;
+}
+
+std::vector<std::string> list_blend_shapes(const Value& root) {
+  std::vector<std::string> names;
+  std::set<std::string> seen_names;
+  std::set<std::size_t> seen_meshes;
+  for (const Value& node : root["nodes"].items()) {
+    if (!node["mesh"] || !seen_meshes.insert(node["mesh"].whole()).second) continue;
+    for (std::string& name : morph_names(node["mesh"])) {
+      if (seen_names.insert(name).second) names.push_back(std::move(name));
+    }
+  }
+  return names;
+}
+
+}  // namespace
+
+bool recognises(std::string_view bytes) {
+  const std::size_t first = bytes.find_first_not_of(" \t\r\n");
+  return bytes.starts_with(kGlbMagic) || (first != std::string_view::npos && bytes[first] == '{');
+}
+
+Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
+  const bool binary = bytes.starts_with(kGlbMagic);
+  const std::shared_ptr<GltfDocument> document = open_document(std::move(bytes), path);
+  const Value root = document->root();
+  Asset asset{.file = describe(root, path, binary), .document = document};
+
+  const NodeTree tree = read_nodes(root, asset);
+  if (asset.skeleton.nodes.empty()) {
+    fail(ErrorKind::Unusable,
+         "the file has no skeleton; rig the model, or export it with its armature and skinning");
+  }
+  for (const std::size_t index : tree.order) {
+    if (tree.nodes[index].in_skeleton != kNoNode) document->file_nodes.push_back(index);
+  }
+  asset.blend_shapes = list_blend_shapes(root);
+
+  Accessors accessors(*document);
+  const std::vector<glm::dmat4> bind_frames = read_skins(root, tree, accessors, asset);
+  if (options.meshes) read_meshes(root, tree, bind_frames, accessors, asset);
+  read_animations(root, tree, accessors, options.clips, asset);
+  return asset;
+}
+
+}  // namespace understudy::gltf

@@ -1,0 +1,207 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "core/fail.h"
+#include "core/math.h"
+#include "core/text.h"
+#include "formats/gltf/draft.h"
+#include "formats/gltf/nodes.h"
+#include "formats/unique_names.h"
+
+namespace understudy::gltf {
+namespace {
+
+struct Channel {
+  std::size_t node = 0;
+  std::string_view path;
+  std::size_t width = 1;
+  std::vector<float> values;  ///< `width` for each frame, or for one frame if they never change.
+};
+
+struct KeyedParts {
+  bool translation = false;
+  bool rotation = false;
+  bool scale = false;
+};
+
+/// A mesh node with a shape that some clip drives.
+struct MorphedNode {
+  std::size_t node = 0;
+  std::vector<std::string> names;
+  std::vector<double> defaults;
+};
+
+/// Every clip keys the same parts, or an engine would leak the pose of one into the next.
+std::vector<KeyedParts> find_keyed_parts(const Skeleton& skeleton, std::span<const Clip> clips) {
+  std::vector<KeyedParts> keyed(skeleton.nodes.size());
+  for (const Clip& clip : clips) {
+    for (std::size_t node = 0; node < keyed.size(); ++node) {
+      keyed[node].translation |= !clip.tracks[node].translations.empty();
+      keyed[node].rotation |= !clip.tracks[node].rotations.empty();
+      keyed[node].scale |= !clip.tracks[node].scales.empty();
+    }
+  }
+  return keyed;
+}
+
+std::vector<MorphedNode> find_morphed_nodes(const Value& root, std::span<const Clip> clips,
+                                            WriteReport& report) {
+  std::map<std::string, bool> matched;
+  for (const Clip& clip : clips) {
+    for (const Curve& curve : clip.curves) matched[curve.name] = false;
+  }
+  std::vector<MorphedNode> morphed;
+  for (std::size_t index = 0; !matched.empty() && index < root["nodes"].size(); ++index) {
+    const Value node = root["nodes"][index];
+    MorphedNode entry{.node = index, .names = morph_names(node["mesh"])};
+    bool driven = false;
+    for (const std::string& name : entry.names) {
+      if (matched.contains(name)) driven = matched[name] = true;
+    }
+    if (!driven) continue;
+    const Value weights =
+        node["weights"] ? node["weights"] : node["mesh"].follow("meshes")["weights"];
+    for (const Value& weight : weights.items()) entry.defaults.push_back(weight.number());
+    entry.defaults.resize(entry.names.size());
+    morphed.push_back(std::move(entry));
+  }
+  std::erase_if(matched, [](const auto& entry) { return entry.second; });
+  if (!matched.empty()) {
+    report.warnings.push_back(
+        fmt::format("{} curves, such as '{}', match no blend shape and are left out",
+                    matched.size(), printable(matched.begin()->first)));
+  }
+  return morphed;
+}
+
+std::vector<float> flatten(const std::vector<glm::vec3>& vectors, const glm::vec3& rest) {
+  std::vector<float> values;
+  values.reserve(3 * vectors.size());
+  for (const glm::vec3& v : vectors.empty() ? std::span(&rest, 1) : std::span(vectors)) {
+    values.insert(values.end(), {v.x, v.y, v.z});
+  }
+  return values;
+}
+
+std::vector<float> flatten(std::vector<glm::quat> rotations, const glm::quat& rest) {
+  if (rotations.empty()) rotations.push_back(rest);
+  for (glm::quat& q : rotations) q = glm::normalize(q);
+  make_continuous(rotations);
+  std::vector<float> values;
+  values.reserve(4 * rotations.size());
+  for (const glm::quat& q : rotations) values.insert(values.end(), {q.x, q.y, q.z, q.w});
+  return values;
+}
+
+Channel weights_channel(const MorphedNode& mesh, const Clip& clip) {
+  const std::size_t width = mesh.names.size();
+  Channel channel{mesh.node, "weights", width, std::vector<float>(width * clip.frame_count)};
+  for (std::size_t shape = 0; shape < width; ++shape) {
+    const auto curve = std::ranges::find(clip.curves, mesh.names[shape], &Curve::name);
+    for (int frame = 0; frame < clip.frame_count; ++frame) {
+      channel.values[(frame * width) + shape] = curve == clip.curves.end()
+                                                    ? static_cast<float>(mesh.defaults[shape])
+                                                    : curve->values[frame];
+    }
+  }
+  return channel;
+}
+
+std::vector<Channel> skeleton_channels(const Draft& draft, const Skeleton& skeleton,
+                                       std::span<const KeyedParts> keyed, const Clip& clip) {
+  std::vector<Channel> channels;
+  for (std::size_t node = 0; node < keyed.size(); ++node) {
+    const std::size_t target = draft.file_nodes[node];
+    const Track& track = clip.tracks[node];
+    const Transform& rest = skeleton.nodes[node].rest;
+    if (keyed[node].translation) {
+      channels.push_back({target, "translation", 3, flatten(track.translations, rest.translation)});
+    }
+    if (keyed[node].rotation) {
+      channels.push_back({target, "rotation", 4, flatten(track.rotations, rest.rotation)});
+    }
+    if (keyed[node].scale)
+      channels.push_back({target, "scale", 3, flatten(track.scales, rest.scale)});
+  }
+  return channels;
+}
+
+bool is_constant(const Channel& channel) {
+  const auto later = std::span(channel.values).subspan(channel.width);
+  return std::equal(later.begin(), later.end(), channel.values.begin());
+}
+
+/// `key_count` keys, evenly over the clip: one a frame, or the two ends.
+std::size_t add_times(Draft& draft, const Clip& clip, int key_count) {
+  std::vector<float> times(key_count);
+  for (int key = 0; key < key_count; ++key)
+    times[key] = static_cast<float>(clip.rate.seconds_at(key));
+  times.back() = static_cast<float>(clip.seconds());
+  return draft.add_bounded_accessor(times, 1);
+}
+
+void add_animation(Draft& draft, const std::string& name, const Clip& clip,
+                   std::vector<Channel> channels) {
+  // A reader can tell the rate only from a channel that has every frame.
+  bool needs_every_frame = std::ranges::all_of(channels, is_constant);
+  std::map<int, std::size_t> inputs;  // By their number of keys.
+  Json targets = Json::array();
+  Json samplers = Json::array();
+  for (Channel& channel : channels) {
+    int key_count = clip.frame_count;
+    if (is_constant(channel)) {
+      if (!std::exchange(needs_every_frame, false)) key_count = std::min(key_count, 2);
+      channel.values.resize(channel.width * key_count);
+      for (std::size_t at = channel.width; at < channel.values.size(); ++at) {
+        channel.values[at] = channel.values[at - channel.width];
+      }
+    }
+    if (!inputs.contains(key_count)) inputs[key_count] = add_times(draft, clip, key_count);
+    const std::size_t output = draft.add_accessor(bytes_of(channel.values), Component::Float,
+                                                  channel.path == "weights" ? 1 : channel.width);
+    targets.push_back({{"sampler", samplers.size()},
+                       {"target", {{"node", channel.node}, {"path", channel.path}}}});
+    samplers.push_back(
+        {{"input", inputs[key_count]}, {"interpolation", "LINEAR"}, {"output", output}});
+  }
+  draft.append(
+      "animations",
+      {{"name", name}, {"channels", std::move(targets)}, {"samplers", std::move(samplers)}});
+}
+
+/// An animated node may not have a matrix.
+void split_matrices(Draft& draft, const Skeleton& skeleton, std::span<const KeyedParts> keyed) {
+  for (std::size_t node = 0; node < keyed.size(); ++node) {
+    if (!keyed[node].translation && !keyed[node].rotation && !keyed[node].scale) continue;
+    Json& stated = draft.json["nodes"][draft.file_nodes[node]];
+    if (stated.erase("matrix") > 0) set_transform(stated, skeleton.nodes[node].rest);
+  }
+}
+
+}  // namespace
+
+void add_clips(Draft& draft, const Skeleton& skeleton, std::span<const Clip> clips,
+               WriteReport& report) {
+  if (clips.empty()) return;
+  std::vector<KeyedParts> keyed = find_keyed_parts(skeleton, clips);
+  const std::vector<MorphedNode> morphed = find_morphed_nodes(Value(draft.json), clips, report);
+  // An animation needs a channel, even if nothing moves.
+  if (morphed.empty() && skeleton_channels(draft, skeleton, keyed, clips.front()).empty()) {
+    keyed.back().rotation = true;
+  }
+  split_matrices(draft, skeleton, keyed);
+
+  UniqueNames names;
+  for (const Value& own : Value(draft.json)["animations"].items()) {
+    names.claim(std::string(own["name"].text()));
+  }
+  for (const Clip& clip : clips) {
+    std::vector<Channel> channels = skeleton_channels(draft, skeleton, keyed, clip);
+    for (const MorphedNode& mesh : morphed) channels.push_back(weights_channel(mesh, clip));
+    const std::string name = names.claim(clip.name.empty() ? "Animation" : to_utf8(clip.name));
+    add_animation(draft, name, clip, std::move(channels));
+  }
+}
+
+}  // namespace understudy::gltf
