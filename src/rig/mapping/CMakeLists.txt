@@ -1,0 +1,3 @@
+understudy_sources(
+  attachments.cpp extra_chains.cpp fingers.cpp joint_tree.cpp limbs.cpp mapper.cpp names.cpp
+  quadruped.cpp sides.cpp trunk.cpp vocabulary.cpp)

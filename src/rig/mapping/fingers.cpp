@@ -1,0 +1,189 @@
+// The digits of a hand: which run of joints is which finger, and where in it the knuckle is.
+#include <algorithm>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "core/math.h"
+#include "rig/mapping/body.h"
+
+namespace understudy::mapping {
+namespace {
+
+/// A run of joints from the hand to a finger's end; it may include a metacarpal and a tip.
+struct Digit {
+  std::vector<int> joints;
+  int finger = kNoDigit;
+  float score = 0.0F;
+};
+
+constexpr int kDeepestFinger = 16;
+constexpr std::size_t kMostDigits = 8;
+
+bool could_be_finger(const Joint& joint) {
+  const bool suits = joint.part == Part::None || joint.part == Part::Palm ||
+                     joint.part == Part::Finger || joint.part == Part::Hand;
+  return suits && joint.plain() && !joint.has(kTwist);
+}
+
+Digit digit_to(const JointTree& tree, int hand, int top, int leaf) {
+  Digit digit;
+  for (const int node : tree.path(top, leaf)) {
+    const Joint& joint = tree[node];
+    if (joint.has(kHelper | kProp) && !digit.joints.empty()) break;
+    if (node == hand || !could_be_finger(joint)) continue;
+    // What hangs beside the hand needs a name to count.
+    if (!tree.carries(hand, node) && joint.part != Part::Finger) continue;
+    if (joint.digit == kNoDigit && tree.same_place(node, hand)) continue;
+    if (!digit.joints.empty() && !joint.pin && tree.same_place(node, digit.joints.back())) {
+      if (joint.quality > tree[digit.joints.back()].quality) digit.joints.back() = node;
+    } else {
+      digit.joints.push_back(node);
+    }
+  }
+  for (const int node : digit.joints) {
+    const Joint& joint = tree[node];
+    if (joint.digit != kNoDigit && digit.score < kPinned) digit.finger = joint.digit;
+    digit.score += (joint.part == Part::Finger ? 2.0F : 1.0F) + 0.1F * joint.quality;
+    if (joint.pin) digit.score += kPinned;
+  }
+  return digit;
+}
+
+/// The best runs of joints that share no more than a palm, one for each finger that is named.
+std::vector<Digit> find_digits(const JointTree& tree, const Limb& arm) {
+  const int hand = arm.end();
+  const int top = tree.carries(arm.joints[1], hand) ? arm.joints[1] : hand;
+  std::vector<Digit> runs;
+  for (const int node : tree.subtree(top)) {
+    if (tree[node].height > 0 || tree[node].depth - tree[top].depth > kDeepestFinger) continue;
+    Digit run = digit_to(tree, hand, top, node);
+    if (run.joints.size() > (run.finger == kNoDigit ? 1U : 0U)) runs.push_back(std::move(run));
+  }
+  std::ranges::stable_sort(runs, std::greater{}, &Digit::score);
+
+  std::vector<Digit> digits;
+  std::set<int> taken;
+  for (Digit& run : runs) {
+    const auto shared = std::erase_if(run.joints, [&](int node) { return taken.contains(node); });
+    const bool repeats = run.finger != kNoDigit &&
+                         std::ranges::count(digits, run.finger, &Digit::finger) > 0;
+    if (repeats || shared > 1 || run.joints.size() <= shared) continue;
+    taken.insert(run.joints.begin(), run.joints.end());
+    digits.push_back(std::move(run));
+    if (digits.size() == kMostDigits) break;
+  }
+  return digits;
+}
+
+float way_from_wrist(const JointTree& tree, int hand, const Digit& digit) {
+  float way = 0.0F;
+  for (const int node : digit.joints) way += tree.distance(std::exchange(hand, node), node);
+  return way;
+}
+
+/// Puts the thumb first, as the shortest digit, and the rest in their order across the palm.
+void order_by_place(const JointTree& tree, int hand, std::vector<Digit>& digits) {
+  std::ranges::stable_sort(digits, {},
+                           [&](const Digit& digit) { return way_from_wrist(tree, hand, digit); });
+  const auto base = [&](const Digit& digit) { return tree[digit.joints.front()].at; };
+  const std::span fingers = std::span(digits).subspan(1);
+  glm::vec3 across(0.0F);
+  for (const Digit& a : fingers) {
+    for (const Digit& b : fingers) {
+      if (glm::distance(base(a), base(b)) > glm::length(across)) across = base(b) - base(a);
+    }
+  }
+  float thumbward = 0.0F;
+  for (const Digit& finger : fingers) thumbward += glm::dot(base(digits[0]) - base(finger), across);
+  if (thumbward > 0.0F) across = -across;
+  std::ranges::stable_sort(fingers, {},
+                           [&](const Digit& digit) { return glm::dot(base(digit), across); });
+}
+
+/// Gives the digits that no word names a finger, by their numbers or by their places.
+void identify(const JointTree& tree, int hand, std::vector<Digit>& digits) {
+  const auto worded = [&](const Digit& digit) {
+    return std::ranges::any_of(
+        digit.joints, [&](int node) { return tree[node].digit != kNoDigit && !tree[node].pin; });
+  };
+  const auto generic = [&](const Digit& digit) {
+    return tree[digit.joints.back()].part == Part::Finger;
+  };
+  if (std::ranges::any_of(digits, worded)) {
+    std::erase_if(digits, [&](const Digit& d) { return d.finger == kNoDigit && !generic(d); });
+  }
+  digits.resize(std::min<std::size_t>(digits.size(), kFingerCount));
+  if (digits.empty() || (digits.size() == 1 && !generic(digits[0]))) return;
+
+  const auto number = [&](const Digit& digit) { return tree[digit.joints.back()].finger_number; };
+  std::set<int> numbers;
+  for (const Digit& digit : digits) numbers.insert(number(digit));
+  if (numbers.size() == digits.size()) {
+    std::ranges::sort(digits, {}, number);
+  } else {
+    order_by_place(tree, hand, digits);
+  }
+  int next = digits.size() == 1 ? 1 : kThumb;  // A mitten's one digit is no thumb.
+  for (Digit& digit : digits) {
+    while (std::ranges::count(digits, next, &Digit::finger) > 0) ++next;
+    if (digit.finger == kNoDigit && next < kFingerCount) digit.finger = next;
+  }
+}
+
+bool starts_in_palm(const JointTree& tree, int hand, const Digit& digit) {
+  const Joint& first = tree[digit.joints.front()];
+  const std::size_t count = digit.joints.size();
+  if (first.part == Part::Hand) return true;
+  if (digit.finger == kThumb) return count > 4 || (first.part == Part::Palm && count > 3);
+  if (first.has(kMetacarpal)) return true;
+  if (count < 3 || !tree.has_geometry()) return count > 4;
+  // A knuckle is further from the wrist than from the next joint; a metacarpal is not.
+  const float to_wrist = tree.distance(hand, digit.joints[0]);
+  return to_wrist < (count > 3 ? 1.0F : 0.5F) * tree.distance(digit.joints[0], digit.joints[1]);
+}
+
+/// The place in `digit.joints` of the finger's first slot; -1 if that slot has no joint.
+int first_slot_place(const JointTree& tree, int hand, const Digit& digit) {
+  for (int place = 0; place < std::ssize(digit.joints); ++place) {
+    const auto pin = tree[digit.joints[place]].pin;
+    if (pin && is_finger(*pin)) {
+      return place - (index_of(*pin) - kBodySlotCount) % kFingerJointCount;
+    }
+  }
+  if (starts_in_palm(tree, hand, digit)) return 1;
+  const bool short_thumb = digit.finger == kThumb && digit.joints.size() == 2 &&
+                           tree.distance(hand, digit.joints[0]) >
+                               1.4F * tree.distance(digit.joints[0], digit.joints[1]);
+  return short_thumb ? -1 : 0;
+}
+
+}  // namespace
+
+std::array<Finger, kFingerCount> find_fingers(const JointTree& tree, const Body& body, Side side) {
+  std::array<Finger, kFingerCount> fingers{};
+  fingers.fill({kNoNode, kNoNode, kNoNode});
+  const Limb& arm = body.arms.limbs[index_of(side)];
+  if (arm.end() == kNoNode) return fingers;
+  std::vector<Digit> digits = find_digits(tree, arm);
+  // Motion capture suits have one stub for the thumb and one for all the fingers.
+  if (std::ranges::none_of(digits, [](const Digit& d) { return d.joints.size() > 1; })) {
+    return fingers;
+  }
+  identify(tree, arm.end(), digits);
+  for (Digit& digit : digits) {
+    if (digit.finger == kNoDigit) continue;
+    const Joint& last = tree[digit.joints.back()];
+    const int first = first_slot_place(tree, arm.end(), digit);
+    if (body.has_end_joints && last.part == Part::None && last.height == 0) digit.joints.pop_back();
+    for (int joint = 0; joint < kFingerJointCount; ++joint) {
+      const int place = first + joint;
+      if (place >= 0 && place < std::ssize(digit.joints)) {
+        fingers[digit.finger][joint] = digit.joints[place];
+      }
+    }
+  }
+  return fingers;
+}
+
+}  // namespace understudy::mapping
