@@ -1,0 +1,106 @@
+#include "formats/fbx/ascii_types.h"
+
+#include <algorithm>
+#include <initializer_list>
+#include <utility>
+
+namespace understudy::fbx {
+namespace {
+
+bool among(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::ranges::find(words, word) != words.end();
+}
+
+char property_type(std::string_view type_name) {
+  if (among(type_name, {"int", "Integer", "enum", "Enum", "bool", "Bool", "Action", "Blob",
+                        "UInteger", "Visibility Inheritance"})) {
+    return 'I';
+  }
+  if (among(type_name, {"KTime", "Time", "ULongLong", "LongLong"})) return 'L';
+  if (among(type_name, {"Short", "UShort"})) return 'Y';
+  if (among(type_name, {"Byte", "UByte"})) return 'Z';
+  return among(type_name, {"float", "Float", "Distance"}) ? 'F' : 'D';
+}
+
+bool holds_reals(std::string_view name) {
+  return name.find("OFFSET") != std::string_view::npos ||
+         among(name, {"Default", "DeformPercent", "Link_DeformAcuracy", "Position", "Up", "LookAt",
+                      "AudioColor", "CameraOrthoZoom", "ModelUVTranslation", "ModelUVScaling",
+                      "Alphas", "TextureAlpha", "PRE", "POST", "AXISLEN", "MIN", "MAX"});
+}
+
+char number_type(const Record& record, std::string_view parent_name) {
+  if (record.name == "P") return property_type(record.text(1));
+  if (parent_name == "Objects" ||
+      among(record.name, {"C", "Document", "RootNode", "Node", "LocalTime", "ReferenceTime"})) {
+    return 'L';
+  }
+  if (holds_reals(record.name) || std::ranges::any_of(record.values, &Value::is_real)) return 'D';
+  const auto is_wide = [](const Value& value) {
+    return !std::in_range<std::int32_t>(value.integer);
+  };
+  return std::ranges::any_of(record.values, is_wide) ? 'L' : 'I';
+}
+
+/// Each piece of text is padded on its own.
+std::string decode_base64(std::span<const Value> pieces) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string bytes;
+  std::uint32_t bits = 0;
+  int bit_count = 0;
+  for (const Value& piece : pieces) {
+    for (const char letter : piece.bytes) {
+      if (letter == '=') bit_count = 0;
+      const std::size_t digit = kDigits.find(letter);
+      if (digit == std::string_view::npos) continue;
+      bits = (bits << 6U) | static_cast<std::uint32_t>(digit);
+      bit_count += 6;
+      if (bit_count < 8) continue;
+      bit_count -= 8;
+      bytes += static_cast<char>(bits >> bit_count);
+    }
+  }
+  return bytes;
+}
+
+/// Text has "Class::Name" where binary files have the name first.
+void restore_object_name(Value& value, Arena& arena) {
+  const std::size_t colons = value.bytes.find("::");
+  if (!value.is_text() || colons == std::string_view::npos) return;
+  value = arena.object_name(value.bytes.substr(colons + 2), value.bytes.substr(0, colons));
+}
+
+}  // namespace
+
+char array_type(std::string_view record_name) {
+  if (record_name == "KeyTime") return 'l';
+  if (record_name.ends_with("Float")) return 'f';
+  if (among(record_name, {"Visibility", "Hole"})) return 'b';
+  const bool integers =
+      record_name.ends_with("Index") ||
+      among(record_name,
+            {"Edges", "Indexes", "Materials", "Smoothing", "KeyAttrFlags", "KeyAttrRefCount",
+             "TextureId", "PolygonGroup", "MultiplicityU", "MultiplicityV", "Multiplicity"});
+  return integers ? 'i' : 'd';
+}
+
+void restore_types(Record& record, std::string_view parent_name, Arena& arena) {
+  if (record.values.empty()) return;
+  if (among(record.name, {"Content", "BinaryData"}) && record.values[0].is_text()) {
+    record.values = {{.type = 'R', .bytes = arena.keep(decode_base64(record.values))}};
+    return;
+  }
+  const char type = number_type(record, parent_name);
+  for (Value& value : record.values) {
+    if (value.type == 'L' || value.type == 'D') value.type = type;
+  }
+  if (parent_name == "Objects" && record.values.size() > 1) {
+    restore_object_name(record.values[1], arena);
+  } else if (among(record.name, {"SceneInfo", "TextureName", "Media"}) ||
+             (record.name == "Name" && parent_name == "NodeAttribute")) {
+    restore_object_name(record.values[0], arena);
+  }
+}
+
+}  // namespace understudy::fbx

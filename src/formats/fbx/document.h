@@ -1,0 +1,35 @@
+// What the reader keeps for the writer, and the steps from a Scene to an Asset.
+#pragma once
+#include <filesystem>
+#include <vector>
+
+#include "formats/fbx/scene.h"
+#include "formats/fbx/takes.h"
+#include "formats/format.h"
+
+namespace understudy::fbx {
+
+struct FbxDocument final : Document {
+  FbxDocument(std::string bytes, std::filesystem::path file)
+      : path(std::move(file)), scene(std::move(bytes)), stacks(read_stacks(scene)) {}
+
+  std::filesystem::path path;  ///< Absolute.
+  Scene scene;
+  std::vector<Stack> stacks;
+  std::vector<int> node_models;  ///< The model of each node of the skeleton.
+  std::vector<int> model_nodes;  ///< The node of each model, or kNoNode.
+};
+
+/// Picks the models that make the skeleton, and notes them in `document`.
+Skeleton read_skeleton(FbxDocument& document);
+
+/// One clip for each take that has keys.
+std::vector<Clip> bake_clips(const FbxDocument& document, ArrayDecoder& decoder);
+
+/// The records that hold a model's meshes: its geometries, or in FBX 6 the model itself.
+std::vector<const Object*> geometries_of(const Object& model);
+
+/// Adds the skins to `asset`, whose skeleton is read, and the meshes too if `with_meshes`.
+void read_skins(const FbxDocument& document, bool with_meshes, ArrayDecoder& decoder, Asset& asset);
+
+}  // namespace understudy::fbx

@@ -1,0 +1,43 @@
+// The user's document while clips are added to it.
+#pragma once
+#include <filesystem>
+#include <set>
+#include <string>
+
+#include "formats/fbx/document.h"
+
+namespace understudy::fbx {
+
+/// A copy of the records. Their arrays still lie in the original, compressed as they were.
+class Draft {
+ public:
+  explicit Draft(const FbxDocument& original);
+
+  /// Adds an object, and returns its id. `body` has the kind and the children.
+  std::int64_t add_object(Record body, std::string_view name, std::string_view class_name);
+  /// Connects to a property of `target` or, if `property` is empty, to the object itself.
+  void connect(std::int64_t source, std::int64_t target, std::string_view property = "");
+  /// The time of a frame in the file's ticks.
+  [[nodiscard]] std::int64_t ticks(const FrameRate& rate, int frame) const;
+
+  const FbxDocument& document;
+  Record root;
+  Arena arena;
+
+ private:
+  std::set<std::int64_t> taken_ids_;
+  std::int64_t last_id_ = 1'000'000;
+};
+
+/// Adds a property to `owner`, or sets the value of the one that it has.
+void set_property(Record& owner, std::string_view name, std::string_view type,
+                  std::string_view label, std::string_view flags, const Value& value);
+void set_time_property(Record& owner, std::string_view name, std::int64_t ticks);
+
+/// Adds `clip` as a stack of one layer, with its Take.
+void add_clip(Draft& draft, const Skeleton& skeleton, const Clip& clip, const std::string& name);
+
+/// Points the textures that lie beside the character at their files, as seen from `output`.
+void relocate_textures(Draft& draft, const std::filesystem::path& output);
+
+}  // namespace understudy::fbx

@@ -1,0 +1,121 @@
+#include "formats/fbx/evaluator.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace understudy::fbx {
+namespace {
+
+constexpr Limit kKeys{"keys in a take", 30'000'000};
+
+glm::dvec3 signed_power(glm::dvec3 base, double exponent) {
+  if (exponent <= 0.0) return glm::dvec3(1.0);
+  for (int axis = 0; axis < 3; ++axis) {
+    base[axis] = std::copysign(std::pow(std::abs(base[axis]), exponent), base[axis]);
+  }
+  return base;
+}
+
+/// Lays `value` over `below` with the weight given, from 0 to 1.
+glm::dvec3 blend(const Layer& layer, double weight, Part part, const EulerOrder& order,
+                 const glm::dvec3& below, const glm::dvec3& value) {
+  if (layer.blend == Blend::Replace) return value;
+  const bool adds = layer.blend == Blend::Add;
+  if (part == Part::Rotation && layer.composes_rotation) {
+    const glm::dquat base = from_euler(below, order);
+    const glm::dquat turn = from_euler(value, order);
+    return to_euler(glm::slerp(base, adds ? base * turn : turn, weight), order, below);
+  }
+  const double kept = adds ? 1.0 : 1.0 - weight;
+  if (part == Part::Scaling && layer.composes_scaling) {
+    return signed_power(below, kept) * signed_power(value, weight);
+  }
+  return below * kept + value * weight;
+}
+
+}  // namespace
+
+glm::dvec3 Evaluator::Sampler::at(double seconds) const {
+  glm::dvec3 value = defaults;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (curves[axis] != nullptr) value[axis] = curves[axis]->at(seconds);
+  }
+  return value;
+}
+
+Evaluator::Evaluator(const Scene& scene, const Stack& stack, ArrayDecoder& decoder)
+    : scene_(scene), stack_(stack) {
+  for (std::size_t index = 0; index < properties_.size(); ++index) {
+    const auto part = static_cast<Part>(index);
+    const auto count =
+        part == Part::ShapeWeight ? std::ssize(scene.shapes) : std::ssize(scene.models);
+    for (int target = 0; target < count; ++target) {
+      properties_[index].push_back({.rest = rest_value(scene, part, target)});
+    }
+  }
+  for (int layer = 0; layer < std::ssize(stack.layers); ++layer) {
+    layer_percents_.push_back(decode(stack.layers[layer].percent, decoder));
+    for (const auto& [part, target, values] : stack.layers[layer].bindings) {
+      Property& property = properties_[static_cast<int>(part)][target];
+      if (!property.contributions.empty() && property.contributions.back().layer == layer) continue;
+      property.contributions.push_back({layer, decode(values, decoder)});
+      limits::kNesting.check(property.contributions.size());
+      if (values.has_keys() || values.defaults != property.rest) property.driven = true;
+    }
+  }
+}
+
+Evaluator::Sampler Evaluator::decode(const CurveSet& set, ArrayDecoder& decoder) {
+  Sampler sampler{.defaults = set.defaults};
+  for (int axis = 0; axis < 3; ++axis) {
+    const Record* record = set.curves[axis];
+    if (record == nullptr) continue;
+    KeyCurve*& curve = decoded_[record];
+    if (curve == nullptr) {
+      kKeys.check(key_count_ += KeyCurve::key_count(*record));
+      curve = &curves_.emplace_back(*record, static_cast<double>(scene_.ticks_per_second), decoder);
+    }
+    sampler.curves[axis] = curve;
+  }
+  return sampler;
+}
+
+bool Evaluator::drives(Part part, int target) const {
+  return properties_[static_cast<int>(part)][target].driven;
+}
+
+glm::dvec3 Evaluator::value(Part part, int target, double seconds) {
+  const Property& property = properties_[static_cast<int>(part)][target];
+  glm::dvec3 result = property.rest;
+  for (const auto& [layer, sampler] : property.contributions) {
+    if (layer == 0) {
+      result = sampler.at(seconds);
+      continue;
+    }
+    const double weight = std::clamp(layer_percents_[layer].at(seconds).x / 100.0, 0.0, 1.0);
+    const EulerOrder order =
+        part == Part::Rotation ? scene_.models[target].chain.order : EulerOrder{};
+    result = blend(stack_.layers[layer], weight, part, order, result, sampler.at(seconds));
+  }
+  return result;
+}
+
+Channels Evaluator::channels(int model, double seconds) {
+  return {.translation = value(Part::Translation, model, seconds),
+          .rotation = value(Part::Rotation, model, seconds),
+          .scaling = value(Part::Scaling, model, seconds)};
+}
+
+std::vector<glm::dmat4> Evaluator::world(double seconds) {
+  std::vector<Placement> placements;
+  std::vector<glm::dmat4> matrices;
+  for (int index = 0; index < std::ssize(scene_.models); ++index) {
+    const Model& model = scene_.models[index];
+    const Placement parent = model.parent == kNoNode ? Placement() : placements[model.parent];
+    placements.push_back(parent.child(model.chain, channels(index, seconds)));
+    matrices.push_back(placements.back().matrix());
+  }
+  return matrices;
+}
+
+}  // namespace understudy::fbx

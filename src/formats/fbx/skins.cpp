@@ -1,0 +1,220 @@
+// Skin deformers, and the meshes that follow the skeleton.
+#include <algorithm>
+#include <cmath>
+#include <glm/gtc/type_ptr.hpp>
+#include <numeric>
+#include <set>
+
+#include "core/fail.h"
+#include "formats/fbx/document.h"
+#include "formats/fbx/geometry.h"
+
+namespace understudy::fbx {
+namespace {
+
+/// One joint's hold on a mesh. The matrices are in the file's space.
+struct Cluster {
+  const Record* record = nullptr;
+  int model = kNoNode;
+  std::size_t weight_count = 0;
+  std::optional<glm::dmat4> joint_bind;
+  std::optional<glm::dmat4> mesh_bind;
+};
+
+/// Nothing unless the record holds a finite matrix that can be inverted.
+std::optional<glm::dmat4> read_matrix(const Record& record, ArrayDecoder& decoder) {
+  if (record.length() != 16) return std::nullopt;
+  const std::vector<double> numbers = decoder.numbers<double>(record);
+  if (!std::ranges::all_of(numbers, [](double number) { return std::abs(number) < 1e12; })) {
+    return std::nullopt;
+  }
+  glm::dmat4 matrix = glm::make_mat4(numbers.data());
+  for (int column = 0; column < 4; ++column) matrix[column].w = column == 3 ? 1.0 : 0.0;
+  if (std::abs(glm::determinant(matrix)) < 1e-24) return std::nullopt;
+  return matrix;
+}
+
+bool alike(const glm::dmat4& a, const glm::dmat4& b) {
+  for (int column = 0; column < 4; ++column) {
+    if (glm::distance(a[column], b[column]) > 0.01 * glm::length(a[column])) return false;
+  }
+  return true;
+}
+
+void normalise_weights(Mesh& mesh) {
+  for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const std::span own(mesh.influences.begin() + mesh.influence_starts[vertex],
+                        mesh.influences.begin() + mesh.influence_starts[vertex + 1]);
+    float sum = 0.0F;
+    for (const Influence& influence : own) sum += influence.weight;
+    for (Influence& influence : own) influence.weight /= sum;
+  }
+}
+
+class SkinReader {
+ public:
+  SkinReader(const FbxDocument& document, bool with_meshes, ArrayDecoder& decoder, Asset& asset)
+      : document_(document),
+        scene_(document.scene),
+        with_meshes_(with_meshes),
+        decoder_(decoder),
+        asset_(asset) {}
+
+  void read() {
+    // For each model, the nearest one at or above it that is a joint.
+    std::vector<int> carriers;
+    for (int index = 0; index < std::ssize(scene_.models); ++index) {
+      const Model& model = scene_.models[index];
+      const int node = document_.model_nodes[index];
+      const bool is_joint = node != kNoNode && asset_.skeleton.nodes[node].is_joint;
+      const int above = model.parent == kNoNode ? kNoNode : carriers[model.parent];
+      carriers.push_back(is_joint ? index : above);
+      for (const Object* geometry : geometries_of(*model.object)) {
+        if (!add_skinned(*geometry, model) && with_meshes_ && carriers.back() != kNoNode) {
+          add_rigid(*geometry, model, carriers.back());
+        }
+      }
+    }
+  }
+
+ private:
+  std::vector<Cluster> read_clusters(const Object& skin) {
+    std::vector<Cluster> clusters;
+    for (const Object* object : skin.parts("Deformer", "Cluster")) {
+      const std::vector<const Object*> joints = object->parts("Model");
+      if (joints.empty()) continue;
+      const Record& record = *object->record;
+      Cluster cluster{.record = &record,
+                      .model = scene_.model_of(joints[0]),
+                      .weight_count = record.child("Indexes").length(),
+                      .joint_bind = read_matrix(record.child("TransformLink"), decoder_)};
+      const auto mesh_to_joint = read_matrix(record.child("Transform"), decoder_);
+      if (cluster.joint_bind && mesh_to_joint) {
+        cluster.mesh_bind = *cluster.joint_bind * *mesh_to_joint;
+      }
+      clusters.push_back(cluster);
+    }
+    return clusters;
+  }
+
+  /// Exporters often leave the matrices of a cluster without weights unset.
+  [[nodiscard]] bool is_junk(const Cluster& cluster, const glm::dmat4& mesh_bind) const {
+    if (cluster.weight_count > 0) return false;
+    if (!cluster.mesh_bind || !alike(mesh_bind, *cluster.mesh_bind)) return true;
+    return *cluster.joint_bind == glm::dmat4(1.0) &&
+           !alike(*cluster.joint_bind, scene_.models[cluster.model].placement.matrix());
+  }
+
+  Skin make_skin(const std::vector<Cluster>& clusters) {
+    Skin skin;
+    for (const Cluster& cluster : clusters) {
+      const Model& joint = scene_.models[cluster.model];
+      if (!cluster.joint_bind) {
+        asset_.warnings.push_back(
+            fmt::format("joint '{}' has no usable bind matrix, so its node pose is used",
+                        shown(joint.object->name)));
+      }
+      skin.joints.push_back(document_.model_nodes[cluster.model]);
+      skin.bind.push_back(
+          scene_.space.to_asset(cluster.joint_bind.value_or(joint.placement.matrix())));
+    }
+    return skin;
+  }
+
+  /// Returns whether the geometry has a skin. If it has several, the first one moves the mesh.
+  bool add_skinned(const Object& geometry, const Model& model) {
+    bool skinned = false;
+    for (const Object* deformer : geometry.parts("Deformer", "Skin")) {
+      if (!seen_.insert(deformer).second) return true;
+      std::vector<Cluster> clusters = read_clusters(*deformer);
+      if (clusters.empty()) continue;
+      const auto surest = std::ranges::max_element(clusters, {}, [](const Cluster& cluster) {
+        return cluster.mesh_bind ? cluster.weight_count + 1 : 0;
+      });
+      const glm::dmat4 mesh_bind = surest->mesh_bind.value_or(model.placement.matrix());
+      std::erase_if(clusters, [&](const Cluster& cluster) { return is_junk(cluster, mesh_bind); });
+      if (clusters.empty()) continue;
+
+      Skin skin = make_skin(clusters);
+      if (with_meshes_ && !skinned) {
+        Mesh mesh = read_geometry(geometry, *model.object, mesh_bind, scene_.space, decoder_);
+        read_weights(clusters, mesh);
+        add_mesh(std::move(mesh));
+      }
+      asset_.skins.push_back(std::move(skin));
+      skinned = true;
+    }
+    return skinned;
+  }
+
+  void read_weights(const std::vector<Cluster>& clusters, Mesh& mesh) {
+    std::vector<std::pair<std::int32_t, Influence>> entries;
+    bool strays = false;
+    mesh.influence_starts.assign(mesh.positions.size() + 1, 0);
+    for (int joint = 0; joint < std::ssize(clusters); ++joint) {
+      const Record& record = *clusters[joint].record;
+      const auto vertices = decoder_.numbers<std::int32_t>(record.child("Indexes"));
+      const auto weights = decoder_.numbers<double>(record.child("Weights"));
+      for (std::size_t i = 0; i < std::min(vertices.size(), weights.size()); ++i) {
+        if (vertices[i] < 0 || vertices[i] >= std::ssize(mesh.positions)) {
+          strays = true;
+        } else if (weights[i] > 1e-12 && weights[i] < 1e12) {
+          entries.emplace_back(vertices[i], Influence{joint, static_cast<float>(weights[i])});
+          ++mesh.influence_starts[vertices[i] + 1];
+        }
+      }
+    }
+    if (strays) {
+      asset_.warnings.push_back(fmt::format(
+          "mesh '{}' has weights for points that it lacks; they are ignored", shown(mesh.name)));
+    }
+    std::partial_sum(mesh.influence_starts.begin(), mesh.influence_starts.end(),
+                     mesh.influence_starts.begin());
+    std::vector<std::uint32_t> next = mesh.influence_starts;
+    mesh.influences.resize(entries.size());
+    for (const auto& [vertex, influence] : entries) mesh.influences[next[vertex]++] = influence;
+    normalise_weights(mesh);
+  }
+
+  void add_rigid(const Object& geometry, const Model& model, int carrier) {
+    Mesh mesh =
+        read_geometry(geometry, *model.object, model.placement.matrix(), scene_.space, decoder_);
+    mesh.influences.assign(mesh.positions.size(), {.joint = 0, .weight = 1.0F});
+    mesh.influence_starts.resize(mesh.positions.size() + 1);
+    std::iota(mesh.influence_starts.begin(), mesh.influence_starts.end(), 0U);
+    if (!add_mesh(std::move(mesh))) return;
+    asset_.skins.push_back(
+        {.joints = {document_.model_nodes[carrier]},
+         .bind = {scene_.space.to_asset(scene_.models[carrier].placement.matrix())},
+         .rigid = true});
+  }
+
+  /// The mesh belongs to the next skin to be added. Returns false for an empty one.
+  bool add_mesh(Mesh mesh) {
+    if (mesh.positions.empty()) return false;
+    mesh.skin = static_cast<int>(asset_.skins.size());
+    asset_.meshes.push_back(std::move(mesh));
+    return true;
+  }
+
+  const FbxDocument& document_;
+  const Scene& scene_;
+  bool with_meshes_;
+  ArrayDecoder& decoder_;
+  Asset& asset_;
+  std::set<const Object*> seen_;
+};
+
+}  // namespace
+
+std::vector<const Object*> geometries_of(const Object& model) {
+  if (model.record->find("Vertices") != nullptr) return {&model};
+  return model.parts("Geometry", "Mesh");
+}
+
+void read_skins(const FbxDocument& document, bool with_meshes, ArrayDecoder& decoder,
+                Asset& asset) {
+  SkinReader(document, with_meshes, decoder, asset).read();
+}
+
+}  // namespace understudy::fbx

@@ -1,0 +1,52 @@
+// Keeps textures within reach when the output goes to another folder.
+#include "core/files.h"
+#include "core/text.h"
+#include "formats/fbx/draft.h"
+
+namespace understudy::fbx {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<fs::path> find_texture(const Record& texture, const fs::path& character) {
+  const std::string media_folder = path_to_utf8(character.stem()) + ".fbm/";
+  for (const std::string_view field : {"RelativeFilename", "FileName", "Filename"}) {
+    const std::string named = to_utf8(texture.child(field).text());
+    const std::string bare = named.substr(named.find_last_of("/\\") + 1);
+    if (bare.empty()) continue;
+    for (const std::string& candidate : {named, bare, media_folder + bare}) {
+      if (auto found = find_side_file(character, candidate)) return found;
+    }
+  }
+  return std::nullopt;
+}
+
+void set_paths(Record& texture, const Value& absolute, const Value& relative) {
+  for (Record& field : texture.children) {
+    if (field.name == "FileName" || field.name == "Filename") field.values = {absolute};
+    if (field.name == "RelativeFilename") field.values = {relative};
+    if (field.name != "Properties70") continue;
+    for (Record& property : field.children) {
+      if (property.text(4).empty()) continue;
+      if (property.text() == "Path") property.values[4] = absolute;
+      if (property.text() == "RelPath") property.values[4] = relative;
+    }
+  }
+}
+
+}  // namespace
+
+void relocate_textures(Draft& draft, const fs::path& output) {
+  std::error_code error;  // A failure leaves an empty path, and the absolute one is used.
+  const fs::path folder = fs::absolute(output, error).parent_path();
+  for (Record& object : draft.root.ensure("Objects").children) {
+    if (object.name != "Texture" && object.name != "Video") continue;
+    const auto file = find_texture(object, draft.document.path);
+    if (!file) continue;
+    const fs::path relative = fs::relative(*file, folder, error);
+    set_paths(object, draft.arena.text(path_to_utf8(*file)),
+              draft.arena.text(path_to_utf8(relative.empty() ? *file : relative)));
+  }
+}
+
+}  // namespace understudy::fbx

@@ -1,0 +1,176 @@
+// Turns a clip into a stack of linear curves with a key on every frame.
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <map>
+
+#include "formats/fbx/draft.h"
+#include "formats/fbx/keys.h"
+
+namespace understudy::fbx {
+namespace {
+
+/// A curve node's name and channels, in the order of Part.
+constexpr std::array<std::string_view, 4> kCurveNodeNames{"T", "R", "S", "DeformPercent"};
+constexpr std::array<std::string_view, 3> kAxisChannels{"d|X", "d|Y", "d|Z"};
+constexpr std::array<std::string_view, 1> kShapeChannels{"d|DeformPercent"};
+
+/// One value a frame for each channel of a curve node.
+using Samples = std::array<std::vector<float>, 3>;
+
+template <typename Vector>
+const Vector& value_or_rest(const std::vector<Vector>& values, int frame, const Vector& rest) {
+  return values.empty() ? rest : values[frame];
+}
+
+class ClipWriter {
+ public:
+  ClipWriter(Draft& draft, const Clip& clip, std::int64_t layer)
+      : draft_(draft),
+        scene_(draft.document.scene),
+        clip_(clip),
+        layer_(layer),
+        scalings_(scene_.models.size()) {
+    std::vector<std::int64_t> ticks(clip.frame_count);
+    for (int frame = 0; frame < clip.frame_count; ++frame) {
+      ticks[frame] = draft.ticks(clip.rate, frame);
+    }
+    Arena& arena = draft.arena;
+    all_times_ = arena.deflate(arena.array<std::int64_t>('l', ticks));
+    end_times_ = arena.array<std::int64_t>('l', std::array{ticks.front(), ticks.back()});
+    constexpr std::int32_t kFlags =
+        key_flag::kLinear | key_flag::kAuto | key_flag::kTimeIndependent | key_flag::kNoOvershoot;
+    constexpr auto kDefaultWeights = std::bit_cast<float>(0x0D050D05U);
+    flags_ = arena.array<std::int32_t>('i', std::array{kFlags});
+    attributes_ = arena.array<float>('f', std::array{0.0F, 0.0F, kDefaultWeights, 0.0F});
+  }
+
+  /// Parents must be added before their children.
+  void add_track(int index, const Transform& rest, const Track& track) {
+    const Model& model = scene_.models[index];
+    const bool compensates = model.chain.inherit == Inherit::Compensated &&
+                             model.parent != kNoNode && !scalings_[model.parent].empty();
+    const bool scales = !track.scales.empty() || compensates;
+    const bool turns = !track.rotations.empty();
+    // To keep its origin in place, a node with pivots has to move as it turns.
+    const bool moves =
+        !track.translations.empty() || (model.chain.has_pivots() && (turns || scales));
+    if (!moves && !turns && !scales) return;
+
+    const NodeConverter converter = scene_.converter(index);
+    std::vector<Channels> frames(clip_.frame_count);
+    glm::dvec3 degrees = model.rest.rotation;
+    for (int frame = 0; frame < clip_.frame_count; ++frame) {
+      const Transform local{value_or_rest(track.translations, frame, rest.translation),
+                            value_or_rest(track.rotations, frame, rest.rotation),
+                            value_or_rest(track.scales, frame, rest.scale)};
+      frames[frame] = converter.to_channels(
+          local, compensates ? scalings_[model.parent][frame] : scene_.parent_scaling(index),
+          degrees);
+      degrees = frames[frame].rotation;
+      if (scales) scalings_[index].push_back(frames[frame].scaling);
+    }
+    if (moves) add_vector(*model.object, Part::Translation, frames, &Channels::translation);
+    if (turns) add_vector(*model.object, Part::Rotation, frames, &Channels::rotation);
+    if (scales) add_vector(*model.object, Part::Scaling, frames, &Channels::scaling);
+  }
+
+  void add_shape(const Shape& shape, const Curve& curve) {
+    Samples percents{curve.values};
+    for (float& value : percents[0]) value *= 100.0F;
+    add_curve_node(*shape.object, Part::ShapeWeight, kShapeChannels, percents);
+  }
+
+ private:
+  void add_vector(const Object& target, Part part, const std::vector<Channels>& frames,
+                  glm::dvec3 Channels::* member) {
+    Samples samples;
+    for (int axis = 0; axis < 3; ++axis) {
+      samples[axis].reserve(frames.size());
+      for (const Channels& frame : frames) {
+        samples[axis].push_back(static_cast<float>((frame.*member)[axis]));
+      }
+    }
+    add_curve_node(target, part, kAxisChannels, samples);
+  }
+
+  void add_curve_node(const Object& target, Part part, std::span<const std::string_view> channels,
+                      const Samples& samples) {
+    Record body{.name = "AnimationCurveNode"};
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+      set_property(body, channels[i], "Number", "", "A", real_value(samples[i].front()));
+    }
+    const auto index = static_cast<std::size_t>(part);
+    const auto node = draft_.add_object(std::move(body), kCurveNodeNames[index], "AnimCurveNode");
+    draft_.connect(node, layer_);
+    draft_.connect(node, target.record->integer(), kPartProperties[index]);
+    for (std::size_t i = 0; i < channels.size(); ++i) {
+      draft_.connect(add_curve(samples[i]), node, channels[i]);
+    }
+  }
+
+  std::int64_t add_curve(std::span<const float> values) {
+    const bool collapses =
+        values.size() > 2 && std::ranges::equal(values.subspan(1), values.first(values.size() - 1));
+    if (collapses) values = values.first(2);
+    const std::array run_length{static_cast<std::int32_t>(values.size())};
+    Record body{.name = "AnimationCurve"};
+    body.add("Default", {real_value(values.front())});
+    body.add("KeyVer", {int_value(4008)});
+    body.add("KeyTime", {collapses ? end_times_ : all_times_});
+    body.add("KeyValueFloat", {draft_.arena.array('f', values)});
+    body.add("KeyAttrFlags", {flags_});
+    body.add("KeyAttrDataFloat", {attributes_});
+    body.add("KeyAttrRefCount", {draft_.arena.array<std::int32_t>('i', run_length)});
+    return draft_.add_object(std::move(body), "", "AnimCurve");
+  }
+
+  Draft& draft_;
+  const Scene& scene_;
+  const Clip& clip_;
+  std::int64_t layer_;
+  /// The Lcl Scaling of each model at each frame; empty where it stays at rest.
+  std::vector<std::vector<glm::dvec3>> scalings_;
+  Value all_times_;
+  Value end_times_;
+  Value flags_;
+  Value attributes_;
+};
+
+/// Returns the id of the stack's layer.
+std::int64_t add_stack(Draft& draft, const std::string& name, std::int64_t stop) {
+  Record stack{.name = "AnimationStack"};
+  set_time_property(stack, "LocalStart", 0);
+  set_time_property(stack, "LocalStop", stop);
+  set_time_property(stack, "ReferenceStart", 0);
+  set_time_property(stack, "ReferenceStop", stop);
+  const std::int64_t stack_id = draft.add_object(std::move(stack), name, "AnimStack");
+  const std::int64_t layer_id = draft.add_object({.name = "AnimationLayer"}, name, "AnimLayer");
+  draft.connect(layer_id, stack_id);
+
+  // Takes are said to be obsolete, but some importers skip a stack that has none.
+  Record& take = draft.root.ensure("Takes").add("Take", {draft.arena.text(name)});
+  take.add("FileName", {draft.arena.text(name + ".tak")});
+  take.add("LocalTime", {int_value(0, 'L'), int_value(stop, 'L')});
+  take.add("ReferenceTime", {int_value(0, 'L'), int_value(stop, 'L')});
+  return layer_id;
+}
+
+}  // namespace
+
+void add_clip(Draft& draft, const Skeleton& skeleton, const Clip& clip, const std::string& name) {
+  const std::int64_t layer = add_stack(draft, name, draft.ticks(clip.rate, clip.frame_count - 1));
+  ClipWriter writer(draft, clip, layer);
+  for (int node = 0; node < skeleton.size(); ++node) {
+    writer.add_track(draft.document.node_models[node], skeleton.nodes[node].rest,
+                     clip.tracks[node]);
+  }
+  std::map<std::string_view, const Curve*> curves;
+  for (const Curve& curve : clip.curves) curves.emplace(curve.name, &curve);
+  for (const Shape& shape : draft.document.scene.shapes) {
+    const auto curve = curves.find(shape.name);
+    if (curve != curves.end()) writer.add_shape(shape, *curve->second);
+  }
+}
+
+}  // namespace understudy::fbx
