@@ -33,15 +33,16 @@ float twist_score(const JointTree& tree, Slot slot, const Bone& bone, int node) 
   const float length = tree.distance(bone.from, bone.to) + kSamePlace;
   const float aside = distance_to(tree, bone, node) / length;
   const float name = tree.name_fit(node, slot);
+  const bool namesake = name > 0.0F && joint.side == tree[bone.from].side;
+  if (!within && !namesake) return 0.0F;
   if (joint.has(kTwist)) {
-    const bool beside = name > 0.0F && joint.side == tree[bone.from].side;
-    if (joint.part > Part::Hand || (!within && !beside) || aside > 0.3F) return 0.0F;
+    if (joint.part > Part::Hand || aside > 0.3F) return 0.0F;
     return (within ? 4.0F : 2.0F) + name - aside;
   }
   // With no word for it, a twist joint is known by lying on the bone, between its ends.
   const float share = share_along(tree, bone, node);
   const bool on_bone = aside < 0.03F && share > 0.1F && share < 0.9F;
-  const bool own = within && joint.skinned && name >= 0.0F && !joint.control_prefix;
+  const bool own = joint.skinned && name >= 0.0F && !joint.control_prefix;
   return own && on_bone && !tree.same_place(node, joint.parent) ? 1.0F : 0.0F;
 }
 

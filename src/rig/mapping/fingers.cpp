@@ -167,9 +167,10 @@ std::array<Finger, kFingerCount> find_fingers(const JointTree& tree, const Body&
   if (arm.end() == kNoNode) return fingers;
   std::vector<Digit> digits = find_digits(tree, arm);
   // Motion capture suits have one stub for the thumb and one for all the fingers.
-  if (std::ranges::none_of(digits, [](const Digit& d) { return d.joints.size() > 1; })) {
-    return fingers;
-  }
+  const auto jointed = [&](const Digit& digit) {
+    return digit.joints.size() > (tree[digit.joints.front()].part == Part::Hand ? 2U : 1U);
+  };
+  if (std::ranges::none_of(digits, jointed)) return fingers;
   identify(tree, arm.end(), digits);
   for (Digit& digit : digits) {
     if (digit.finger == kNoDigit) continue;

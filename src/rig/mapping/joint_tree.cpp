@@ -93,7 +93,7 @@ float quality_of(const Joint& joint) {
   if (joint.has(kControl)) cost += 8.0F;
   if (joint.has(kHelper | kProp | kEnd)) cost += 5.0F;
   if (joint.has(kTwist)) cost += 4.0F;
-  if (joint.control_prefix) cost += 1.5F;
+  if (joint.control_prefix) cost += 2.5F;
   if (!joint.skinned) cost += 1.0F;
   return -cost;
 }
@@ -200,9 +200,29 @@ void JointTree::mark_stand_ins() {
     if (joint.part != Part::Spine) continue;
     for (const Part part : {Part::Hips, Part::Neck, Part::Head}) deforming.emplace(part, joint.side);
   }
-  for (Joint& joint : joints_) {
-    if (joint.part == Part::None || joint.has(kDeform | kTwist)) continue;
-    if (deforming.contains({joint.part, joint.side})) joint.marks |= kControl;
+  std::map<std::pair<Part, Side>, int> stand_ins;
+  for (int node = 0; node < size(); ++node) {
+    Joint& joint = joints_[node];
+    if (joint.part == Part::None || joint.has(kDeform | kTwist | kControl)) continue;
+    if (!deforming.contains({joint.part, joint.side})) continue;
+    joint.marks |= kControl;
+    if (!joint.control_prefix) stand_ins[{joint.part, joint.side}] = node;
+  }
+  promote_first_halves(stand_ins);
+}
+
+/// Where a bone deforms in two halves, the twist joint at its start is the bone's real joint.
+void JointTree::promote_first_halves(const std::map<std::pair<Part, Side>, int>& stand_ins) {
+  for (int node = 0; node < size(); ++node) {
+    Joint& joint = joints_[node];
+    const auto stand_in = stand_ins.find({joint.part, joint.side});
+    if (!joint.has(kTwist) || !joint.plain() || stand_in == stand_ins.end()) continue;
+    if (!same_place(node, stand_in->second)) continue;
+    joint.marks &= ~kTwist;
+    joint.control_prefix = false;
+    // Of a stack in one place, the last one inherits all the others' turns.
+    const bool stacked = joint.parent != kNoNode && joints_[joint.parent].part == joint.part;
+    if (stacked && same_place(node, joint.parent)) joints_[joint.parent].marks |= kControl;
   }
 }
 

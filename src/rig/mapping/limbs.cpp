@@ -122,6 +122,8 @@ Limb scored(const JointTree& tree, const Build& build, const std::array<int, 3>&
 
 /// Runs of three joints down the hierarchy.
 void add_connected(const JointTree& tree, const Build& build, std::vector<Limb>& limbs) {
+  // A stubby limb is unlikely by itself, but may be borne out by the rest of the body.
+  const float least = tree.has_geometry() ? -2.0F : 0.0F;
   for (int end = 0; end < tree.size(); ++end) {
     if (tree.fit(end, next_slot(build.top, 2)) < -2.0F * kNameFits) continue;
     int middle = tree[end].parent;
@@ -129,7 +131,7 @@ void add_connected(const JointTree& tree, const Build& build, std::vector<Limb>&
       int top = tree[middle].parent;
       for (int j = 0; j < kMostBonesInSegment && top != kNoNode; ++j) {
         const Limb limb = scored(tree, build, {top, middle, end});
-        if (limb.score > 0.0F) limbs.push_back(limb);
+        if (limb.score > least) limbs.push_back(limb);
         top = tree[top].parent;
       }
       middle = tree[middle].parent;
@@ -252,12 +254,12 @@ std::vector<LimbPair> find_pairs(const JointTree& tree, const Build& build) {
 
   std::vector<LimbPair> pairs;
   for (auto a = limbs.begin(); a != limbs.end(); ++a) {
-    pairs.push_back(alone(tree, build, *a));
+    if (const LimbPair lone = alone(tree, build, *a); lone.score > 0.0F) pairs.push_back(lone);
     for (auto b = a + 1; b != limbs.end(); ++b) {
       if (!overlap(tree, *a, *b)) pairs.push_back(paired(tree, build, *a, *b));
     }
   }
-  std::erase_if(pairs, [](const LimbPair& pair) { return pair.score <= -2.0F; });
+  std::erase_if(pairs, [](const LimbPair& pair) { return pair.score <= -6.0F; });
   keep_varied(pairs, kMostPairs, [](const LimbPair& pair) {
     const auto& [a, b] = pair.limbs;
     return std::array{a.joints[0], a.joints[1], a.end(), b.joints[0], b.joints[1], b.end()};
@@ -281,7 +283,7 @@ float body_score(const JointTree& tree, const LimbPair& arms, const LimbPair& le
   }
   if (arms.length > 0.0F && legs.length > 0.0F) {
     const float trunk = glm::distance(arms.centre, legs.centre);
-    score += 2.0F - misfit(arms.length / trunk, kArm.length_to_trunk, 0.5F) -
+    score += 3.5F - misfit(arms.length / trunk, kArm.length_to_trunk, 0.5F) -
              misfit(legs.length / trunk, kLeg.length_to_trunk, 0.5F);
   }
   return score;

@@ -47,8 +47,12 @@ bool carries_limb(const JointTree& tree, const LimbPair& pair, int node) {
 int find_summit(const JointTree& tree, const Body& body, const Axis& axis) {
   const glm::vec3 sideways = unit_or(body.arms.across, glm::vec3(0.0F));
   Best best;
+  std::vector<float> leap(tree.size(), 0.0F);  // The longest bone into the upper body on the way.
   for (int node = 0; node < tree.size(); ++node) {
     const Joint& joint = tree[node];
+    if (joint.parent != kNoNode) {
+      leap[node] = std::max(leap[joint.parent], axis.height(joint) > -0.5F ? joint.length : 0.0F);
+    }
     if (!joint.is_joint || in_limb(tree, body, node)) continue;
     if (!joint.pin && carries_limb(tree, body.arms, node)) continue;
     float score = tree.fit(node, Slot::Head);
@@ -59,6 +63,7 @@ int find_summit(const JointTree& tree, const Body& body, const Axis& axis) {
       score += 6.0F * height - 2.0F * std::min(aside, 0.7F);
       if (joint.part == Part::Spine && height > 0.0F) score += 1.0F;
       if (tree.carries(body.arms.fork, node)) score += 1.0F;
+      if (body.legs.found()) score -= 2.0F * ramp(1.0F, 1.5F, leap[node] / axis.length);
     }
     best.offer(node, score);
   }
@@ -76,6 +81,15 @@ bool is_head_tip(const JointTree& tree, const Body& body, int node) {
   return has_neck && joint.length > 1.4F * parent.length;
 }
 
+/// Whether the children go different ways; a twist joint lies in line with its sibling.
+bool branches(const JointTree& tree, const Joint& joint) {
+  if (joint.children.size() != 2) return joint.children.size() > 2;
+  const Joint& a = tree[joint.children[0]];
+  const Joint& b = tree[joint.children[1]];
+  return std::min(a.length, b.length) > kSamePlace &&
+         angle_between(a.at - joint.at, b.at - joint.at) > 25.0F * kDegree;
+}
+
 /// The head is where face and hair branch off, or else the last joint that is not a tip.
 int find_head(const JointTree& tree, const Body& body, const Axis& axis) {
   int summit = find_summit(tree, body, axis);
@@ -87,7 +101,7 @@ int find_head(const JointTree& tree, const Body& body, const Axis& axis) {
   for (const int node : tree.path(kNoNode, summit)) {
     const Joint& joint = tree[node];
     if (carries_limb(tree, body.arms, node) || carries_limb(tree, body.legs, node)) continue;
-    const bool fans_out = joint.children.size() > (joint.height == 1 ? 1U : 2U);
+    const bool fans_out = branches(tree, joint);
     progress = std::min(progress + 0.02F, 0.5F);
     float score = tree.fit(node, Slot::Head) + (branched ? -1.0F : progress);
     if (fans_out && !branched) score += 1.0F;
@@ -109,7 +123,7 @@ float hips_score(const JointTree& tree, const Body& body, int node, int top, int
   if (body.legs.length > 0.0F) {
     // Short legs must not make every joint of a long trunk seem far away.
     const float size = std::max(body.legs.length, 0.4F);
-    score -= 8.0F * std::min(glm::distance(tree[node].at, body.legs.centre) / size, 0.7F);
+    score -= 8.0F * std::min(glm::distance(tree[node].at, body.legs.centre) / size, 1.0F);
   }
   return score;
 }

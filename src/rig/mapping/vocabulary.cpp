@@ -74,7 +74,7 @@ constexpr auto kEntries = std::to_array<Entry>({
     {{.marks = kLower}, "lower low lwr lo bas"},
     {{.marks = kFront}, "front fore avant"},
     {{.marks = kControl},
-     "ctrl ctl control controller fk mch org ref pole target tweak master drv driver vis wgt "
+     "ctrl ctl control controller fk mch org ref pole target tweak twk master drv driver vis wgt "
      "rot pivot センター グルーブ 親 操作"},
     {{.marks = kControl | kIk}, "ik"},
     {{.marks = kHelper},
