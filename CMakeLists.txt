@@ -32,6 +32,7 @@ function(understudy_sources)
 endfunction()
 
 add_subdirectory(src)
+add_subdirectory(apps/cli)
 add_subdirectory(samples)
 if(UNDERSTUDY_TESTS)
   enable_testing()

@@ -10,8 +10,8 @@
 namespace understudy {
 
 struct Retargeted {
-  Clip clip;           ///< On the target's skeleton, with the source's name and rate.
-  float scale = 1.0F;  ///< The target's legs over the source's, in true size.
+  Clip clip;            ///< On the target's skeleton, with the source's name and rate.
+  float scale = 1.0F;   ///< The target's legs over the source's, in true size.
   int first_frame = 0;  ///< The source frame that the clip starts on; 1 after a calibration pose.
   std::vector<int> unused_joints;  ///< Source joints that move but drive nothing.
   std::vector<std::string> notes;  ///< For the user to read.

@@ -47,7 +47,9 @@ struct RigSpec {
   std::vector<ChainSpec> chains;      ///< Each replaces the automatic chain of its name.
   std::optional<std::string> root;    ///< An empty name says that there is no root joint.
   std::map<std::string, PoseSpec> poses;
-  std::string pose;  ///< The entry of `poses` in use. Empty: the only one, or else automatic.
+  /// The reference pose in use: an entry of `poses`, a take, or "auto", "bind", "node",
+  /// "first-frame" or "recovered". Empty is the only entry of `poses`, or else automatic.
+  std::string pose;
   std::optional<Axis> up;       ///< In the asset's space, where the file's stated up is +Y.
   std::optional<Axis> forward;  ///< Likewise.
   std::optional<double> metres_per_unit;

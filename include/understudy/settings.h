@@ -59,8 +59,7 @@ struct Settings {
   bool same_names = true;  ///< Unmapped joints and blend shapes follow their namesakes.
   bool drop_calibration_frame = true;
   std::vector<ChainPair> chains;
-  /// Names of reference poses in the rig files, or "bind", "node", "first-frame", "recovered".
-  /// Empty keeps the rig's own choice.
+  /// The RigSpec::pose that each rig must be made with. Empty accepts the rig's own choice.
   std::string source_pose;
   std::string target_pose;
 };

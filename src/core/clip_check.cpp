@@ -24,7 +24,8 @@ void check_clip(const Clip& clip, const Skeleton& skeleton) {
     fail(ErrorKind::Usage, "clip '{}' has no frames or no rate", clip.name);
   }
   if (clip.tracks.size() != skeleton.nodes.size()) {
-    fail(ErrorKind::Usage, "clip '{}' has {} tracks for {} nodes, so it belongs to another skeleton", clip.name,
+    fail(ErrorKind::Usage,
+         "clip '{}' has {} tracks for {} nodes, so it belongs to another skeleton", clip.name,
          clip.tracks.size(), skeleton.nodes.size());
   }
   const auto refuse = [&](const std::string& name) {

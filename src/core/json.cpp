@@ -25,9 +25,10 @@ std::string laid_out(const Json& json, std::size_t depth) {
     parts.push_back((json.is_object() ? scalar_text(key) + ": " : "") + laid_out(value, depth + 1));
     width += parts.back().size() + 2;
   }
-  const bool one_line = depth > 0 && width < 84 && std::ranges::none_of(parts, [](const auto& part) {
-                          return part.find('\n') != std::string::npos;
-                        });
+  const bool one_line =
+      depth > 0 && width < 84 &&
+      std::ranges::none_of(
+          parts, [](const auto& part) { return part.find('\n') != std::string::npos; });
   const std::string outer = one_line ? "" : "\n" + std::string(2 * depth, ' ');
   const std::string inner = one_line ? "" : outer + "  ";
   std::string text = json.is_object() ? "{" : "[";

@@ -61,7 +61,8 @@ void snap_followers(const RigData& rig, Motion& motion) {
 
 std::vector<Track> bake_tracks(const RigData& rig, const Pairing& pairing, const Motion& motion) {
   const Transform stage{.rotation = rig.to_stage};
-  const Pose standing = to_local(rig.skeleton, rotated(rig.reference, glm::conjugate(rig.to_stage)));
+  const Pose standing =
+      to_local(rig.skeleton, rotated(rig.reference, glm::conjugate(rig.to_stage)));
   const std::vector<Freedom> free = freedoms(rig, pairing);
   const auto frames = static_cast<std::size_t>(motion.frame_count());
   std::vector<Track> tracks(free.size());

@@ -40,7 +40,8 @@ glm::vec3 foot_goal(const Setup& setup, const LimbPair& legs, const Motion& moti
       target[legs.target.upper].translation - hip_centre(setup.target.mapping, target);
   const glm::vec3 theirs =
       source[legs.source.upper].translation - hip_centre(setup.source.mapping, source);
-  return motion.scene(source[legs.source.end].translation) + horizontal(ours - motion.scale * theirs);
+  return motion.scene(source[legs.source.end].translation) +
+         horizontal(ours - motion.scale * theirs);
 }
 
 glm::vec3 hand_goal(const Setup& setup, const LimbPair& arms, const Motion& motion, int frame) {

@@ -46,8 +46,8 @@ const Chain* automatic_source(const Setup& setup, const Chain& chain) {
 }
 
 RotationMode automatic_mode(const Setup& setup, const Chain& source, const Chain& target) {
-  const bool humanoid = setup.source.mapping.plan == BodyPlan::Biped &&
-                        setup.target.mapping.plan == BodyPlan::Biped;
+  const bool humanoid =
+      setup.source.mapping.plan == BodyPlan::Biped && setup.target.mapping.plan == BodyPlan::Biped;
   const bool is_limb = target.role == ChainRole::Arm || target.role == ChainRole::Leg ||
                        target.role == ChainRole::Finger;
   return humanoid && is_limb && source.role == target.role ? RotationMode::OneToOne
@@ -55,7 +55,8 @@ RotationMode automatic_mode(const Setup& setup, const Chain& source, const Chain
 }
 
 glm::vec3 direction_of(const RigData& rig, const Chain& chain) {
-  const int last = chain.joints.size() > 1 || chain.tip == kNoNode ? chain.joints.back() : chain.tip;
+  const int last =
+      chain.joints.size() > 1 || chain.tip == kNoNode ? chain.joints.back() : chain.tip;
   return offset_between(rig.aligned, chain.joints.front(), last);
 }
 
@@ -77,7 +78,8 @@ void drive_chain(Pairing& pairing, const Setup& setup, const Chain& source, cons
         .weight = mode == RotationMode::None ? 0.0F : pair.weight,
         .translation = pair.translation};
   }
-  if (mode != RotationMode::None && pair.weight > 0.0F) pairing.chains.emplace_back(&target, &source);
+  if (mode != RotationMode::None && pair.weight > 0.0F)
+    pairing.chains.emplace_back(&target, &source);
 }
 
 /// Returns, per target node, whether its chain has settled how it moves.
@@ -164,10 +166,10 @@ void pair_namesakes(Pairing& pairing, const Setup& setup, const std::vector<int>
     // Names such as "Bone.001" meet by chance, so the two must hang from matching joints as well.
     const int ours = target.tree.carrier(node);
     const int theirs = setup.source.tree.carrier(namesake);
-    const bool alike = ours == kNoNode ? theirs == kNoNode
-                                       : theirs != kNoNode &&
-                                             (namesakes[ours] == theirs ||
-                                              pairing.drives[ours].main_source() == theirs);
+    const bool alike = ours == kNoNode
+                           ? theirs == kNoNode
+                           : theirs != kNoNode && (namesakes[ours] == theirs ||
+                                                   pairing.drives[ours].main_source() == theirs);
     if (!alike) continue;
     // Faces and props move by translation. A joint inside a limb keeps the limb's lengths.
     const auto branch = target.tree.branch(node);
@@ -197,10 +199,9 @@ Pairing pair_rigs(const Setup& setup) {
   const std::vector<Node>& ours = setup.target.skeleton.nodes;
   Pairing pairing;
   pairing.drives.resize(ours.size());
-  pairing.same_skeleton =
-      std::ranges::equal(ours, setup.source.skeleton.nodes, [](const Node& a, const Node& b) {
-        return a.parent == b.parent && a.name == b.name;
-      });
+  pairing.same_skeleton = std::ranges::equal(
+      ours, setup.source.skeleton.nodes,
+      [](const Node& a, const Node& b) { return a.parent == b.parent && a.name == b.name; });
   std::vector<int> namesakes(ours.size(), kNoNode);
   if (setup.settings.same_names) {
     namesakes = find_namesakes(setup.target.skeleton, setup.source.skeleton);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/clip_check.h"
+#include "core/fail.h"
 #include "retarget/bake.h"
 #include "retarget/limb_goals.h"
 #include "retarget/settings_json.h"
@@ -29,8 +30,15 @@ std::vector<Curve> matching_curves(const Clip& clip, const RigData& target, int 
   return curves;
 }
 
-const Settings& checked(const Settings& settings) {
+void check_pose(const Rig& rig, const std::string& wanted) {
+  if (wanted.empty() || wanted == rig.data().spec.pose) return;
+  fail(ErrorKind::Usage, "the settings ask for reference pose '{}'; make the Rig with it", wanted);
+}
+
+const Settings& checked(const Rig& source, const Rig& target, const Settings& settings) {
   check_settings(settings);
+  check_pose(source, settings.source_pose);
+  check_pose(target, settings.target_pose);
   return settings;
 }
 
@@ -59,7 +67,7 @@ struct Retargeter::Plan {
 };
 
 Retargeter::Retargeter(const Rig& source, const Rig& target, const Settings& settings)
-    : plan_(std::make_shared<Plan>(source, target, checked(settings))) {}
+    : plan_(std::make_shared<Plan>(source, target, checked(source, target, settings))) {}
 
 const std::vector<std::string>& Retargeter::notes() const { return plan_->pairing.notes; }
 

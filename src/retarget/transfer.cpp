@@ -57,7 +57,8 @@ void Transfer::measure_scale(Motion& motion) const {
     std::vector<float> lengths;
     for (const Pose& world : motion.source) lengths.push_back(leg_length(source.mapping, world));
     const float in_clip = median(lengths);
-    motion.scale = target_legs / (in_clip > 0.0F && !pairing_.same_skeleton ? in_clip : source_legs);
+    motion.scale =
+        target_legs / (in_clip > 0.0F && !pairing_.same_skeleton ? in_clip : source_legs);
   } else if (source_torso > 0.0F && target_torso > 0.0F) {
     motion.scale = target_torso / source_torso;
   } else {
@@ -66,8 +67,8 @@ void Transfer::measure_scale(Motion& motion) const {
 
   // Bipeds are scaled about their ankles, so that legs at the same angles reach the floor. An
   // animal's legs are bent by its build, so it is scaled about its standing hips.
-  const bool about_ankles = by_legs && source.mapping.plan == BodyPlan::Biped &&
-                            target.mapping.plan == BodyPlan::Biped;
+  const bool about_ankles =
+      by_legs && source.mapping.plan == BodyPlan::Biped && target.mapping.plan == BodyPlan::Biped;
   const auto anchor = [about_ankles](const RigData& rig) {
     glm::vec3 point = hip_centre(rig.mapping, rig.reference);
     if (const auto feet = feet_centre(rig.mapping, rig.reference); feet && about_ankles) {

@@ -76,8 +76,8 @@ std::vector<float> Twist::rolls(const Motion& motion, int from, int to,
   for (const Pose& world : motion.target) {
     const glm::quat turn = glm::conjugate(rig.turn_of(world, from)) * rig.turn_of(world, to);
     // Roll has no meaning at a half turn of swing, so it is held there.
-    const float sure = 1.0F - ramp(160.0F * kDegree, 178.0F * kDegree,
-                                   angle_between(turn * axis, axis));
+    const float sure =
+        1.0F - ramp(160.0F * kDegree, 178.0F * kDegree, angle_between(turn * axis, axis));
     float angle = unwrap_angle(twist_angle(turn, axis), previous);
     // No limb winds up further than this; past it, the track has gone round the pole.
     if (std::abs(angle) > 1.25F * kPi) angle = unwrap_angle(angle, 0.0F);
@@ -91,9 +91,9 @@ void Twist::spread(const Segment& segment, Motion& motion) const {
   const RigData& rig = setup_.target;
   const float weight = setup_.settings.twist;
   const std::vector<float> own = rolls(motion, segment.before, segment.joint, segment.axis);
-  const std::vector<float> next =
-      segment.is_upper ? std::vector<float>(own.size(), 0.0F)
-                       : rolls(motion, segment.joint, segment.after, segment.axis);
+  const std::vector<float> next = segment.is_upper
+                                      ? std::vector<float>(own.size(), 0.0F)
+                                      : rolls(motion, segment.joint, segment.after, segment.axis);
   for (int frame = 0; frame < motion.frame_count(); ++frame) {
     Pose& world = motion.target[frame];
     const glm::quat turn = rig.turn_of(world, segment.joint);

@@ -156,8 +156,8 @@ float asymmetry(const Mapping& mapping, const Pose& world) {
     const std::vector<int>& theirs = twins->right->joints;
     for (std::size_t i = 1; i < std::min({ours.size(), theirs.size(), std::size_t{3}}); ++i) {
       const glm::vec3 mirrored = glm::reflect(offset_between(world, ours[i - 1], ours[i]), *left);
-      worst = std::max(worst,
-                       angle_between(mirrored, offset_between(world, theirs[i - 1], theirs[i])));
+      worst =
+          std::max(worst, angle_between(mirrored, offset_between(world, theirs[i - 1], theirs[i])));
     }
   }
   return worst;

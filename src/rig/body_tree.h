@@ -22,7 +22,8 @@ class BodyTree {
     return order().subspan(places_[node], sizes_[node]);
   }
   [[nodiscard]] bool carries(int ancestor, int node) const {
-    return places_[node] >= places_[ancestor] && places_[node] < places_[ancestor] + sizes_[ancestor];
+    return places_[node] >= places_[ancestor] &&
+           places_[node] < places_[ancestor] + sizes_[ancestor];
   }
 
   /// Each node relative to its carrier, and back.

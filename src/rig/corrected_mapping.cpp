@@ -62,7 +62,8 @@ int base_for(const Skeleton& skeleton, const Mapping& mapping, int node) {
   const int parent = skeleton.nodes[node].parent;
   for (int above = parent; above != kNoNode; above = skeleton.nodes[above].parent) {
     const auto holds = [above](const Chain& c) { return std::ranges::count(c.joints, above) > 0; };
-    if (above == mapping.node(Slot::Hips) || std::ranges::any_of(mapping.chains, holds)) return above;
+    if (above == mapping.node(Slot::Hips) || std::ranges::any_of(mapping.chains, holds))
+      return above;
   }
   return parent;
 }

@@ -12,9 +12,8 @@ std::optional<glm::vec3> bend_axis(const Limb& limb, std::span<const Pose> sampl
   glm::vec3 sum(0.0F);
   float total = 0.0F;
   for (const Pose& world : samples) {
-    const glm::vec3 normal =
-        glm::cross(unit_or(offset_between(world, limb.upper, limb.lower), kUp),
-                   unit_or(offset_between(world, limb.lower, limb.end), kUp));
+    const glm::vec3 normal = glm::cross(unit_or(offset_between(world, limb.upper, limb.lower), kUp),
+                                        unit_or(offset_between(world, limb.lower, limb.end), kUp));
     const float sine = glm::length(normal);
     if (sine < std::sin(15.0F * kDegree)) continue;
     sum += glm::conjugate(world[limb.upper].rotation) * normal * sine;

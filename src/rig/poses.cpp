@@ -41,8 +41,10 @@ Pose borrowed_pose(const Asset& asset, const Asset& other) {
   const Pose theirs = bind_pose(other).value_or(node_pose(other));
   const std::vector<int> namesakes = find_namesakes(asset.skeleton, other.skeleton);
   if (2 * std::ranges::count(namesakes, kNoNode) > std::ssize(namesakes)) {
-    fail(ErrorKind::Usage, "{} has under half of this skeleton's joint names; name a file with the "
-         "same skeleton as the reference pose", path_to_utf8(other.file.path));
+    fail(ErrorKind::Usage,
+         "{} has under half of this skeleton's joint names; name a file with the "
+         "same skeleton as the reference pose",
+         path_to_utf8(other.file.path));
   }
   // Only rotations are borrowed, since the other file may differ in size or units.
   Pose world = asset.skeleton.rest_pose();

@@ -48,8 +48,8 @@ Pose mean_pose(const RigData& rig, const std::vector<const Pose*>& frames) {
     }
   }
   // What the hips do not carry, such as a root joint, stays at the file's rest.
-  Pose mean = rig.tree.to_relative(
-      rotated(rig.skeleton.to_world(rig.skeleton.rest_pose()), rig.to_stage));
+  Pose mean =
+      rig.tree.to_relative(rotated(rig.skeleton.to_world(rig.skeleton.rest_pose()), rig.to_stage));
   for (const int node : rig.tree.branch(hips)) {
     mean[node] = {translations[node], rotations[node].get(), relative[node].scale};
   }
@@ -105,8 +105,8 @@ void square_hands(Pose& world, const RigData& rig, std::span<const Pose> samples
     const auto arm = find_arm(rig.mapping, side);
     const auto axis = arm ? bend_axis(*arm, samples) : std::nullopt;
     if (!axis) continue;
-    const glm::quat forearm = frame_from(offset_between(world, arm->lower, arm->end),
-                                         world[arm->upper].rotation * *axis);
+    const glm::quat forearm =
+        frame_from(offset_between(world, arm->lower, arm->end), world[arm->upper].rotation * *axis);
     const glm::quat hand = glm::conjugate(forearm) * world[arm->end].rotation;
     rig.tree.orient(world, arm->end, forearm * squared(hand, 35.0F * kDegree));
   }
@@ -134,7 +134,8 @@ void flatten_feet(Pose& stance, const RigData& rig, std::span<const Pose> sample
       if (joint == kNoNode || frames.empty()) continue;
       std::vector<glm::vec3> ups;
       ups.reserve(frames.size());
-      for (const Pose* world : frames) ups.push_back(glm::conjugate((*world)[joint].rotation) * kUp);
+      for (const Pose* world : frames)
+        ups.push_back(glm::conjugate((*world)[joint].rotation) * kUp);
       const glm::vec3 up = stance[joint].rotation * median(ups);
       if (angle_between(up, kUp) <= most) rig.tree.turn(stance, joint, arc(up, kUp));
     }

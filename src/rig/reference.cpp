@@ -133,9 +133,7 @@ void apply_offsets(RigData& rig, const PoseSpec& spec) {
   });
 }
 
-}  // namespace
-
-PoseSpec pose_in_use(const RigSpec& spec) {
+PoseSpec pose_in_use(const RigSpec& spec, const Asset& asset) {
   if (spec.pose.empty()) return spec.poses.size() == 1 ? spec.poses.begin()->second : PoseSpec{};
   std::vector<std::string> known;
   for (const auto& [name, pose] : spec.poses) {
@@ -147,12 +145,18 @@ PoseSpec pose_in_use(const RigSpec& spec) {
     if (spec.pose == word_for(origin)) return {.origin = origin};
     known.emplace_back(word_for(origin));
   }
+  for (const Clip& clip : asset.clips) {
+    if (spec.pose == clip.name) return {.origin = PoseOrigin::Take, .take = clip.name};
+    known.push_back(clip.name);
+  }
   fail(ErrorKind::Usage, "there is no reference pose '{}'; {}", spec.pose,
        suggest(spec.pose, known));
 }
 
+}  // namespace
+
 void choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> samples) {
-  const PoseSpec spec = pose_in_use(rig.spec);
+  const PoseSpec spec = pose_in_use(rig.spec, asset);
   const Candidate stance = requested_stance(asset, rig.mapping, spec);
   const auto bind = bind_pose(asset);
   rig.origin = stance.origin;

@@ -28,17 +28,17 @@ void measure_true_scale(RigData& rig, const FileInfo& file) {
   // Metres of leg, from a small pet's to a giant's. Beyond them a unit is wrong by a power of ten.
   if (rig.size > 0.08F && rig.size < 6.0F) return;
   rig.true_scale = std::pow(10.0F, std::round(std::log10(0.85F / rig.size)));
-  rig.notes.push_back(fmt::format(
-      "by the file's unit the legs are {:.3g} m long, so they were taken as {:.3g} m", rig.size,
-      rig.size * rig.true_scale));
+  rig.notes.push_back(
+      fmt::format("by the file's unit the legs are {:.3g} m long, so they were taken as {:.3g} m",
+                  rig.size, rig.size * rig.true_scale));
 }
 
 void note_stage(RigData& rig, const FileInfo& file) {
   const Axis up = nearest_axis(glm::conjugate(rig.to_stage) * kUp);
   if (up == Axis::PlusY || rig.spec.up) return;
-  rig.notes.push_back(fmt::format(
-      "the body stands along {} where {}, and was turned upright", word_for(up),
-      file.format == Format::Bvh ? "+Y is usual" : "the file's header makes +Y up"));
+  rig.notes.push_back(
+      fmt::format("the body stands along {} where {}, and was turned upright", word_for(up),
+                  file.format == Format::Bvh ? "+Y is usual" : "the file's header makes +Y up"));
 }
 
 std::vector<glm::vec3> skin_centres(const Asset& asset, const Pose& world) {
@@ -91,8 +91,8 @@ Pose RigData::stage_pose(const Clip& clip, int frame) const {
   Pose local = clip.pose_at(skeleton, frame);
   for (int node = 0; node < skeleton.size(); ++node) {
     const int parent = skeleton.nodes[node].parent;
-    local[node] = compose(parent == kNoNode ? Transform{.rotation = to_stage} : local[parent],
-                          local[node]);
+    local[node] =
+        compose(parent == kNoNode ? Transform{.rotation = to_stage} : local[parent], local[node]);
   }
   return local;
 }

@@ -1,0 +1,36 @@
+// The commands, apart from the parsing of their arguments. Each returns the exit status.
+#pragma once
+#include <filesystem>
+#include <string>
+
+#include "workflow/job.h"
+
+namespace understudy::cli {
+
+inline constexpr int kDone = 0;
+inline constexpr int kSomeFailed = 1;
+inline constexpr int kUnusable = 2;
+
+struct RetargetCommand {
+  Job job;
+  std::filesystem::path save_settings;
+  bool json = false;
+};
+int run(const RetargetCommand& command);
+
+struct InspectCommand {
+  std::string file;
+  RigChoice rig;
+  bool json = false;
+};
+int run(const InspectCommand& command);
+
+struct MapCommand {
+  std::string file;
+  RigChoice rig;
+  std::filesystem::path output;
+  bool json = false;
+};
+int run(const MapCommand& command);
+
+}  // namespace understudy::cli

@@ -1,0 +1,182 @@
+// Parses the command line. CLI11 is slow to compile, so it is used in this file alone.
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <memory>
+
+#include "commands.h"
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/text.h"
+#include "terminal.h"
+
+namespace understudy::cli {
+namespace {
+namespace fs = std::filesystem;
+
+/// Set by the chosen command once its arguments are parsed.
+using Action = std::function<int()>;
+
+CLI::Option* add_text(CLI::App& app, const std::string& name, const std::string& type,
+                      const std::function<void(const std::string&)>& take,
+                      const std::string& help) {
+  return app.add_option_function<std::string>(name, take, help)->type_name(type);
+}
+
+CLI::Option* add_path(CLI::App& app, const std::string& name, fs::path& path,
+                      const std::string& help) {
+  return add_text(
+      app, name, "FILE", [&path](const std::string& text) { path = path_from_utf8(text); }, help);
+}
+
+/// A reference pose is named either by a file or by a word.
+void add_pose(CLI::App& app, const std::string& name, std::string& pose, fs::path& file) {
+  const auto take = [&pose, &file](const std::string& text) {
+    std::error_code ignored;
+    const fs::path path = path_from_utf8(text);
+    const bool is_file = path.has_extension() && fs::is_regular_file(path, ignored);
+    pose = is_file ? "" : text;
+    if (is_file) file = path;
+  };
+  add_text(app, name, "POSE", take,
+           "Reference pose: bind, node, first-frame, recovered, a take,\n"
+           "a pose of the rig file, or a file with the same skeleton");
+}
+
+void add_weights(CLI::App& app, const std::string& name, Sided<float>& weights,
+                 const std::string& help) {
+  const auto take = [name, &weights](const std::string& text) {
+    const std::size_t comma = text.find(',');
+    const auto left = parse_number(text.substr(0, comma));
+    const auto right = comma == std::string::npos ? left : parse_number(text.substr(comma + 1));
+    if (!left || !right || std::min(*left, *right) < 0.0 || std::max(*left, *right) > 1.0) {
+      fail(ErrorKind::Usage, "{} is '{}', but must be a number from 0 to 1, or LEFT,RIGHT", name,
+           text);
+    }
+    weights = {static_cast<float>(*left), static_cast<float>(*right)};
+  };
+  add_text(app, name, "W", take, help);
+}
+
+void add_switch(CLI::App& app, const std::string& name, bool& setting, bool value,
+                const std::string& help) {
+  app.add_flag_callback(name, [&setting, value] { setting = value; }, help);
+}
+
+template <typename Command>
+std::pair<CLI::App&, Command&> add_command(CLI::App& parent, Action& action,
+                                           const std::string& name, const std::string& about,
+                                           const std::string& examples) {
+  const auto command = std::make_shared<Command>();
+  CLI::App& app = *parent.add_subcommand(name, about)->footer("Examples:\n" + examples);
+  app.callback([&action, command] { action = [command] { return run(*command); }; });
+  return {app, *command};
+}
+
+/// Options take effect in the order in which they are added, so flags overrule the settings file.
+void add_settings(CLI::App& app, Job& job) {
+  Settings& settings = job.settings;
+  add_text(
+      app, "--settings", "FILE",
+      [&settings](const std::string& text) { settings = read_settings(path_from_utf8(text)); },
+      "Read the settings from a file; flags overrule it");
+  add_switch(app, "--fk", settings.fk, true, "Rotations and scaled hips only: no IK");
+  add_weights(app, "--foot-ik", settings.foot_ik,
+              "Pull the feet from FK (0) to the source's scaled place (1);\n"
+              "one weight or LEFT,RIGHT (default 1)");
+  add_weights(app, "--hand-ik", settings.hand_ik, "The same for the hands (default 0)");
+  add_switch(app, "--no-fingers", settings.fingers, false, "Leave the fingers at rest");
+  add_pose(app, "--source-pose", settings.source_pose, job.source_rig.pose_file);
+  add_pose(app, "--target-pose", settings.target_pose, job.target_rig.pose_file);
+}
+
+void add_retarget(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<RetargetCommand>(
+      parent, action, "retarget", "Put clips on a character, in the character's own file",
+      "  understudy retarget walk.fbx --to hero.fbx -o hero-walk.fbx\n"
+      "  understudy retarget mocap/ --to hero.glb -o out/\n"
+      "  understudy retarget library.glb --clip Jump --to hero.vrm --hand-ik 1 -o jump.vrm");
+  Job& job = command.job;
+  const auto take_sources = [&job](const std::vector<std::string>& names) {
+    for (const std::string& name : names) job.sources.push_back(path_from_utf8(name));
+  };
+  app.add_option_function<std::vector<std::string>>("CLIP", take_sources,
+                                                    "FBX, BVH or glTF files, or folders of them")
+      ->type_name("")
+      ->required();
+  app.add_option("--to", job.character, "The character")->type_name("CHARACTER")->required();
+  add_path(app, "-o,--output", job.output,
+           "A file for all the clips (.fbx, .glb, .vrm, .bvh), or a\nfolder for a file each")
+      ->type_name("OUT")
+      ->required();
+  app.add_option("--clip", job.clip_names, "Take only this clip; may be repeated")
+      ->type_name("NAME")
+      ->allow_extra_args(false);
+  app.add_option("--format", job.format, "The format of a folder's files")->type_name("EXT");
+  app.add_flag("--keep-clips", job.write.keep_clips, "Keep the character's own clips too");
+  add_settings(app, job);
+  add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton");
+  add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character");
+  add_path(app, "--save-settings", command.save_settings, "Write the settings of this run");
+  app.add_flag("--json", command.json, "Print the summary as JSON");
+}
+
+void add_rigged_file(CLI::App& app, std::string& file, RigChoice& rig) {
+  app.add_option("FILE", file, "A character or a clip")->type_name("")->required();
+  add_path(app, "--rig", rig.rig_file, "A rig file with corrections");
+  add_pose(app, "--pose", rig.pose, rig.pose_file);
+}
+
+void add_inspect(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<InspectCommand>(
+      parent, action, "inspect", "Show what a file holds",
+      "  understudy inspect hero.fbx\n  understudy inspect library.glb --json");
+  add_rigged_file(app, command.file, command.rig);
+  app.add_flag("--json", command.json, "Print JSON");
+}
+
+void add_map(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<MapCommand>(
+      parent, action, "map", "Show which joint is which, or write that as a rig file to edit",
+      "  understudy map hero.fbx\n  understudy map hero.fbx -o hero.rig.json");
+  add_rigged_file(app, command.file, command.rig);
+  add_path(app, "-o,--output", command.output, "Write a rig file");
+  app.add_flag("--json", command.json, "Print JSON");
+}
+
+int parse_and_run(int argc, char** argv) {
+  CLI::App app("Understudy puts motion made for one skeleton on your own character.", "understudy");
+  app.set_version_flag("--version", "understudy " UNDERSTUDY_VERSION);
+  app.footer(
+      "Examples:\n"
+      "  understudy retarget walk.fbx --to hero.fbx -o hero-walk.fbx\n"
+      "  understudy retarget --help");
+  app.require_subcommand(0, 1);
+  Action action;
+  add_retarget(app, action);
+  add_inspect(app, action);
+  add_map(app, action);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    fail(ErrorKind::Usage, "{}; --help shows the usage", error.what());
+  }
+  if (action) return action();
+  fmt::print(stderr, "{}", app.help());
+  return kUnusable;
+}
+
+}  // namespace
+}  // namespace understudy::cli
+
+int main(int argc, char** argv) {
+  using understudy::cli::print_message;
+  try {
+    return understudy::cli::parse_and_run(argc, argv);
+  } catch (const std::bad_alloc&) {
+    print_message("error", "out of memory; try shorter clips, or a folder as the output");
+  } catch (const std::exception& error) {
+    print_message("error", error.what());
+  }
+  return understudy::cli::kUnusable;
+}

@@ -1,0 +1,66 @@
+#include <array>
+
+#include "commands.h"
+#include "core/files.h"
+#include "core/slots.h"
+#include "core/suggest.h"
+#include "rig/joint_names.h"
+#include "rig/vocabulary.h"
+#include "terminal.h"
+#include "workflow/outputs.h"
+#include "workflow/report_json.h"
+
+namespace understudy::cli {
+namespace {
+
+void print_mapping(const Rig& rig) {
+  const Mapping& mapping = rig.mapping();
+  const auto label = [&](int node) { return joint_label(rig.skeleton(), node); };
+  std::vector<std::string> empty;
+  for (int index = 0; index < kSlotCount; ++index) {
+    const SlotMatch& match = mapping.slots[index];
+    const std::string_view slot = slot_name(slot_at(index));
+    if (match.node == kNoNode) {
+      empty.emplace_back(slot);
+    } else {
+      say("  {:<24} {:<30} {:>3.0f}%  {}", slot, label(match.node), 100 * match.confidence,
+          match.reason);
+    }
+  }
+  if (!empty.empty()) say("not mapped: {}", list_some(empty, kBodySlotCount));
+  say("root: {}", mapping.root == kNoNode ? "none" : label(mapping.root));
+  say("chains:");
+  for (const Chain& chain : mapping.chains) {
+    std::vector<std::string> joints;
+    joints.reserve(chain.joints.size());
+    for (const int joint : chain.joints) joints.push_back(label(joint));
+    say("  {:<24} {:<9} {}", chain.name, word_for(chain.role), list_some(joints));
+  }
+  for (const TwistJoint& twist : mapping.twists) {
+    say("twist: {} on {}", label(twist.node), slot_name(twist.segment));
+  }
+  for (const Follower& follower : mapping.followers) {
+    say("follower: {} goes with {}", label(follower.node), label(follower.leader));
+  }
+}
+
+}  // namespace
+
+int run(const MapCommand& command) {
+  const auto [asset, rig] = load_character(command.file, command.rig);
+  if (!command.output.empty()) {
+    refuse_overwriting(command.output, std::array{asset.file.path});
+    write_rig_file(command.output, rig.to_spec());
+  }
+  if (command.json) {
+    print_json(mapping_json(rig));
+  } else {
+    say("{}: {}", path_to_utf8(asset.file.path.filename()), describe(summarise(asset, rig)));
+    if (command.output.empty()) print_mapping(rig);
+    if (!command.output.empty()) say("wrote {}", path_to_utf8(command.output));
+  }
+  for (const std::string& note : rig.notes()) print_message("note", note);
+  return kDone;
+}
+
+}  // namespace understudy::cli

@@ -1,0 +1,34 @@
+#include "terminal.h"
+
+#include <array>
+#include <cstdio>
+
+#include "core/suggest.h"
+#include "core/text.h"
+#include "rig/vocabulary.h"
+
+namespace understudy::cli {
+
+void print_line(std::string_view line) { fmt::print("{}\n", printable(line)); }
+
+void print_message(std::string_view kind, std::string_view message) {
+  std::fflush(stdout);
+  fmt::print(stderr, "{}: {}\n", kind, printable(message));
+}
+
+void print_json(const std::string& text) { fmt::print("{}", text); }
+
+std::string describe(const RigSummary& rig) {
+  constexpr std::array kOrigins{"automatic",   "bind pose",   "node pose",
+                                "a pose take", "first frame", "recovered from the motion",
+                                "another file"};
+  return fmt::format("{}, {}, {} body and {} finger slots, reference: {}", word_for(rig.plan),
+                     count_of(rig.joints, "joint"), rig.body_slots, rig.finger_slots,
+                     kOrigins[static_cast<std::size_t>(rig.pose)]);
+}
+
+std::string describe(int frames, FrameRate rate) {
+  return fmt::format("{} at {:.5g} fps", count_of(frames, "frame"), rate.per_second());
+}
+
+}  // namespace understudy::cli

@@ -1,0 +1,111 @@
+#include "workflow/report_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/files.h"
+#include "core/json.h"
+#include "core/slots.h"
+#include "rig/joint_names.h"
+#include "rig/vocabulary.h"
+
+namespace understudy {
+namespace {
+
+Json rig_json(const RigSummary& rig) {
+  return {{"file", path_to_utf8(rig.file)},
+          {"body", word_for(rig.plan)},
+          {"joints", rig.joints},
+          {"body_slots", rig.body_slots},
+          {"finger_slots", rig.finger_slots},
+          {"reference_pose", word_for(rig.pose)}};
+}
+
+Json clip_json(const std::string& name, int frames, FrameRate rate) {
+  return {{"name", name},
+          {"frames", frames},
+          {"fps", rate.per_second()},
+          {"seconds", rate.seconds_at(frames - 1)}};
+}
+
+}  // namespace
+
+std::string job_json(const JobReport& report) {
+  Json json{{"character", rig_json(report.character)},
+            {"sources", Json::array()},
+            {"clips", Json::array()},
+            {"clips_left_out", report.clips_left_out},
+            {"notes", report.notes},
+            {"failures", report.failures}};
+  for (const RigSummary& source : report.sources) json["sources"].push_back(rig_json(source));
+  for (const ClipSummary& clip : report.clips) {
+    Json entry = clip_json(clip.name, clip.frames, clip.rate);
+    entry["source"] = path_to_utf8(report.sources[clip.source].file);
+    entry["output"] = path_to_utf8(clip.output);
+    entry["scale"] = tidy(clip.scale);
+    entry["unused_joints"] = clip.unused_joints;
+    json["clips"].push_back(std::move(entry));
+  }
+  return to_text(json);
+}
+
+std::string mapping_json(const Rig& rig) {
+  const Mapping& mapping = rig.mapping();
+  const auto label = [&](int node) {
+    return node == kNoNode ? Json() : Json(joint_label(rig.skeleton(), node));
+  };
+  Json json{{"slots", Json::object()},
+            {"evidence", Json::object()},
+            {"body", word_for(mapping.plan)},
+            {"root", label(mapping.root)},
+            {"chains", Json::object()},
+            {"twists", Json::object()},
+            {"followers", Json::object()},
+            {"reference_pose", word_for(rig.pose_origin())},
+            {"notes", rig.notes()}};
+  for (int index = 0; index < kSlotCount; ++index) {
+    const SlotMatch& match = mapping.slots[index];
+    if (match.node == kNoNode) continue;
+    const std::string slot(slot_name(slot_at(index)));
+    json["slots"][slot] = label(match.node);
+    json["evidence"][slot] = {{"confidence", std::round(100.0 * match.confidence) / 100.0},
+                              {"reason", match.reason}};
+  }
+  for (const Chain& chain : mapping.chains) {
+    Json entry{{"role", word_for(chain.role)}, {"side", word_for(chain.side)}};
+    for (const int joint : chain.joints) entry["joints"].push_back(label(joint));
+    json["chains"][chain.name] = std::move(entry);
+  }
+  for (const TwistJoint& twist : mapping.twists) {
+    json["twists"][joint_label(rig.skeleton(), twist.node)] = slot_name(twist.segment);
+  }
+  for (const Follower& follower : mapping.followers) {
+    json["followers"][joint_label(rig.skeleton(), follower.node)] = label(follower.leader);
+  }
+  return to_text(json);
+}
+
+std::string inspection_json(const Inspection& inspection) {
+  const Asset& asset = inspection.asset;
+  Json json{{"file", path_to_utf8(asset.file.path)},
+            {"format", asset.file.version},
+            {"creator", asset.file.creator},
+            {"metres_per_unit", asset.file.metres_per_unit},
+            {"up_axis", asset.file.up_axis},
+            {"nodes", asset.skeleton.size()},
+            {"rig", inspection.rig ? rig_json(summarise(asset, *inspection.rig)) : Json()},
+            {"meshes", Json::array()},
+            {"blend_shapes", asset.blend_shapes},
+            {"clips", Json::array()},
+            {"notes", inspection.notes}};
+  for (const Mesh& mesh : asset.meshes) {
+    json["meshes"].push_back({{"name", mesh.name},
+                              {"vertices", mesh.positions.size()},
+                              {"skinned", !asset.skins[mesh.skin].rigid}});
+  }
+  for (const Clip& clip : asset.clips) {
+    json["clips"].push_back(clip_json(clip.name, clip.frame_count, clip.rate));
+  }
+  return to_text(json);
+}
+
+}  // namespace understudy

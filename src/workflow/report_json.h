@@ -1,0 +1,14 @@
+// The JSON that the fronts print or serve.
+#pragma once
+#include <string>
+
+#include "workflow/inspection.h"
+#include "workflow/job.h"
+
+namespace understudy {
+
+std::string job_json(const JobReport& report);
+std::string mapping_json(const Rig& rig);
+std::string inspection_json(const Inspection& inspection);
+
+}  // namespace understudy
