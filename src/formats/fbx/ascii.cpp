@@ -83,9 +83,8 @@ class Parser {
       }
       read_values(record);
       if (record.name == "FBXVersion") tree_.version = static_cast<int>(record.integer());
-      if (tree_.version >= 7000 || tree_.version == 0) {
-        restore_types(record, parent.name, tree_.storage);
-      }
+      // FBX 6 is never written back, and its long rows of keys mix the types.
+      if (tree_.version / 1000 != 6) restore_types(record, parent.name, tree_.storage);
       const bool opens = accept('{');
       record.has_block = opens || record.values.empty();
       if (opens) read_children(record, depth + 1);

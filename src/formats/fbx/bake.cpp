@@ -28,7 +28,7 @@ std::optional<double> baked_rate(const std::vector<Key>& keys) {
     ++even_steps;
     even_seconds += gap;
   }
-  if (step < 1e-3 || even_steps * 10 < (keys.size() - 1) * 9) return std::nullopt;
+  if (step < 9e-4 || even_steps * 10 < (keys.size() - 1) * 9) return std::nullopt;
   return static_cast<double>(even_steps) / even_seconds;
 }
 
@@ -39,17 +39,24 @@ struct Timing {
 };
 
 Timing choose_timing(const Scene& scene, const Stack& stack, const std::deque<KeyCurve>& curves) {
-  const KeyCurve* densest = &curves.front();
-  TimeSpan keyed{densest->keys().front().seconds, densest->keys().back().seconds};
+  const double first = curves.front().keys().front().seconds;
+  TimeSpan keyed{first, first};
+  double baked = 0.0;  // The rate of the longest baked curve.
+  std::size_t baked_keys = 0;
   for (const KeyCurve& curve : curves) {
-    keyed.start = std::min(keyed.start, curve.keys().front().seconds);
-    keyed.stop = std::max(keyed.stop, curve.keys().back().seconds);
-    if (curve.keys().size() > densest->keys().size()) densest = &curve;
+    const std::vector<Key>& keys = curve.keys();
+    keyed = {std::min(keyed.start, keys.front().seconds),
+             std::max(keyed.stop, keys.back().seconds)};
+    if (keys.size() <= baked_keys) continue;
+    if (const auto found = baked_rate(keys)) {
+      baked = *found;
+      baked_keys = keys.size();
+    }
   }
-  TimeSpan span = stack.span.value_or(keyed);
-  FrameRate rate = scene.rate;
-  const double baked = baked_rate(densest->keys()).value_or(0.0);
-  if (baked > 1.01 * rate.per_second()) rate = snap_frame_rate(baked);
+  const bool is_pose = keyed.start == keyed.stop;
+  TimeSpan span = is_pose ? keyed : stack.span.value_or(keyed);
+  const FrameRate rate =
+      baked > 1.01 * scene.rate.per_second() ? snap_frame_rate(baked) : scene.rate;
   if (baked > 0.99 * rate.per_second() && std::ranges::none_of(curves, &KeyCurve::extrapolates)) {
     // Exporters often state the scene's time line, which would pad baked keys with a held pose.
     span = {std::max(span.start, keyed.start), std::min(span.stop, keyed.stop)};

@@ -34,6 +34,12 @@ void Draft::connect(std::int64_t source, std::int64_t target, std::string_view p
   if (!property.empty()) connection.values.push_back(text_value(property));
 }
 
+Record& Draft::copy_of(const Object& object) {
+  return *std::ranges::find_if(root.ensure("Objects").children, [&](const Record& copy) {
+    return copy.name == object.kind && copy.integer() == object.record->integer();
+  });
+}
+
 std::int64_t Draft::ticks(const FrameRate& rate, int frame) const {
   const double exact =
       rate.seconds_at(frame) * static_cast<double>(document.scene.ticks_per_second);

@@ -17,12 +17,15 @@ class Draft {
   std::int64_t add_object(Record body, std::string_view name, std::string_view class_name);
   /// Connects to a property of `target` or, if `property` is empty, to the object itself.
   void connect(std::int64_t source, std::int64_t target, std::string_view property = "");
+  /// The copy of one of the original's objects.
+  Record& copy_of(const Object& object);
   /// The time of a frame in the file's ticks.
   [[nodiscard]] std::int64_t ticks(const FrameRate& rate, int frame) const;
 
   const FbxDocument& document;
   Record root;
   Arena arena;
+  std::set<std::string_view> unlimited_nodes;  ///< Those that had a limit switched off.
 
  private:
   std::set<std::int64_t> taken_ids_;

@@ -43,7 +43,11 @@ constexpr std::array<EulerOrder, 6> kOrders{
 Tree parse(std::string&& bytes) {
   const bool binary = bytes.starts_with(kBinaryMagic);
   Tree tree = binary ? parse_binary(std::move(bytes)) : parse_ascii(std::move(bytes));
-  if (tree.version != 0 && tree.version < 6000) {
+  if (tree.version <= 0) {
+    fail(ErrorKind::Malformed,
+         "the file states no FBX version; it is truncated or damaged, so copy or export it again");
+  }
+  if (tree.version < 6000) {
     fail(ErrorKind::Unsupported, "FBX {} is too old to read; save it as FBX 6.1 (2006) or later",
          tree.version);
   }

@@ -11,7 +11,6 @@ namespace {
 
 /// Objects can be connected many times over, so a small file could ask for any amount of work.
 constexpr Limit kLinks{"animation connections", 4'000'000};
-constexpr std::array<std::string_view, 3> kAxisProperties{"d|X", "d|Y", "d|Z"};
 
 const Record* if_keyed(const Record& curve) {
   return KeyCurve::key_count(curve) > 0 ? &curve : nullptr;
@@ -21,12 +20,12 @@ CurveSet read_curve_node(const Object& node, std::string_view property, const gl
   const Properties properties = node.properties();
   CurveSet set;
   for (int axis = 0; axis < 3; ++axis) {
-    set.defaults[axis] = properties.real(kAxisProperties[axis], rest[axis]);
+    set.defaults[axis] = properties.real(kAxisChannels[axis], rest[axis]);
   }
   set.defaults.x = properties.real(std::string("d|").append(property), set.defaults.x);
   for (const auto& [curve, channel] : node.sources) {
     if (curve->kind != "AnimationCurve") continue;
-    const auto axis = std::ranges::find(kAxisProperties, channel) - kAxisProperties.begin();
+    const auto axis = std::ranges::find(kAxisChannels, channel) - kAxisChannels.begin();
     const Record*& slot = set.curves[axis % 3];
     if (slot == nullptr) slot = if_keyed(*curve->record);
   }

@@ -16,6 +16,9 @@ enum class Part : std::uint8_t { Translation, Rotation, Scaling, ShapeWeight };
 inline constexpr std::array<std::string_view, 4> kPartProperties{"Lcl Translation", "Lcl Rotation",
                                                                  "Lcl Scaling", "DeformPercent"};
 
+/// What a curve node calls the three numbers of a vector.
+inline constexpr std::array<std::string_view, 3> kAxisChannels{"d|X", "d|Y", "d|Z"};
+
 /// The curves of one property. A single number uses the first axis.
 struct CurveSet {
   glm::dvec3 defaults{0.0};               ///< For the axes that have no curve.

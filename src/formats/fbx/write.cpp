@@ -158,6 +158,12 @@ std::string write(const WriteRequest& request, WriteReport& report) {
     add_clip(draft, request.character.skeleton, clip, name);
     if (&clip == &request.clips.front()) set_active_take(draft, name);
   }
+  if (!draft.unlimited_nodes.empty()) {
+    report.warnings.push_back(fmt::format(
+        "the motion passes the limits set on {} of the joints, such as '{}'; those limits are "
+        "switched off in the output, or Autodesk's importer would bend it",
+        draft.unlimited_nodes.size(), shown(*draft.unlimited_nodes.begin())));
+  }
   recount_definitions(draft.root);
   if (!request.clips.empty()) {
     set_time_line(draft, request.clips, request.options.keep_clips && own_clips > 0, report);

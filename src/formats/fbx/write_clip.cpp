@@ -10,9 +10,9 @@
 namespace understudy::fbx {
 namespace {
 
-/// A curve node's name and channels, in the order of Part.
+// These two are in the order of Part.
 constexpr std::array<std::string_view, 4> kCurveNodeNames{"T", "R", "S", "DeformPercent"};
-constexpr std::array<std::string_view, 3> kAxisChannels{"d|X", "d|Y", "d|Z"};
+constexpr std::array<std::string_view, 3> kLimitPrefixes{"Translation", "Rotation", "Scaling"};
 constexpr std::array<std::string_view, 1> kShapeChannels{"d|DeformPercent"};
 
 /// One value a frame for each channel of a curve node.
@@ -91,7 +91,28 @@ class ClipWriter {
         samples[axis].push_back(static_cast<float>((frame.*member)[axis]));
       }
     }
+    lift_limits(target, part, samples);
     add_curve_node(target, part, kAxisChannels, samples);
+  }
+
+  /// Switches off the limits that the keys pass. The Autodesk SDK clamps to them, so that a Biped's
+  /// elbow, which is locked on two axes, would leave the hand somewhere else.
+  void lift_limits(const Object& target, Part part, const Samples& samples) {
+    constexpr double kSlack = 1e-3;
+    const Properties properties = target.properties();
+    const std::string prefix(kLimitPrefixes[static_cast<std::size_t>(part)]);
+    if (properties.integer(prefix + "Active", 0) == 0) return;
+    for (const auto& [side, sign] : {std::pair("Min", -1.0), std::pair("Max", 1.0)}) {
+      const glm::dvec3 bounds = properties.vector(prefix + side, glm::dvec3(0.0));
+      for (int axis = 0; axis < 3; ++axis) {
+        const std::string flag = prefix + side + "XYZ"[axis];
+        if (properties.integer(flag, 0) == 0) continue;
+        const auto [lowest, highest] = std::ranges::minmax(samples[axis]);
+        if (sign * ((sign < 0.0 ? lowest : highest) - bounds[axis]) <= kSlack) continue;
+        set_property(draft_.copy_of(target), draft_.arena.keep(flag), "bool", "", "", int_value(0));
+        draft_.unlimited_nodes.insert(target.name);
+      }
+    }
   }
 
   void add_curve_node(const Object& target, Part part, std::span<const std::string_view> channels,

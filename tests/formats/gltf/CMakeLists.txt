@@ -1,0 +1,1 @@
+understudy_tests(gltf read_test.cpp sample.cpp write_test.cpp)
