@@ -1,6 +1,7 @@
 #include "samples/figure.h"
 
 #include "samples/anatomy.h"
+#include "samples/outfits.h"
 
 namespace understudy::samples {
 
@@ -8,6 +9,13 @@ Asset make_figure(const FigureSpec& spec) {
   const Anatomy anatomy = make_anatomy(spec);
   Asset asset;
   asset.skeleton = anatomy.skeleton;
+  if (!spec.mesh) return asset;
+  Skin& skin = asset.skins.emplace_back();
+  for (int node = 0; node < asset.skeleton.size(); ++node) {
+    skin.joints.push_back(node);
+    skin.bind.push_back(to_matrix(anatomy.world[node]));
+  }
+  asset.meshes.push_back(make_mesh(spec, anatomy));
   return asset;
 }
 

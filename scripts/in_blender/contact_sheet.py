@@ -131,7 +131,7 @@ def set_up_picture(options: Namespace) -> None:
     scene.view_settings.view_transform = "Standard"
     scene.view_settings.exposure = 0.5
     scene.display.render_aa = "FXAA"
-    scene.display.light_direction = (0.3, -0.35, 0.9)
+    scene.display.light_direction = (0.3, 0.9, 0.35)
     scene.display.shading.show_shadows = not options.joint
     scene.display.shading.shadow_intensity = 0.25
     render = scene.render

@@ -1,0 +1,52 @@
+# Each target installs what it lacks first. docs/development.md describes them.
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+# Debian's own Python, which sees Debian's pytest and NumPy whatever else is on PATH.
+PYTHON ?= $(if $(wildcard /etc/debian_version),/usr/bin/python3,python3)
+
+BUILD := cmake --build build --parallel $(JOBS)
+CTEST := ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
+RELEASE := cmake --preset release --log-level=WARNING
+DEVELOP := cmake --preset develop --log-level=WARNING
+
+.PHONY: all demo test quick lint format bench
+.NOTPARALLEL:
+
+all:
+	@scripts/setup.sh build
+	$(RELEASE)
+	$(BUILD) --target understudy-cli
+
+demo: all
+	$(BUILD) --target understudy-samples
+	build/bin/understudy-samples build/demo
+	build/bin/understudy retarget build/demo/runner.glb --to build/demo/gardener.glb -o build/demo/gardener-walk.glb
+	@echo "Open build/demo/gardener-walk.glb in Blender or any glTF viewer."
+
+test:
+	@scripts/setup.sh build develop readers
+	$(DEVELOP)
+	$(BUILD)
+	$(CTEST)
+	$(PYTHON) -m pytest
+
+quick:
+	@scripts/setup.sh build develop
+	$(DEVELOP)
+	$(BUILD)
+	$(CTEST) --progress
+
+# With SINCE=REVISION, clang-tidy takes only what has changed since then.
+lint:
+	@scripts/setup.sh build develop lint
+	$(DEVELOP)
+	JOBS=$(JOBS) scripts/lint.sh check $(SINCE)
+
+format:
+	@scripts/setup.sh lint
+	scripts/lint.sh format
+
+bench:
+	@scripts/setup.sh build develop
+	$(DEVELOP)
+	$(BUILD) --target understudy-bench
+	build/bin/understudy-bench

@@ -1,0 +1,84 @@
+#!/usr/bin/env bash
+# Installs what is missing of the named groups: build, develop, readers, lint.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+
+have() { command -v "$1" >/dev/null; }
+
+packages_of() {
+  case "$1" in
+    build)
+      echo make cmake ninja-build g++ ccache pkg-config libglm-dev libcli11-dev libfmt-dev \
+        nlohmann-json3-dev libdeflate-dev libfast-float-dev libmeshoptimizer-dev
+      ;;
+    develop) echo libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;
+    readers)
+      echo blender python3-numpy python3-pytest
+      have node || echo nodejs
+      have npm || echo npm ca-certificates
+      ;;
+    lint) echo git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck ;;
+    *)
+      echo "setup.sh: there is no group '$1'" >&2
+      return 2
+      ;;
+  esac
+}
+
+is_debian_12() { grep -qsx 'VERSION_CODENAME=bookworm' /etc/os-release; }
+
+is_installed() { dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -x installed >/dev/null; }
+
+install_packages() {
+  local missing=() as_root=() package
+  for package in "$@"; do
+    is_installed "$package" || missing+=("$package")
+  done
+  [ ${#missing[@]} -gt 0 ] || return 0
+  if ! is_debian_12; then
+    echo "This is not Debian 12, so nothing is installed for you. The next steps need what Debian"
+    echo "calls: ${missing[*]}"
+    return 0
+  fi
+  echo "Installing missing packages: ${missing[*]}"
+  if [ "$(id -u)" -ne 0 ]; then
+    if ! have sudo; then
+      echo "That takes root, and there is no sudo. As root, run:" >&2
+      echo "  apt-get update && apt-get install ${missing[*]}" >&2
+      return 1
+    fi
+    as_root=(sudo)
+  fi
+  "${as_root[@]}" apt-get update
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install --yes --no-install-recommends "${missing[@]}"
+}
+
+install_readers() {
+  [ package-lock.json -nt node_modules/.package-lock.json ] || return 0
+  echo "Installing FBX2glTF and the glTF validator into node_modules"
+  npm ci --ignore-scripts --no-audit --no-fund
+  chmod +x node_modules/fbx2gltf/bin/*/FBX2glTF
+}
+
+# Debian 12 has no ruff.
+install_ruff() {
+  if have ruff || [ -x build/ruff/bin/ruff ]; then return 0; fi
+  if ! have micromamba; then
+    echo "ruff is missing. Put it on PATH (pipx install ruff), or install micromamba." >&2
+    return 1
+  fi
+  echo "Installing ruff into build/ruff"
+  micromamba create --yes --quiet --prefix "$PWD/build/ruff" --channel conda-forge 'ruff=0.16'
+}
+
+wanted=
+for group in "$@"; do wanted+=" $(packages_of "$group")"; done
+# shellcheck disable=SC2086 # A list of words.
+install_packages $wanted
+for group in "$@"; do
+  case "$group" in
+    readers) install_readers ;;
+    lint) install_ruff ;;
+  esac
+done
