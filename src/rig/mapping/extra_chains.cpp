@@ -62,7 +62,8 @@ void add_uniquely(const JointTree& tree, std::vector<Chain> chains, Mapping& map
   std::unordered_map<std::string, int> repeats;
   for (Chain& chain : chains) {
     const std::string stem = chain.name;
-    while (!taken.insert(chain.name).second) chain.name = stem + std::to_string(++repeats[stem] + 1);
+    while (!taken.insert(chain.name).second)
+      chain.name = stem + std::to_string(++repeats[stem] + 1);
     mapping.chains.push_back(std::move(chain));
   }
 }

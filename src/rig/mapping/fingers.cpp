@@ -66,8 +66,8 @@ std::vector<Digit> find_digits(const JointTree& tree, const Limb& arm) {
   std::set<int> taken;
   for (Digit& run : runs) {
     const auto shared = std::erase_if(run.joints, [&](int node) { return taken.contains(node); });
-    const bool repeats = run.finger != kNoDigit &&
-                         std::ranges::count(digits, run.finger, &Digit::finger) > 0;
+    const bool repeats =
+        run.finger != kNoDigit && std::ranges::count(digits, run.finger, &Digit::finger) > 0;
     if (repeats || shared > 1 || run.joints.size() <= shared) continue;
     taken.insert(run.joints.begin(), run.joints.end());
     digits.push_back(std::move(run));
@@ -152,9 +152,9 @@ int first_slot_place(const JointTree& tree, int hand, const Digit& digit) {
     }
   }
   if (starts_in_palm(tree, hand, digit)) return 1;
-  const bool short_thumb = digit.finger == kThumb && digit.joints.size() == 2 &&
-                           tree.distance(hand, digit.joints[0]) >
-                               1.4F * tree.distance(digit.joints[0], digit.joints[1]);
+  const bool short_thumb =
+      digit.finger == kThumb && digit.joints.size() == 2 &&
+      tree.distance(hand, digit.joints[0]) > 1.4F * tree.distance(digit.joints[0], digit.joints[1]);
   return short_thumb ? -1 : 0;
 }
 

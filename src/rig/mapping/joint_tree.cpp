@@ -198,7 +198,8 @@ void JointTree::mark_stand_ins() {
     if (!joint.has(kDeform) || !joint.plain() || joint.control_prefix) continue;
     deforming.emplace(joint.part, joint.side);
     if (joint.part != Part::Spine) continue;
-    for (const Part part : {Part::Hips, Part::Neck, Part::Head}) deforming.emplace(part, joint.side);
+    for (const Part part : {Part::Hips, Part::Neck, Part::Head})
+      deforming.emplace(part, joint.side);
   }
   std::map<std::pair<Part, Side>, int> stand_ins;
   for (int node = 0; node < size(); ++node) {

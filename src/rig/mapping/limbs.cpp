@@ -229,7 +229,8 @@ LimbPair paired(const JointTree& tree, const Build& build, const Limb& a, const 
     pair.score += side == other_side ? -8.0F : 2.0F;
   }
   if (tree.has_geometry() && a.whole() && b.whole()) {
-    pair.score -= 2.0F * misfit(glm::length(pair.across) / pair.length, build.width_to_length, 0.5F);
+    pair.score -=
+        2.0F * misfit(glm::length(pair.across) / pair.length, build.width_to_length, 0.5F);
   }
   return pair;
 }
@@ -315,8 +316,8 @@ Body find_limbs(const JointTree& tree) {
     }
   }
   const int toes = find_toes(tree, body.legs.limbs[0]);
-  body.has_end_joints = toes != kNoNode && tree[toes].size == 2 &&
-                        tree[tree[toes].children.front()].is_joint;
+  body.has_end_joints =
+      toes != kNoNode && tree[toes].size == 2 && tree[tree[toes].children.front()].is_joint;
   return body;
 }
 

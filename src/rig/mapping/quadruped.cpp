@@ -73,8 +73,11 @@ void add_pair(const JointTree& tree, const Body& body, ChainRole role, Mapping& 
               .joints = lines[index_of(side)],
               .base = front ? body.chest() : body.hips};
     if (girdle && front) {
-      mapping.chains.push_back(
-          {sided_name(side, "Clavicle"), ChainRole::Clavicle, side, {leg.joints.front()}, leg.base});
+      mapping.chains.push_back({sided_name(side, "Clavicle"),
+                                ChainRole::Clavicle,
+                                side,
+                                {leg.joints.front()},
+                                leg.base});
       leg.base = leg.joints.front();
     }
     if (girdle) leg.joints.erase(leg.joints.begin());
@@ -99,7 +102,8 @@ bool points_like_tail(const JointTree& tree, const Body& body, int first) {
   const glm::vec3 left = unit_or(body.legs.across, glm::vec3(0.0F));
   const glm::vec3 offset = joint.at - body.legs.centre;
   return std::abs(glm::dot(offset, left)) < 0.2F * glm::length(body.legs.across) &&
-         glm::dot(offset, glm::cross(left, trunk)) < 0.0F && joint.reach > 0.4F * glm::length(trunk);
+         glm::dot(offset, glm::cross(left, trunk)) < 0.0F &&
+         joint.reach > 0.4F * glm::length(trunk);
 }
 
 bool is_quadruped(const JointTree& tree, const Body& body) {

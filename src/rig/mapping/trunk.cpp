@@ -189,7 +189,8 @@ std::vector<int> main_line(const JointTree& tree, const Body& body, const Axis& 
   std::vector<int> line = tree.path(kNoNode, top);
   std::erase_if(line, [&](int node) {
     const Joint& joint = tree[node];
-    if (node == body.head || tree.carries(node, body.hips) || in_limb(tree, body, node)) return true;
+    if (node == body.head || tree.carries(node, body.hips) || in_limb(tree, body, node))
+      return true;
     if (joint.pin) return side_of(*joint.pin) != Side::Centre;
     const bool under_hips = !tree.carries(body.hips, node) && axis.height(joint) < -1.2F;
     return !joint.is_joint || joint.has(kControl) || joint.part == Part::Head || under_hips;
@@ -216,8 +217,10 @@ std::size_t spine_length(const JointTree& tree, const Body& body, const Axis& ax
                          tree[line[fork]].part == Part::None &&
                          axis.height(tree[line[fork]]) > 0.1F;
     length = is_neck ? fork : fork + 1;
-  } else if (body.arms.found() && body.arms.fork == body.hips && tree.carries(body.hips, body.head)) {
-    length = std::min(named_neck, place_of([&](int node) { return tree[node].part != Part::Spine; }));
+  } else if (body.arms.found() && body.arms.fork == body.hips &&
+             tree.carries(body.hips, body.head)) {
+    length =
+        std::min(named_neck, place_of([&](int node) { return tree[node].part != Part::Spine; }));
   } else if (named_neck == line.size() && axis.known()) {
     length = place_of([&](int node) { return axis.height(tree[node]) > 0.0F; });
   }

@@ -33,9 +33,9 @@ KeyedRig read_rig(const std::string& name) {
   }
   if (rig.positions.size() != rig.skeleton.nodes.size()) rig.positions.clear();
   for (const auto& [slot, names] : json["slots"].items()) {
-    keyed.key[slot_from_name(slot).value()] =
-        names.is_string() ? std::vector{names.get<std::string>()}
-                          : names.get<std::vector<std::string>>();
+    keyed.key[slot_from_name(slot).value()] = names.is_string()
+                                                  ? std::vector{names.get<std::string>()}
+                                                  : names.get<std::vector<std::string>>();
   }
   return keyed;
 }
