@@ -20,7 +20,8 @@ demo: all
 	$(BUILD) --target understudy-samples
 	build/bin/understudy-samples build/demo
 	build/bin/understudy retarget build/demo/runner.glb --to build/demo/gardener.glb -o build/demo/gardener-walk.glb
-	@echo "Open build/demo/gardener-walk.glb in Blender or any glTF viewer."
+	build/bin/understudy preview build/demo/gardener-walk.glb --source build/demo/runner.glb --view 55 -o build/demo/preview.png
+	@echo "Look at build/demo/preview.png, or open build/demo/gardener-walk.glb in Blender or any glTF viewer."
 
 test:
 	@scripts/setup.sh build develop readers

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "workflow/job.h"
+#include "workflow/review.h"
 
 namespace understudy::cli {
 
@@ -32,5 +33,13 @@ struct MapCommand {
   bool json = false;
 };
 int run(const MapCommand& command);
+
+struct PreviewCommand {
+  Review review;
+  preview::SheetOptions sheet;
+  std::string focus;
+  std::filesystem::path output;
+};
+int run(const PreviewCommand& command);
 
 }  // namespace understudy::cli

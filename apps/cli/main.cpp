@@ -143,6 +143,34 @@ void add_map(CLI::App& parent, Action& action) {
   app.add_flag("--json", command.json, "Print JSON");
 }
 
+void add_review(CLI::App& app, Review& review) {
+  add_path(app, "RESULT", review.result, "Any animation file")->type_name("")->required();
+  add_path(app, "--source", review.source, "The file that the motion came from");
+  app.add_option("--clip", review.clip, "Take this clip of the result")->type_name("NAME");
+  app.add_option("--source-clip", review.source_clip, "The source's clip, if its name differs")
+      ->type_name("NAME");
+  add_path(app, "--rig", review.rig.rig_file, "A rig file for the result");
+  add_path(app, "--source-rig", review.source_rig.rig_file, "A rig file for the source");
+}
+
+void add_preview(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<PreviewCommand>(
+      parent, action, "preview", "Draw a clip at several frames, below its source",
+      "  understudy preview hero-walk.fbx --source walk.fbx -o walk.png\n"
+      "  understudy preview hero-clap.glb --frames 0,12,40 --focus leftHand -o hands.png");
+  add_review(app, command.review);
+  add_path(app, "-o,--output", command.output, "The PNG to write")->required();
+  app.add_option("--frames", command.sheet.frames, "Counted from 0 (default: the extreme poses)")
+      ->type_name("N,N")
+      ->delimiter(',')
+      ->allow_extra_args(false);
+  app.add_option("--view", command.sheet.view_degrees,
+                 "0 is from the front, 90 from the body's left (default 30)")
+      ->type_name("DEGREES");
+  app.add_option("--focus", command.focus, "A close-up of a joint, such as leftHand or rightFoot")
+      ->type_name("SLOT");
+}
+
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Understudy puts motion made for one skeleton on your own character.", "understudy");
   app.set_version_flag("--version", "understudy " UNDERSTUDY_VERSION);
@@ -155,6 +183,7 @@ int parse_and_run(int argc, char** argv) {
   add_retarget(app, action);
   add_inspect(app, action);
   add_map(app, action);
+  add_preview(app, action);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

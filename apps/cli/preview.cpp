@@ -1,0 +1,29 @@
+#include "commands.h"
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/slots.h"
+#include "core/suggest.h"
+#include "terminal.h"
+
+namespace understudy::cli {
+namespace {
+
+Slot slot_to_focus(const std::string& name) {
+  if (const auto slot = slot_from_name(name)) return *slot;
+  std::vector<std::string> known;
+  known.reserve(kSlotCount);
+  for (int index = 0; index < kSlotCount; ++index) known.emplace_back(slot_name(slot_at(index)));
+  fail(ErrorKind::Usage, "there is no slot '{}' to focus on; {}", name, suggest(name, known));
+}
+
+}  // namespace
+
+int run(const PreviewCommand& command) {
+  preview::SheetOptions options = command.sheet;
+  if (!command.focus.empty()) options.focus = slot_to_focus(command.focus);
+  const std::string clip = write_preview(command.review, options, command.output);
+  say("drew '{}' in {}", clip, path_to_utf8(command.output));
+  return kDone;
+}
+
+}  // namespace understudy::cli

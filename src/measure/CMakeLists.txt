@@ -1,0 +1,1 @@
+understudy_sources(bones.cpp comparison.cpp flesh.cpp footing.cpp performance.cpp)

@@ -1,0 +1,68 @@
+#pragma once
+#include <vector>
+
+#include "rig/rig_data.h"
+
+namespace understudy::measure {
+
+inline constexpr float kHumanLeg = 0.85F;  ///< Metres.
+
+/// The frames at which a clip is looked at.
+struct Timing {
+  double first_frame = 0.0;  ///< Of the clip.
+  FrameRate rate;
+  int frame_count = 0;
+};
+
+/// A clip on its body: upright, scaled to legs of kHumanLeg, with the floor at y = 0.
+/// The asset, rig and clip must outlive it.
+class Performance {
+ public:
+  Performance(const Asset& asset, const Rig& rig, const Clip& clip);
+
+  /// The same clip at other times, and turned by `heading` radians about the vertical.
+  [[nodiscard]] Performance retimed(const Timing& timing, float heading = 0.0F) const;
+
+  [[nodiscard]] const Asset& asset() const { return *asset_; }
+  [[nodiscard]] const RigData& rig() const { return *rig_; }
+  [[nodiscard]] const Mapping& mapping() const { return rig_->mapping; }
+  [[nodiscard]] const Clip& clip() const { return *clip_; }
+  [[nodiscard]] int frame_count() const { return timing_.frame_count; }
+  [[nodiscard]] FrameRate rate() const { return timing_.rate; }
+  /// The clip's own frame that is nearest to `frame`.
+  [[nodiscard]] int clip_frame(int frame) const;
+
+  /// Frames in about 1/30 s. Differences are taken over this step, so that rates compare.
+  [[nodiscard]] int step() const;
+  [[nodiscard]] float step_seconds() const;
+
+  /// World poses: the body standing, and at a frame.
+  [[nodiscard]] const Pose& standing() const { return standing_; }
+  [[nodiscard]] Pose pose(int frame) const;
+  /// Quicker than pose().
+  [[nodiscard]] const glm::vec3& place(int node, int frame) const {
+    return places_[(static_cast<std::size_t>(frame) * standing_.size()) + node];
+  }
+  /// Between the hip joints.
+  [[nodiscard]] const glm::vec3& hips(int frame) const { return hips_[frame]; }
+
+ private:
+  [[nodiscard]] double exact_frame(int frame) const;
+  [[nodiscard]] Pose at_human_size(Pose world, const glm::quat& turn) const;
+  void trace();
+
+  const Asset* asset_;
+  const RigData* rig_;
+  const Clip* clip_;
+  Timing timing_;
+  glm::quat heading_{1.0F, 0.0F, 0.0F, 0.0F};
+  float floor_ = 0.0F;  ///< Its height in stage space.
+  Pose standing_;
+  std::vector<glm::vec3> places_;
+  std::vector<glm::vec3> hips_;
+};
+
+/// At most `most` of the numbers below `count`, evenly spread.
+std::vector<int> spread_over(int count, int most);
+
+}  // namespace understudy::measure

@@ -1,0 +1,1 @@
+understudy_sources(frame_choice.cpp model.cpp picture.cpp render.cpp sheet.cpp)

@@ -1,0 +1,103 @@
+#include "preview/picture.h"
+
+#include <libdeflate.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <glm/common.hpp>
+#include <glm/exponential.hpp>
+#include <memory>
+
+namespace {
+
+/// stb's own deflate is slow and loose. It frees what this returns.
+unsigned char* deflate_for_png(const unsigned char* data, int size, int* packed_size, int level) {
+  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
+      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
+  if (!compressor) return nullptr;
+  const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
+  auto* packed = static_cast<unsigned char*>(std::malloc(room));
+  if (packed == nullptr) return nullptr;
+  *packed_size =
+      static_cast<int>(libdeflate_zlib_compress(compressor.get(), data, size, packed, room));
+  return packed;
+}
+
+}  // namespace
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ZLIB_COMPRESS deflate_for_png
+#include <stb/stb_easy_font.h>
+#include <stb/stb_image_write.h>
+
+namespace understudy::preview {
+namespace {
+
+constexpr int kChannels = 3;
+
+struct FontCorner {
+  float x, y, z;
+  std::uint32_t colour;
+};
+
+}  // namespace
+
+Picture::Picture(int width, int height, const glm::vec3& colour)
+    : width_(width), height_(height), bytes_(static_cast<std::size_t>(kChannels) * width * height) {
+  set(0, 0, colour);
+  for (std::size_t i = kChannels; i < bytes_.size(); ++i) bytes_[i] = bytes_[i - kChannels];
+}
+
+void Picture::set(int x, int y, const glm::vec3& colour) {
+  if (x < 0 || y < 0 || x >= width_ || y >= height_) return;
+  for (int channel = 0; channel < kChannels; ++channel) {
+    const float light = colour[channel] > 0.0F ? std::min(colour[channel], 1.0F) : 0.0F;
+    bytes_[(kChannels * ((y * width_) + x)) + channel] =
+        static_cast<std::uint8_t>(255.99F * std::sqrt(light));
+  }
+}
+
+void Picture::paste(int left, int top, const Picture& other) {
+  const int columns = std::min(other.width_, width_ - left);
+  for (int y = 0; y < std::min(other.height_, height_ - top); ++y) {
+    std::copy_n(other.bytes_.begin() + (kChannels * y * other.width_), kChannels * columns,
+                bytes_.begin() + (kChannels * (((top + y) * width_) + left)));
+  }
+}
+
+void Picture::write(int left, int top, std::string_view text, const glm::vec3& colour) {
+  std::string ascii;
+  for (const char byte : text.substr(0, width_)) {
+    const bool continues_character = (byte & 0xC0) == 0x80;
+    if (!continues_character) ascii += byte >= ' ' && byte <= '~' ? byte : '?';
+  }
+  constexpr int kZoom = 2;
+  constexpr int kMostCornersPerLetter = 64;
+  std::vector<FontCorner> corners(kMostCornersPerLetter * ascii.size());
+  const int quads = stb_easy_font_print(0, 0, ascii.data(), nullptr, corners.data(),
+                                        static_cast<int>(corners.size() * sizeof(FontCorner)));
+  for (int quad = 0; quad < quads; ++quad) {
+    const FontCorner& low = corners[4 * quad];
+    const FontCorner& high = corners[(4 * quad) + 2];
+    for (int y = kZoom * static_cast<int>(low.y); y < kZoom * static_cast<int>(high.y); ++y) {
+      for (int x = kZoom * static_cast<int>(low.x); x < kZoom * static_cast<int>(high.x); ++x) {
+        set(left + x, top + y, colour);
+      }
+    }
+  }
+}
+
+std::string Picture::to_png() const {
+  std::string png;
+  const auto append = [](void* to, void* data, int size) {
+    static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
+  };
+  if (stbi_write_png_to_func(append, &png, width_, height_, kChannels, bytes_.data(), 0) == 0) {
+    throw std::bad_alloc();
+  }
+  return png;
+}
+
+}  // namespace understudy::preview
