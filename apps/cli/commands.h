@@ -34,6 +34,13 @@ struct MapCommand {
 };
 int run(const MapCommand& command);
 
+struct CheckCommand {
+  Review review;
+  std::vector<std::string> limits;  ///< Such as "slide=2".
+  bool json = false;
+};
+int run(const CheckCommand& command);
+
 struct PreviewCommand {
   Review review;
   preview::SheetOptions sheet;

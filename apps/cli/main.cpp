@@ -153,6 +153,20 @@ void add_review(CLI::App& app, Review& review) {
   add_path(app, "--source-rig", review.source_rig.rig_file, "A rig file for the source");
 }
 
+void add_check(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<CheckCommand>(
+      parent, action, "check", "Measure slide, penetration and other faults of any clip",
+      "  understudy check hero-walk.fbx --source walk.fbx\n"
+      "  understudy check idle.glb --limit loop_seam=1 --limit floating=off --json");
+  add_review(app, command.review);
+  app.add_option("--limit", command.limits,
+                 "Change the limit past which the exit status is 1, or lift\n"
+                 "it with FIGURE=off; may be repeated")
+      ->type_name("FIGURE=X")
+      ->allow_extra_args(false);
+  app.add_flag("--json", command.json, "Print JSON");
+}
+
 void add_preview(CLI::App& parent, Action& action) {
   auto [app, command] = add_command<PreviewCommand>(
       parent, action, "preview", "Draw a clip at several frames, below its source",
@@ -183,6 +197,7 @@ int parse_and_run(int argc, char** argv) {
   add_retarget(app, action);
   add_inspect(app, action);
   add_map(app, action);
+  add_check(app, action);
   add_preview(app, action);
   try {
     app.parse(argc, argv);

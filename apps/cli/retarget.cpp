@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "commands.h"
 #include "core/files.h"
@@ -9,6 +11,30 @@
 
 namespace understudy::cli {
 namespace {
+
+/// The highest value of each main figure among the clips, and what is over its limit in any.
+void print_figures(const std::vector<ClipSummary>& clips) {
+  using enum measure::Figure;
+  std::map<measure::Figure, float> highest;
+  std::set<std::string> over;
+  for (const ClipSummary& clip : clips) {
+    for (const measure::Finding& finding : clip.assessment.findings) {
+      highest[finding.figure] = std::max(highest[finding.figure], finding.value());
+      if (!finding.passes()) over.emplace(info(finding.figure).name);
+    }
+  }
+  std::string line;
+  for (const auto figure : {Slide, Floating, FloorPenetration, KneePop, ArmError, LegError}) {
+    if (!highest.contains(figure)) continue;
+    line += fmt::format("{}{} {:.1f} {}", line.empty() ? "" : ", ", info(figure).name,
+                        highest[figure], info(figure).unit);
+  }
+  if (!over.empty()) {
+    line += fmt::format("; over the limit: {} (see 'understudy check')",
+                        list_some({over.begin(), over.end()}));
+  }
+  if (!line.empty()) say("{:<11}{}", clips.size() > 1 ? "at worst" : "measured", line);
+}
 
 void print_source(const JobReport& report, int source) {
   const RigSummary& rig = report.sources[source];
@@ -30,6 +56,7 @@ void print_summary(const JobReport& report) {
       describe(report.character));
   for (int source = 0; source < std::ssize(report.sources); ++source) print_source(report, source);
   say("wrote {}", count_of(std::ssize(report.clips), "clip"));
+  print_figures(report.clips);
 }
 
 }  // namespace

@@ -1,1 +1,3 @@
-understudy_sources(bones.cpp comparison.cpp flesh.cpp footing.cpp performance.cpp)
+understudy_sources(
+  assessment.cpp bones.cpp comparison.cpp figures.cpp flesh.cpp footing.cpp joint_figures.cpp
+  performance.cpp skin_figures.cpp solid.cpp)

@@ -141,6 +141,9 @@ class Run {
       for (const int node : result.unused_joints) {
         summary.unused_joints.push_back(joint_label(source.skeleton, node));
       }
+      summary.assessment = assess(measure::line_up({character_.asset, character_.rig, result.clip},
+                                                   measure::Performance(source, rig, clip)),
+                                  measure::Depth::Joints);
       report_.clips.push_back(std::move(summary));
       waiting_.push_back(std::move(result.clip));
     }

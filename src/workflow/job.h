@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/assessment.h"
 #include "understudy/error.h"
 #include "understudy/retargeter.h"
 #include "workflow/loading.h"
@@ -39,6 +40,7 @@ struct ClipSummary {
   FrameRate rate;
   float scale = 1.0F;
   std::vector<std::string> unused_joints;
+  measure::Assessment assessment;  ///< Of the joints only.
 };
 
 struct JobReport {

@@ -27,6 +27,36 @@ Json clip_json(const std::string& name, int frames, FrameRate rate) {
           {"seconds", rate.seconds_at(frames - 1)}};
 }
 
+double rounded(float value) { return std::round(1000.0 * value) / 1000.0; }
+
+Json reading_json(const measure::Reading& reading) {
+  return {{"mean", rounded(reading.mean())},
+          {"worst", rounded(reading.worst())},
+          {"frame", reading.worst_frame()},
+          {"samples", reading.samples()}};
+}
+
+void add_assessment(Json& clip, const measure::Assessment& assessment) {
+  clip["passed"] = assessment.passes();
+  clip["in_place"] = assessment.in_place;
+  clip["figures"] = Json::object();
+  for (const measure::Finding& finding : assessment.findings) {
+    const measure::FigureInfo& about = info(finding.figure);
+    Json entry = reading_json(finding.result);
+    entry["unit"] = about.unit;
+    if (finding.figure == measure::Figure::BodyPenetration) {
+      entry["of_vertices"] = assessment.arm_vertices;
+    }
+    entry["source"] = finding.source ? reading_json(*finding.source) : Json();
+    entry["limit"] = finding.limit ? Json(rounded(*finding.limit)) : Json();
+    entry["limit_on"] = about.by_worst ? "worst" : "mean";
+    entry["passed"] = finding.passes();
+    entry["help"] = about.help;
+    clip["figures"][std::string(about.name)] = std::move(entry);
+  }
+  clip["notes"] = assessment.notes;
+}
+
 }  // namespace
 
 std::string job_json(const JobReport& report) {
@@ -43,6 +73,21 @@ std::string job_json(const JobReport& report) {
     entry["output"] = path_to_utf8(clip.output);
     entry["scale"] = tidy(clip.scale);
     entry["unused_joints"] = clip.unused_joints;
+    add_assessment(entry, clip.assessment);
+    json["clips"].push_back(std::move(entry));
+  }
+  return to_text(json);
+}
+
+std::string check_json(const Review& review, const std::vector<CheckedClip>& clips) {
+  Json json{{"file", path_to_utf8(review.result)},
+            {"source", review.source.empty() ? Json() : Json(path_to_utf8(review.source))},
+            {"passed", true},
+            {"clips", Json::array()}};
+  for (const CheckedClip& clip : clips) {
+    Json entry = clip_json(clip.name, clip.frames, clip.rate);
+    add_assessment(entry, clip.assessment);
+    if (!clip.assessment.passes()) json["passed"] = false;
     json["clips"].push_back(std::move(entry));
   }
   return to_text(json);

@@ -4,10 +4,12 @@
 
 #include "workflow/inspection.h"
 #include "workflow/job.h"
+#include "workflow/review.h"
 
 namespace understudy {
 
 std::string job_json(const JobReport& report);
+std::string check_json(const Review& review, const std::vector<CheckedClip>& clips);
 std::string mapping_json(const Rig& rig);
 std::string inspection_json(const Inspection& inspection);
 

@@ -96,6 +96,16 @@ class ReviewedFiles {
 
 }  // namespace
 
+std::vector<CheckedClip> check_clips(const Review& review, const measure::Limits& limits) {
+  const ReviewedFiles files(review);
+  std::vector<CheckedClip> checked;
+  for (const Clip* clip : files.clips()) {
+    checked.push_back({clip->name, clip->frame_count, clip->rate,
+                       assess(files.compare(*clip), measure::Depth::Skin, limits)});
+  }
+  return checked;
+}
+
 std::string write_preview(const Review& review, const preview::SheetOptions& options,
                           const std::filesystem::path& output) {
   if (lower_case(path_to_utf8(output.extension())) != ".png") {

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "measure/assessment.h"
 #include "preview/sheet.h"
 #include "workflow/loading.h"
 
@@ -17,6 +18,16 @@ struct Review {
   RigChoice rig;
   RigChoice source_rig;
 };
+
+struct CheckedClip {
+  std::string name;
+  int frames = 0;
+  FrameRate rate;
+  measure::Assessment assessment;
+};
+
+/// Throws Error.
+std::vector<CheckedClip> check_clips(const Review& review, const measure::Limits& limits);
 
 /// Draws the longest of the clips, and returns its name. Throws Error.
 std::string write_preview(const Review& review, const preview::SheetOptions& options,

@@ -1,0 +1,77 @@
+#include "measure/assessment.h"
+
+#include <algorithm>
+
+#include "measure/joint_figures.h"
+#include "measure/skin_figures.h"
+
+namespace understudy::measure {
+namespace {
+
+/// Returns the number of arm vertices.
+int measure_skin(const Performance& body, const std::optional<Performance>& source,
+                 Readings& readings) {
+  const SkinGauge gauge(body);
+  gauge.measure_floor(source ? *source : body, readings);
+  if (source) gauge.measure_hands(palm_touches(*source), readings);
+  return gauge.measure_arms_in_body(readings);
+}
+
+std::optional<float> limit_for(const Finding& finding, const Limits& limits) {
+  const FigureInfo& about = info(finding.figure);
+  const auto stated = limits.find(finding.figure);
+  const std::optional<float> limit = stated == limits.end() ? about.limit : stated->second;
+  if (!limit || !about.baseline) return limit;
+  if (!finding.source) return *limit * about.baseline->usual;
+  return *limit * std::max(about.judged(*finding.source), about.baseline->least);
+}
+
+}  // namespace
+
+const Finding* Assessment::find(Figure figure) const {
+  const auto found = std::ranges::find(findings, figure, &Finding::figure);
+  return found == findings.end() ? nullptr : &*found;
+}
+
+bool Assessment::passes() const { return std::ranges::all_of(findings, &Finding::passes); }
+
+Assessment assess(const Comparison& comparison, Depth depth, const Limits& limits) {
+  const auto& [result, source] = comparison;
+  const Footings footings = find_footings(comparison);
+  Assessment assessment{.in_place = footings.result.in_place};
+  Readings ours;
+  Readings theirs;
+  measure_feet(result, footings.result, ours);
+  measure_smoothness(result, ours);
+  if (source) {
+    measure_feet(*source, *footings.source, theirs);
+    measure_smoothness(*source, theirs);
+    measure_likeness(result, *source, ours);
+    if (footings.result.in_place == footings.source->in_place) {
+      measure_drift(result, *source, ours);
+    } else {
+      assessment.notes.emplace_back("only one of the two clips travels, so drift is not measured");
+    }
+  }
+  if (!ours.contains(Figure::Slide)) {
+    assessment.notes.emplace_back("no foot is seen to stand still, so slide is not measured");
+  }
+  if (depth == Depth::Skin) {
+    assessment.arm_vertices = measure_skin(result, source, ours);
+    if (ours.contains(Figure::SkinUnderFloor)) {
+      if (source) measure_skin(*source, source, theirs);
+    } else {
+      assessment.notes.emplace_back("there is no mesh, so skin and touches are not measured");
+    }
+  }
+
+  for (const auto& [figure, reading] : ours) {
+    Finding finding{.figure = figure, .result = reading};
+    if (theirs.contains(figure)) finding.source = theirs.at(figure);
+    finding.limit = limit_for(finding, limits);
+    assessment.findings.push_back(finding);
+  }
+  return assessment;
+}
+
+}  // namespace understudy::measure
