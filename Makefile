@@ -36,11 +36,11 @@ quick:
 	$(BUILD)
 	$(CTEST) --progress
 
-# With SINCE=REVISION, clang-tidy takes only what has changed since then.
+# With FOLDERS="src/core ...", clang-tidy takes only those.
 lint:
 	@scripts/setup.sh build develop lint
 	$(DEVELOP)
-	JOBS=$(JOBS) scripts/lint.sh check $(SINCE)
+	JOBS=$(JOBS) scripts/lint.sh check $(FOLDERS)
 
 format:
 	@scripts/setup.sh lint

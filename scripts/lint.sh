@@ -1,55 +1,40 @@
 #!/usr/bin/env bash
-# lint.sh format            rewrites C++ and Python in the project's layout
-# lint.sh check [REVISION]  runs every linter; clang-tidy only on what changed since REVISION
+# lint.sh format             rewrites C++ and Python in the project's layout
+# lint.sh check [FOLDER...]  runs every linter; clang-tidy only on those folders, if any are named
 set -euo pipefail
 cd "$(dirname "$0")/.."
-PATH="$PATH:$PWD/build/ruff/bin"
-
-existing() { while read -r file; do [ ! -f "$file" ] || echo "$file"; done; }
+# Debian's own linters come first: other versions lay code out differently.
+PATH="/usr/bin:$PATH"
 
 # The project's files that match the patterns, committed or not.
-files() { git ls-files --cached --others --exclude-standard -- "$@" | existing; }
-
-# The sources that changed, and those that include a changed header directly.
-changed_sources() {
-  local file
-  {
-    git diff --name-only "$1" -- '*.cpp' '*.h'
-    git ls-files --others --exclude-standard -- '*.cpp' '*.h'
-  } | existing | while read -r file; do
-    case "$file" in
-      *.cpp) echo "$file" ;;
-      *) git grep --untracked -lF "$(basename "$(dirname "$file")")/${file##*/}\"" -- '*.cpp' || true ;;
-    esac
-  done | sort -u
-}
-
-tidy() {
-  if [ -n "$1" ]; then changed_sources "$1"; else files '*.cpp'; fi |
-    xargs -r -n 1 -P "${JOBS:-2}" clang-tidy-19 -p build --quiet --extra-arg=-fno-caret-diagnostics
+files() {
+  git ls-files --cached --others --exclude-standard -- "$@" |
+    while read -r file; do [ ! -f "$file" ] || echo "$file"; done
 }
 
 case "${1:-}" in
   format)
     files '*.cpp' '*.h' | xargs clang-format-19 -i
-    ruff check --quiet --select I --fix
-    files '*.py' | xargs ruff format --quiet
+    files '*.py' | xargs isort --quiet
+    files '*.py' | xargs black --quiet
     ;;
   check)
     failed=
     files '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror || failed+=" clang-format"
-    ruff check || failed+=" ruff-check"
-    files '*.py' | xargs ruff format --check || failed+=" ruff-format"
+    files '*.py' | xargs isort --check || failed+=" isort"
+    files '*.py' | xargs black --quiet --check --diff || failed+=" black"
+    # Black decides on spaces around a slice's colon (E203).
+    files '*.py' | xargs flake8 --max-line-length 100 --extend-ignore E203 || failed+=" flake8"
     files '*.py' ':!tests/' | xargs mypy || failed+=" mypy"
     files '*.sh' .ci/run | xargs shellcheck || failed+=" shellcheck"
-    tidy "${2:-}" || failed+=" clang-tidy"
+    scripts/tidy.py --jobs "${JOBS:-2}" "${@:2}" || failed+=" clang-tidy"
     if [ -n "$failed" ]; then
       echo "Failed:$failed. 'make format' mends the layout." >&2
       exit 1
     fi
     ;;
   *)
-    echo "usage: lint.sh format | check [REVISION]" >&2
+    echo "usage: lint.sh format | check [FOLDER...]" >&2
     exit 2
     ;;
 esac

@@ -17,7 +17,7 @@ packages_of() {
       have node || echo nodejs
       have npm || echo npm ca-certificates
       ;;
-    lint) echo git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck ;;
+    lint) echo git clang-format-19 clang-tidy-19 black isort flake8 mypy python3-numpy shellcheck ;;
     *)
       echo "setup.sh: there is no group '$1'" >&2
       return 2
@@ -56,29 +56,13 @@ install_packages() {
 
 install_readers() {
   [ package-lock.json -nt node_modules/.package-lock.json ] || return 0
-  echo "Installing FBX2glTF and the glTF validator into node_modules"
+  echo "Installing FBX2glTF, the glTF validator and three.js into node_modules"
   npm ci --ignore-scripts --no-audit --no-fund
   chmod +x node_modules/fbx2gltf/bin/*/FBX2glTF
-}
-
-# Debian 12 has no ruff.
-install_ruff() {
-  if have ruff || [ -x build/ruff/bin/ruff ]; then return 0; fi
-  if ! have micromamba; then
-    echo "ruff is missing. Put it on PATH (pipx install ruff), or install micromamba." >&2
-    return 1
-  fi
-  echo "Installing ruff into build/ruff"
-  micromamba create --yes --quiet --prefix "$PWD/build/ruff" --channel conda-forge 'ruff=0.16'
 }
 
 wanted=
 for group in "$@"; do wanted+=" $(packages_of "$group")"; done
 # shellcheck disable=SC2086 # A list of words.
 install_packages $wanted
-for group in "$@"; do
-  case "$group" in
-    readers) install_readers ;;
-    lint) install_ruff ;;
-  esac
-done
+case " $* " in *" readers "*) install_readers ;; esac

@@ -11,14 +11,16 @@ target_compile_options(test_support PUBLIC $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>
 set_source_files_properties(support/support.cpp PROPERTIES
   COMPILE_DEFINITIONS "UNDERSTUDY_SHARED_DIR=\"${PROJECT_SOURCE_DIR}/../shared\"")
 
-# One program per folder, named NAME_tests.
+# One program per folder, named NAME_tests. It is one unit, so that GoogleTest is parsed once.
 function(understudy_tests name)
   add_executable(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PRIVATE test_support)
+  set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
 endfunction()
 
 add_subdirectory(core)
 add_subdirectory(formats)
+add_subdirectory(interop)
 add_subdirectory(rig)
 add_subdirectory(samples)

@@ -10,7 +10,7 @@ RATE = 30
 
 # Blender 3.4's importers use an alias that NumPy 1.24 dropped, and a mode that Python 3.11 did.
 vars(np).setdefault("bool", bool)
-import_bvh.open = lambda path, _mode: Path(path).open(encoding="utf-8")  # noqa: SIM115
+import_bvh.open = lambda path, _mode: Path(path).open(encoding="utf-8")
 
 
 def open_file(path: Path) -> bpy.types.Object:

@@ -15,6 +15,7 @@ namespace {
 const Chain& chain_named(const Mapping& mapping, const std::string& name, std::string_view rig) {
   if (const Chain* chain = mapping.chain(name)) return *chain;
   std::vector<std::string> names;
+  names.reserve(mapping.chains.size());
   for (const Chain& chain : mapping.chains) names.push_back(chain.name);
   fail(ErrorKind::Usage, "the {} has no chain '{}'; {}", rig, name, suggest(name, names));
 }

@@ -35,7 +35,7 @@ void check_pose(const Rig& rig, const std::string& wanted) {
   fail(ErrorKind::Usage, "the settings ask for reference pose '{}'; make the Rig with it", wanted);
 }
 
-const Settings& checked(const Rig& source, const Rig& target, const Settings& settings) {
+Settings checked(const Rig& source, const Rig& target, const Settings& settings) {
   check_settings(settings);
   check_pose(source, settings.source_pose);
   check_pose(target, settings.target_pose);

@@ -55,6 +55,7 @@ void Transfer::measure_scale(Motion& motion) const {
   if (by_legs) {
     // A clip's bones may be longer or shorter than those of its file's rest pose.
     std::vector<float> lengths;
+    lengths.reserve(motion.source.size());
     for (const Pose& world : motion.source) lengths.push_back(leg_length(source.mapping, world));
     const float in_clip = median(lengths);
     motion.scale =

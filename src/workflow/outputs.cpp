@@ -115,7 +115,8 @@ std::string safe_file_name(std::string_view name) {
   // Windows keeps these names for devices, whatever follows a dot.
   std::string stem = safe.substr(0, safe.find('.'));
   if (stem.size() == 4 && stem.back() >= '0' && stem.back() <= '9') stem.back() = '#';
-  if (is_one_of(stem, std::array{"con", "prn", "aux", "nul", "com#", "lpt#"})) safe.insert(safe.begin(), '_');
+  if (is_one_of(stem, std::array{"con", "prn", "aux", "nul", "com#", "lpt#"}))
+    safe.insert(safe.begin(), '_');
   return safe.empty() ? "clip" : safe;
 }
 

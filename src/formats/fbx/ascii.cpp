@@ -86,6 +86,7 @@ class Parser {
       // FBX 6 is never written back, and its long rows of keys mix the types.
       if (tree_.version / 1000 != 6) restore_types(record, parent.name, tree_.storage);
       const bool opens = accept('{');
+      if (!opens && record.values.empty() && !has_more()) fail_here("'{'");
       record.has_block = opens || record.values.empty();
       if (opens) read_children(record, depth + 1);
     }

@@ -19,9 +19,9 @@ constexpr auto kFooterMagic = "\xf8\x5a\x8c\x6a\xde\xf5\xd9\x7e\xec\xe9\x0c\xe3\
 /// Bytes in each of the three sizes that open a record.
 std::size_t size_width(int version) { return version >= 7500 ? 8 : 4; }
 
-class Parser {
+class BinaryParser {
  public:
-  Parser(ByteReader reader, int version) : reader_(reader), width_(size_width(version)) {}
+  BinaryParser(ByteReader reader, int version) : reader_(reader), width_(size_width(version)) {}
 
   /// Reads records up to a null record or the byte `end`.
   void read_children(Record& parent, std::size_t end, int depth) {
@@ -208,7 +208,7 @@ Tree parse_binary(std::string bytes) {
     fail(ErrorKind::Unsupported, "this FBX file is big-endian; export it again on a PC or Mac");
   }
   tree.version = reader.read<std::int32_t>();
-  Parser(reader, tree.version).read_children(tree.root, file.size(), 0);
+  BinaryParser(reader, tree.version).read_children(tree.root, file.size(), 0);
   return tree;
 }
 

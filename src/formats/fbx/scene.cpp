@@ -174,9 +174,11 @@ void Scene::read_models() {
     if (!model_index_.emplace(object, index).second) continue;
     models.push_back(
         read_model(*object, parent, parent == kNoNode ? Placement() : models[parent].placement));
-    for (auto link = object->sources.rbegin(); link != object->sources.rend(); ++link) {
-      if (is_child_link(*link)) pending.emplace_back(link->object, index);
+    const auto first = std::ssize(pending);
+    for (const Link& link : object->sources) {
+      if (is_child_link(link)) pending.emplace_back(link.object, index);
     }
+    std::reverse(pending.begin() + first, pending.end());
   }
   for (const Object& object : objects.all()) {
     if (object.kind != "Model" || model_index_.contains(&object)) continue;

@@ -136,7 +136,7 @@ glm::dmat4 find_bind_frame(std::span<const BoundJoint> joints, std::span<const g
     if (std::abs(scale_of(frame) / scale - 1.0) < 0.02) consider(frame, 0.0);
     consider(refitted(frame, scale, unplaced, posed), 0.1);
   }
-  if (agreed) consider(*agreed, 0.15);
+  if (agreed) consider(*agreed, 0.25);
   return best;
 }
 

@@ -12,7 +12,7 @@
 namespace understudy::gltf {
 namespace {
 
-struct Channel {
+struct KeyedChannel {
   std::size_t node = 0;
   std::string_view path;
   std::size_t width = 1;
@@ -94,9 +94,9 @@ std::vector<float> flatten(std::vector<glm::quat> rotations, const glm::quat& re
   return values;
 }
 
-Channel weights_channel(const MorphedNode& mesh, const Clip& clip) {
+KeyedChannel weights_channel(const MorphedNode& mesh, const Clip& clip) {
   const std::size_t width = mesh.names.size();
-  Channel channel{mesh.node, "weights", width, std::vector<float>(width * clip.frame_count)};
+  KeyedChannel channel{mesh.node, "weights", width, std::vector<float>(width * clip.frame_count)};
   for (std::size_t shape = 0; shape < width; ++shape) {
     const auto curve = std::ranges::find(clip.curves, mesh.names[shape], &Curve::name);
     for (int frame = 0; frame < clip.frame_count; ++frame) {
@@ -108,9 +108,9 @@ Channel weights_channel(const MorphedNode& mesh, const Clip& clip) {
   return channel;
 }
 
-std::vector<Channel> skeleton_channels(const Draft& draft, const Skeleton& skeleton,
-                                       std::span<const KeyedParts> keyed, const Clip& clip) {
-  std::vector<Channel> channels;
+std::vector<KeyedChannel> skeleton_channels(const Draft& draft, const Skeleton& skeleton,
+                                            std::span<const KeyedParts> keyed, const Clip& clip) {
+  std::vector<KeyedChannel> channels;
   for (std::size_t node = 0; node < keyed.size(); ++node) {
     const std::size_t target = draft.file_nodes[node];
     const Track& track = clip.tracks[node];
@@ -127,7 +127,7 @@ std::vector<Channel> skeleton_channels(const Draft& draft, const Skeleton& skele
   return channels;
 }
 
-bool is_constant(const Channel& channel) {
+bool is_constant(const KeyedChannel& channel) {
   const auto later = std::span(channel.values).subspan(channel.width);
   return std::equal(later.begin(), later.end(), channel.values.begin());
 }
@@ -142,13 +142,13 @@ std::size_t add_times(Draft& draft, const Clip& clip, int key_count) {
 }
 
 void add_animation(Draft& draft, const std::string& name, const Clip& clip,
-                   std::vector<Channel> channels) {
+                   std::vector<KeyedChannel> channels) {
   // A reader can tell the rate only from a channel that has every frame.
   bool needs_every_frame = std::ranges::all_of(channels, is_constant);
   std::map<int, std::size_t> inputs;  // By their number of keys.
   Json targets = Json::array();
   Json samplers = Json::array();
-  for (Channel& channel : channels) {
+  for (KeyedChannel& channel : channels) {
     int key_count = clip.frame_count;
     if (is_constant(channel)) {
       if (!std::exchange(needs_every_frame, false)) key_count = std::min(key_count, 2);
@@ -197,7 +197,7 @@ void add_clips(Draft& draft, const Skeleton& skeleton, std::span<const Clip> cli
     names.claim(std::string(own["name"].text()));
   }
   for (const Clip& clip : clips) {
-    std::vector<Channel> channels = skeleton_channels(draft, skeleton, keyed, clip);
+    std::vector<KeyedChannel> channels = skeleton_channels(draft, skeleton, keyed, clip);
     for (const MorphedNode& mesh : morphed) channels.push_back(weights_channel(mesh, clip));
     const std::string name = names.claim(clip.name.empty() ? "Animation" : to_utf8(clip.name));
     add_animation(draft, name, clip, std::move(channels));

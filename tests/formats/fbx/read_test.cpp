@@ -152,6 +152,7 @@ TEST(FbxSkeleton, TellsJointsFromContainersAndScenery) {
   file.add("Constraint", "aim", "Aim", "");
   const Asset asset = file.read();
   std::vector<std::string> nodes;
+  nodes.reserve(asset.skeleton.nodes.size());
   for (const Node& node : asset.skeleton.nodes) {
     nodes.push_back(node.name + (node.is_joint ? "" : " (container)"));
   }

@@ -79,6 +79,7 @@ TEST(FbxWriter, KeepsTheBooksThatTheAutodeskSdkChecks) {
   const Written out(character, {spin(character, "spin", {30000, 1001})});
   const fbx::Record& root = out.tree.root;
   std::vector<std::string_view> sections;
+  sections.reserve(root.children.size());
   for (const fbx::Record& record : root.children) sections.push_back(record.name);
   EXPECT_THAT(sections,
               ElementsAre("FBXHeaderExtension", "FileId", "CreationTime", "Creator",

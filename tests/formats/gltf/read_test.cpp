@@ -86,6 +86,7 @@ TEST(GltfRead, TellsJointsFromContainersAndMeshes) {
   sample.key(3, "translation", {0}, {1, 0, 0});
   const Asset asset = sample.load();
   std::vector<std::string> joints;
+  joints.reserve(asset.skeleton.nodes.size());
   for (const Node& node : asset.skeleton.nodes)
     joints.push_back(node.name + (node.is_joint ? "" : "?"));
   ASSERT_THAT(joints, ElementsAre("Rig?", "hips", "head", "tip", "foot"));

@@ -1,0 +1,75 @@
+// Prints, as JSON, where a character's joints and vertices are in memory. No writer has a part in
+// this, so it is what the readers of a written file must find.
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdio>
+
+#include "core/skinning.h"
+#include "understudy/retargeter.h"
+
+namespace understudy {
+namespace {
+
+std::string to_list(const std::vector<glm::vec3>& points) {
+  std::string text;
+  for (const glm::vec3& p : points) {
+    text += fmt::format("{}[{},{},{}]", text.empty() ? "" : ",", p.x, p.y, p.z);
+  }
+  return "[" + text + "]";
+}
+
+/// As three.js and FBX2glTF load a mesh.
+Mesh with_four_weights(Mesh mesh) {
+  for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const std::span own(mesh.influences.begin() + mesh.influence_starts[vertex],
+                        mesh.influences.begin() + mesh.influence_starts[vertex + 1]);
+    std::ranges::stable_sort(own, std::greater<>(), &Influence::weight);
+    float sum = 0.0F;
+    for (std::size_t at = 0; at < own.size(); ++at) sum += own[at].weight *= at < 4 ? 1.0F : 0.0F;
+    for (Influence& influence : own) influence.weight /= sum;
+  }
+  return mesh;
+}
+
+std::string describe_frame(const Asset& character, const Clip& clip, int frame) {
+  const Skeleton& skeleton = character.skeleton;
+  const Pose world = skeleton.to_world(clip.pose_at(skeleton, frame));
+  std::string joints;
+  for (int node = 0; node < skeleton.size(); ++node) {
+    if (!skeleton.nodes[node].is_joint) continue;
+    const glm::vec3& p = world[node].translation;
+    joints += fmt::format("{}\"{}\":[{},{},{}]", joints.empty() ? "" : ",",
+                          skeleton.nodes[node].name, p.x, p.y, p.z);
+  }
+  std::vector<glm::vec3> exact;
+  std::vector<glm::vec3> cut;
+  for (const Mesh& mesh : character.meshes) {
+    const Skin& skin = character.skins[mesh.skin];
+    std::ranges::copy(skin_vertices(mesh, skin, world), std::back_inserter(exact));
+    std::ranges::copy(skin_vertices(with_four_weights(mesh), skin, world), std::back_inserter(cut));
+  }
+  return fmt::format(R"({{"seconds":{},"joints":{{{}}},"vertices":{},"four_weights":{}}})",
+                     clip.rate.seconds_at(frame), joints, to_list(exact), to_list(cut));
+}
+
+}  // namespace
+}  // namespace understudy
+
+int main(int argc, char** argv) {
+  using namespace understudy;
+  if (argc != 3) {
+    std::fputs("usage: understudy-probe CLIP CHARACTER\n", stderr);
+    return 2;
+  }
+  try {
+    const Asset source = read_asset(argv[1]);
+    const Asset character = read_asset(argv[2]);
+    const Clip clip = Retargeter(Rig(source), Rig(character)).retarget(source.clips.back()).clip;
+    fmt::print("[{},{}]\n", describe_frame(character, clip, clip.frame_count / 3),
+               describe_frame(character, clip, clip.frame_count - 1));
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 2;
+  }
+}

@@ -1,0 +1,54 @@
+"""Runs inside Blender. Takes a JSON list of {file, times, out}, and saves what each file shows."""
+
+import json
+import sys
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+sys.path.append(str(Path(__file__).parents[2] / "scripts" / "in_blender"))
+import importing  # noqa: E402
+
+
+def y_up(points):
+    return (np.asarray(points)[..., [0, 2, 1]] * [1, 1, -1]).tolist()
+
+
+def vertices_of(thing):
+    posed = thing.evaluated_get(bpy.context.evaluated_depsgraph_get())
+    points = np.empty(3 * len(posed.data.vertices), np.float32)
+    posed.data.vertices.foreach_get("co", points)
+    matrix = np.array(posed.matrix_world)
+    return y_up(points.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3])
+
+
+def frame_at(seconds):
+    importing.go_to(seconds)
+    joints = {thing.name: y_up(thing.matrix_world.translation) for thing in bpy.data.objects}
+    for armature in importing.objects_of("ARMATURE"):
+        for bone in armature.pose.bones:
+            joints[bone.name] = y_up(armature.matrix_world @ bone.head)
+    meshes = importing.objects_of("MESH")
+    return {"joints": joints, "vertices": [p for mesh in meshes for p in vertices_of(mesh)]}
+
+
+def read(file, times):
+    armature = importing.open_file(Path(file))
+    importing.play(armature)
+    meshes = [thing.data for thing in importing.objects_of("MESH")]
+    return {
+        "frames": [frame_at(seconds) for seconds in times],
+        "triangles": sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh in meshes),
+        "parents": {bone.name: bone.parent and bone.parent.name for bone in armature.data.bones},
+        "shapes": sorted({b.name for key in bpy.data.shape_keys for b in key.key_blocks[1:]}),
+        "images": sorted(list(image.size) for image in bpy.data.images if image.size[0]),
+    }
+
+
+for job in json.loads(sys.argv[-1]):
+    try:
+        seen = read(job["file"], job["times"])
+    except Exception as error:  # One bad file fails its own test, and not the others.
+        seen = {"error": repr(error)}
+    Path(job["out"]).write_text(json.dumps(seen))
