@@ -1,16 +1,51 @@
 #include "rig/corrected_mapping.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "core/fail.h"
 #include "core/slots.h"
+#include "core/suggest.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
 #include "rig/mapping/mapper.h"
 #include "rig/poses.h"
+#include "rig/rig_data.h"
 
 namespace understudy {
 namespace {
+
+bool is_ancestor(const Skeleton& skeleton, int above, int node) {
+  if (above == kNoNode) return false;
+  while (node > above) {
+    node = skeleton.nodes[node].parent;
+    if (node == above) return true;
+  }
+  return false;
+}
+
+/// Whether `later` is further out than `earlier` along the trunk, one limb or one finger.
+bool comes_after(Slot earlier, Slot later) {
+  const auto run_of = [](Slot slot) {
+    constexpr int kLimbSlots = 4;
+    const int index = index_of(slot);
+    if (is_finger(slot)) return kBodySlotCount + ((index - kBodySlotCount) / kFingerJointCount);
+    return slot <= Slot::Head ? 0 : 1 + ((index - index_of(Slot::LeftShoulder)) / kLimbSlots);
+  };
+  // Some rigs hang the pelvis from the spine.
+  return earlier != Slot::Hips && earlier < later && run_of(earlier) == run_of(later);
+}
+
+void check_slot_order(const Skeleton& skeleton, const std::map<int, Slot>& slots) {
+  for (const auto& [inner, earlier] : slots) {
+    for (const auto& [outer, later] : slots) {
+      if (!comes_after(earlier, later) || !is_ancestor(skeleton, outer, inner)) continue;
+      fail(ErrorKind::Usage, "slots {} and {} are in the wrong order: '{}' hangs from '{}'",
+           slot_name(earlier), slot_name(later), joint_label(skeleton, inner),
+           joint_label(skeleton, outer));
+    }
+  }
+}
 
 std::map<Slot, PinnedSlot> pinned_slots(const Asset& asset, const RigSpec& spec) {
   std::map<Slot, PinnedSlot> pinned;
@@ -18,12 +53,16 @@ std::map<Slot, PinnedSlot> pinned_slots(const Asset& asset, const RigSpec& spec)
   for (const auto& [slot, label] : spec.slots) {
     const std::string place = fmt::format("slot {}", slot_name(slot));
     const int node = label.empty() ? kNoNode : find_joint(asset.skeleton, label, place);
+    if (node == kNoNode && slot == Slot::Hips) {
+      fail(ErrorKind::Usage, "slot hips cannot be empty; name a joint, or leave the slot out");
+    }
     if (node != kNoNode && !taken.emplace(node, slot).second) {
       fail(ErrorKind::Usage, "{}: '{}' is in slot {} too; a joint fills one slot at most", place,
            label, slot_name(taken[node]));
     }
     pinned[slot] = {node, "set in the rig file"};
   }
+  check_slot_order(asset.skeleton, taken);
   for (const auto& [slot, node] : asset.stated_slots) {
     if (!taken.contains(node)) pinned.insert({slot, {node, "in the file's own humanoid table"}});
   }
@@ -85,9 +124,15 @@ void apply_chain(Mapping& mapping, const Skeleton& skeleton, const ChainSpec& sp
     if (joint == mapping.node(Slot::Hips) || std::ranges::count(chain.joints, joint) > 0) {
       fail(ErrorKind::Usage, "{}: '{}' is the hips or is listed twice; take it out", place, label);
     }
+    if (!chain.joints.empty() && is_ancestor(skeleton, joint, chain.joints.back())) {
+      fail(ErrorKind::Usage,
+           "{}: '{}' is in the wrong order; list the joints from the body outward", place, label);
+    }
     chain.joints.push_back(joint);
   }
   if (const Chain* old = mapping.chain(spec.name); old != nullptr && !chain.joints.empty()) {
+    if (chain.role == ChainRole::Other) chain.role = old->role;
+    if (chain.side == Side::Centre) chain.side = old->side;
     if (!old->joints.empty() && old->joints.front() == chain.joints.front()) chain.base = old->base;
     if (!old->joints.empty() && old->joints.back() == chain.joints.back()) chain.tip = old->tip;
   }
@@ -103,13 +148,32 @@ void apply_chain(Mapping& mapping, const Skeleton& skeleton, const ChainSpec& sp
   }
 }
 
+/// A misspelt name would otherwise remove nothing, and say nothing.
+void check_removals(const Mapping& mapping, const RigSpec& spec) {
+  std::vector<std::string> names;
+  names.reserve(mapping.chains.size());
+  for (const Chain& chain : mapping.chains) names.push_back(chain.name);
+  for (const ChainSpec& chain : spec.chains) {
+    if (!chain.joints.empty() || mapping.chain(chain.name) != nullptr) continue;
+    fail(ErrorKind::Usage, "there is no chain '{}' to remove; {}", chain.name,
+         suggest(chain.name, names));
+  }
+}
+
+/// A slot is a view of a chain, so it goes when its joint is in none.
+void empty_loose_slots(Mapping& mapping) {
+  for (SlotMatch& match : std::span(mapping.slots).subspan(1)) {
+    const auto holds = [&](const Chain& chain) {
+      return std::ranges::count(chain.joints, match.node) > 0;
+    };
+    if (std::ranges::none_of(mapping.chains, holds)) match = {};
+  }
+}
+
 int root_named(const Skeleton& skeleton, const Mapping& mapping, const std::string& label) {
   if (label.empty()) return kNoNode;
   const int root = find_joint(skeleton, label, "root");
-  for (int above = skeleton.nodes[mapping.node(Slot::Hips)].parent; above != kNoNode;
-       above = skeleton.nodes[above].parent) {
-    if (above == root) return root;
-  }
+  if (is_ancestor(skeleton, root, mapping.node(Slot::Hips))) return root;
   fail(ErrorKind::Usage, "root: '{}' is not above the hips; name one of their ancestors", label);
 }
 
@@ -123,10 +187,49 @@ Mapping corrected_mapping(const Asset& asset, const RigSpec& spec, std::span<con
          "one, name the hips in a rig file",
          asset.skeleton.size());
   }
+  check_removals(mapping, spec);
   for (const ChainSpec& chain : spec.chains) apply_chain(mapping, asset.skeleton, chain);
   std::erase_if(mapping.chains, [](const Chain& chain) { return chain.joints.empty(); });
+  if (!spec.chains.empty()) empty_loose_slots(mapping);
   if (spec.root) mapping.root = root_named(asset.skeleton, mapping, *spec.root);
   return mapping;
+}
+
+void settle_root(RigData& rig) {
+  if (rig.spec.root) return;
+  const std::vector<Node>& nodes = rig.skeleton.nodes;
+  const float hips = hip_centre(rig.mapping, rig.reference).y;
+  const int top = std::exchange(rig.mapping.root, kNoNode);
+  if (top == kNoNode) return;
+  for (int node = nodes[rig.mapping.node(Slot::Hips)].parent; node >= top;
+       node = nodes[node].parent) {
+    const bool low = hips - rig.reference[node].translation.y > 0.5F * rig.size;
+    if (low && nodes[node].is_joint) rig.mapping.root = node;
+  }
+}
+
+std::string describe_gaps(const Mapping& mapping) {
+  std::vector<std::string> gaps;
+  const auto add_limb = [&](const std::string& limb, Slot left, Side side) {
+    const std::string name = (side == Side::Left ? "left " : "right ") + limb;
+    std::vector<std::string> empty;
+    for (int step = 0; step < 3; ++step) {
+      const Slot slot = on_side(side, next_slot(left, step));
+      if (mapping.node(slot) == kNoNode) empty.emplace_back(slot_name(slot));
+    }
+    if (empty.size() == 3) empty = {name};
+    gaps.insert(gaps.end(), empty.begin(), empty.end());
+  };
+  if (mapping.node(Slot::Head) == kNoNode) gaps.emplace_back("head");
+  if (mapping.plan == BodyPlan::Biped) {
+    for (const Side side : kSides) add_limb("arm", Slot::LeftUpperArm, side);
+    for (const Side side : kSides) add_limb("leg", Slot::LeftUpperLeg, side);
+  }
+  if (gaps.empty()) return {};
+  return fmt::format(
+      "a partial rig, with no {}: the rest is retargeted, and a limb that is not whole gets no IK; "
+      "if those joints exist, name them in a rig file",
+      list_some(gaps, 8));
 }
 
 }  // namespace understudy

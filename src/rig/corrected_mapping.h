@@ -10,4 +10,11 @@ namespace understudy {
 /// Throws Error if `spec` does not fit the skeleton, or if no hips are found.
 Mapping corrected_mapping(const Asset& asset, const RigSpec& spec, std::span<const Pose> samples);
 
+/// Once `rig` has its reference pose: a joint at hip height, such as Biped's centre of mass, bobs
+/// and tumbles, so the root is the top joint that is well below the hips, or none.
+void settle_root(RigData& rig);
+
+/// What a partial rig lacks and what follows from that, for the user to read. Empty if it is whole.
+std::string describe_gaps(const Mapping& mapping);
+
 }  // namespace understudy

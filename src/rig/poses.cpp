@@ -8,13 +8,23 @@
 #include "rig/joint_names.h"
 
 namespace understudy {
+namespace {
+
+/// glTF's inverse bind matrices are optional, and without them every joint is bound at the origin.
+bool is_heap(const Skin& skin) {
+  return skin.bind.size() > 2 && std::ranges::all_of(skin.bind, [&](const glm::dmat4& bind) {
+           return bind[3] == skin.bind.front()[3];
+         });
+}
+
+}  // namespace
 
 Pose node_pose(const Asset& asset) { return asset.skeleton.to_world(asset.skeleton.rest_pose()); }
 
 std::optional<Pose> bind_pose(const Asset& asset) {
   std::vector<const Skin*> skins;
   for (const Skin& skin : asset.skins) {
-    if (!skin.rigid && !skin.joints.empty()) skins.push_back(&skin);
+    if (!skin.rigid && !skin.joints.empty() && !is_heap(skin)) skins.push_back(&skin);
   }
   if (skins.empty()) return std::nullopt;
   // Where skins disagree, the one with most joints is the body.

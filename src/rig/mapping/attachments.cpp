@@ -113,6 +113,14 @@ int hand_beside(const JointTree& tree, const Mapping& mapping, int node) {
 
 }  // namespace
 
+void drop_taken(const Mapping& mapping, std::vector<int>& joints) {
+  std::erase(joints, kNoNode);
+  std::erase(joints, mapping.node(Slot::Hips));
+  for (const Chain& chain : mapping.chains) {
+    for (const int joint : chain.joints) std::erase(joints, joint);
+  }
+}
+
 std::vector<bool> mapped_nodes(const JointTree& tree, const Mapping& mapping) {
   std::vector<bool> mapped(tree.size(), false);
   for (const SlotMatch& match : mapping.slots) {

@@ -51,6 +51,8 @@ struct Body {
 
 /// The best-scoring arms and legs, not yet told left from right.
 Body find_limbs(const JointTree& tree);
+/// Finds stand-ins for the joints that short limbs lack.
+void complete_limbs(const JointTree& tree, Body& body);
 /// The ball of the foot, or kNoNode.
 int find_toes(const JointTree& tree, const Limb& leg);
 /// Fills in hips, spine, neck and head.
@@ -75,6 +77,8 @@ void add_extra_chains(const JointTree& tree, const Body& body, Mapping& mapping)
 
 /// Whether the unnamed joint `first` starts a tail: in the middle, behind the hips, and long.
 bool points_like_tail(const JointTree& tree, const Body& body, int first);
+/// Takes kNoNode, the hips and the joints of other chains out of `joints`.
+void drop_taken(const Mapping& mapping, std::vector<int>& joints);
 /// For each node, whether it is the hips, in a chain or a twist joint.
 std::vector<bool> mapped_nodes(const JointTree& tree, const Mapping& mapping);
 /// For each node, whether it or one below it is among `nodes`.

@@ -36,7 +36,7 @@ void classify(const JointTree& tree, const Body& body, Chain& chain) {
   const Part part = tree[first].part;
   const bool unnamed_tail =
       chain.base == body.hips && chain.joints.size() > 2 && points_like_tail(tree, body, first);
-  const bool branch = chain.base != kNoNode && tree[chain.base].part == part;
+  const bool branch = part != Part::None && chain.base != kNoNode && tree[chain.base].part == part;
   const bool on_head = tree.carries(body.head, first);
   if ((part == Part::Tail || unnamed_tail) && !branch && !on_head) {
     chain.role = ChainRole::Tail;

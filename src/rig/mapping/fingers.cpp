@@ -110,8 +110,12 @@ void identify(const JointTree& tree, int hand, std::vector<Digit>& digits) {
   const auto generic = [&](const Digit& digit) {
     return tree[digit.joints.back()].part == Part::Finger;
   };
-  if (std::ranges::any_of(digits, worded)) {
-    std::erase_if(digits, [&](const Digit& d) { return d.finger == kNoDigit && !generic(d); });
+  if (const auto known = std::ranges::count_if(digits, worded); known > 0) {
+    // Beside four named fingers, a whole fifth needs no name that we know.
+    std::erase_if(digits, [&](const Digit& digit) {
+      const bool fifth = known == kFingerCount - 1 && digit.joints.size() >= kFingerJointCount;
+      return digit.finger == kNoDigit && !generic(digit) && !fifth;
+    });
   }
   digits.resize(std::min<std::size_t>(digits.size(), kFingerCount));
   if (digits.empty() || (digits.size() == 1 && !generic(digits[0]))) return;

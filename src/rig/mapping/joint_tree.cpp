@@ -48,6 +48,7 @@ constexpr auto kAffinities = std::to_array<Affinity>({
     {Slot::LeftUpperLeg, Part::Hips, 0.5F},
     {Slot::LeftLowerLeg, Part::Shin, 1.0F},
     {Slot::LeftLowerLeg, Part::Leg, 0.7F},
+    {Slot::LeftLowerLeg, Part::Foot, -0.4F},
     {Slot::LeftFoot, Part::Ankle, 1.0F},
     {Slot::LeftFoot, Part::Foot, 0.9F},
     {Slot::LeftFoot, Part::Leg, 0.0F},
@@ -135,6 +136,7 @@ JointTree::JointTree(const MapperInput& input)
   link(input.skeleton);
   place(input.positions);
   mark_stand_ins();
+  mark_handles();
   apply_pins(input.pinned);
   for (Joint& joint : joints_) joint.quality = quality_of(joint);
 }
@@ -210,6 +212,23 @@ void JointTree::mark_stand_ins() {
     if (!joint.control_prefix) stand_ins[{joint.part, joint.side}] = node;
   }
   promote_first_halves(stand_ins);
+}
+
+/// A joint with a control's prefix is only a handle if it carries a plain namesake in its place.
+void JointTree::mark_handles() {
+  constexpr int kMostBetween = 4;
+  for (int node = 0; node < size(); ++node) {
+    const Joint& joint = joints_[node];
+    if (joint.control_prefix || joint.part == Part::None || !joint.plain()) continue;
+    int above = joint.parent;
+    for (int step = 0; step < kMostBetween && above != kNoNode; ++step) {
+      Joint& handle = joints_[above];
+      if (handle.control_prefix && handle.part == joint.part && same_place(node, above)) {
+        handle.marks |= kControl;
+      }
+      above = handle.parent;
+    }
+  }
 }
 
 /// Where a bone deforms in two halves, the twist joint at its start is the bone's real joint.

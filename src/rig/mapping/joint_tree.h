@@ -66,6 +66,7 @@ class JointTree {
   void link(const Skeleton& skeleton);
   void place(std::span<const glm::vec3> positions);
   void mark_stand_ins();
+  void mark_handles();
   void promote_first_halves(const std::map<std::pair<Part, Side>, int>& stand_ins);
   void apply_pins(const std::map<Slot, PinnedSlot>& pinned);
 

@@ -27,6 +27,7 @@ constexpr Build kLeg{Slot::LeftUpperLeg, 1.0F, 0.22F, 1.7F, 0.5F};
 constexpr int kMostBonesInSegment = 6;
 constexpr float kMissingJoint = 1.0F;
 constexpr float kDetached = 2.0F;
+constexpr float kShortestLimbBone = 0.05F;  // Body sizes.
 
 int count_long_branches(const JointTree& tree, int node) {
   constexpr std::size_t kMostLookedAt = 32;
@@ -52,12 +53,22 @@ float passing_cost(const JointTree& tree, int node) {
   return count_long_branches(tree, node) > 2 ? 3.0F : 1.0F;
 }
 
+/// Whether the end marker of `from` lies at `to`, as a shin's does at a foot that is an IK target.
+bool ends_at(const JointTree& tree, int from, int to) {
+  constexpr std::size_t kMostChildren = 4;
+  if (tree[from].children.size() > kMostChildren || tree[to].is_end()) return false;
+  return std::ranges::any_of(tree[from].children, [&](int child) {
+    return tree[child].children.empty() && tree[child].length > kShortestLimbBone &&
+           tree.distance(child, to) < 0.15F * tree[child].length;
+  });
+}
+
 /// The cost of taking `from` and `to` as the two ends of one straight bone.
 float segment_cost(const JointTree& tree, int from, int to) {
   if (tree.carries(to, from)) return -kImpossible;
-  if (!tree.carries(from, to) || tree[to].depth - tree[from].depth > kMostBonesInSegment) {
-    return kDetached;
-  }
+  if (!tree.carries(from, to))
+    return tree[from].height == 1 && ends_at(tree, from, to) ? 0.0F : kDetached;
+  if (tree[to].depth - tree[from].depth > kMostBonesInSegment) return kDetached;
   float cost = 0.0F;
   float way = tree[to].length;
   for (int node = tree[to].parent; node != from; node = tree[node].parent) {
@@ -135,6 +146,23 @@ void add_connected(const JointTree& tree, const Build& build, std::vector<Limb>&
         top = tree[top].parent;
       }
       middle = tree[middle].parent;
+    }
+  }
+}
+
+/// Limbs of two joints whose end hangs elsewhere, and meets them by its place.
+void add_bridged(const JointTree& tree, const Build& build, std::vector<Limb>& limbs) {
+  constexpr int kMostTried = 64;
+  int tried = 0;
+  for (int middle = 0; middle < tree.size() && tried < kMostTried; ++middle) {
+    const Joint& joint = tree[middle];
+    if (joint.height != 1 || std::min(joint.length, joint.reach) < kShortestLimbBone) continue;
+    ++tried;
+    for (int end = 0; end < tree.size(); ++end) {
+      if (tree.carries(joint.parent, end) || !ends_at(tree, middle, end)) continue;
+      Limb limb = scored(tree, build, {joint.parent, middle, end});
+      limb.score += 1.5F;  // Joints seldom meet by chance.
+      if (limb.score > 0.0F) limbs.push_back(limb);
     }
   }
 }
@@ -250,6 +278,7 @@ std::vector<LimbPair> find_pairs(const JointTree& tree, const Build& build) {
   constexpr std::size_t kMostPairs = 32;
   std::vector<Limb> limbs;
   add_connected(tree, build, limbs);
+  add_bridged(tree, build, limbs);
   for (const Side side : kSides) add_named(tree, build, side, limbs);
   keep_varied(limbs, kMostLimbs, [](const Limb& limb) { return limb.joints; });
 
@@ -315,6 +344,7 @@ Body find_limbs(const JointTree& tree) {
       body.legs = legs;
     }
   }
+  complete_limbs(tree, body);
   const int toes = find_toes(tree, body.legs.limbs[0]);
   body.has_end_joints =
       toes != kNoNode && tree[toes].size == 2 && tree[tree[toes].children.front()].is_joint;

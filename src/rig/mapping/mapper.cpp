@@ -128,7 +128,7 @@ int tip_of(const JointTree& tree, int last) {
 
 /// Adds the chain unless it has no joints. Returns its last joint, or else its base.
 int add_chain(const JointTree& tree, Chain chain, Mapping& mapping) {
-  std::erase(chain.joints, kNoNode);
+  drop_taken(mapping, chain.joints);
   if (chain.joints.empty()) return chain.base;
   const int last = chain.joints.back();
   const bool ends_freely = chain.role != ChainRole::Spine && chain.role != ChainRole::Clavicle;

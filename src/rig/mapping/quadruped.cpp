@@ -72,6 +72,8 @@ void add_pair(const JointTree& tree, const Body& body, ChainRole role, Mapping& 
               .side = side,
               .joints = lines[index_of(side)],
               .base = front ? body.chest() : body.hips};
+    drop_taken(mapping, leg.joints);
+    if (leg.joints.empty()) continue;
     if (girdle && front) {
       mapping.chains.push_back({sided_name(side, "Clavicle"),
                                 ChainRole::Clavicle,

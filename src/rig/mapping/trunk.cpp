@@ -120,6 +120,7 @@ float hips_score(const JointTree& tree, const Body& body, int node, int top, int
   if (tree.carries(node, fork)) {
     score -= 0.5F * static_cast<float>(std::min(tree[fork].depth - tree[node].depth, 4));
   }
+  if (node == fork && !tree.has_geometry()) score += 1.0F;
   if (body.legs.length > 0.0F) {
     // Short legs must not make every joint of a long trunk seem far away.
     const float size = std::max(body.legs.length, 0.4F);
@@ -155,6 +156,22 @@ int find_hips(const JointTree& tree, const Body& body, int top) {
     best.offer(node, hips_score(tree, body, node, top, fork));
   }
   return best.node;
+}
+
+/// What stands for the hips in a rig that is only a head or a face: its top joint.
+int find_face_base(const JointTree& tree, int head) {
+  int face = head;
+  int face_joints = 0;
+  for (int node = 0; node < tree.size(); ++node) {
+    if (tree[node].part != Part::Face && tree[node].part != Part::Jaw) continue;
+    if (face == kNoNode) face = node;
+    ++face_joints;
+  }
+  if (head == kNoNode && face_joints < 3) return kNoNode;
+  for (const int node : tree.path(kNoNode, face)) {
+    if (tree[node].is_joint) return node;
+  }
+  return kNoNode;
 }
 
 /// The last joint of the upper body that is known: the head, the arms' fork or a named one.
@@ -238,6 +255,8 @@ void find_trunk(const JointTree& tree, Body& body) {
   body.head = pinned_head != kNoNode ? pinned_head : find_head(tree, body, axis);
   const int top = upper_end(tree, body);
   body.hips = find_hips(tree, body, top);
+  if (body.hips == kNoNode) body.hips = find_face_base(tree, body.head);
+  if (body.hips == body.head) body.head = kNoNode;
   const std::vector<int> line = main_line(tree, body, axis, top);
   const auto neck = line.begin() + std::ptrdiff_t(spine_length(tree, body, axis, line));
   body.spine.assign(line.begin(), neck);

@@ -21,6 +21,7 @@ constexpr auto kEntries = std::to_array<Entry>({
      "r right rt rgt droit droite rechts rechte rechter derecho derecha der destro destra dx "
      "direito direita migi 右"},
     {{Part::Root, kRootWord}, "root cog racine wurzel raiz 全ての親"},
+    {{.marks = kRootWord}, "footsteps shadow"},
     {{Part::Hips},
      "hip hips pelvis lowerbody bassin hanche hanches becken hufte huefte cadera caderas bacino "
      "quadril koshi 下半身 腰 骨盤 骨盆"},
