@@ -60,6 +60,9 @@ Assessment assess(const Comparison& comparison, Depth depth, const Limits& limit
     assessment.arm_vertices = measure_skin(result, source, ours);
     if (ours.contains(Figure::SkinUnderFloor)) {
       if (source) measure_skin(*source, source, theirs);
+      if (source && !ours.contains(Figure::TouchGap) && !palm_touches(*source).empty()) {
+        assessment.notes.emplace_back("no mesh follows the hands, so their touch is not measured");
+      }
     } else {
       assessment.notes.emplace_back("there is no mesh, so skin and touches are not measured");
     }

@@ -1,5 +1,6 @@
 #include "measure/figures.h"
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <vector>
@@ -57,7 +58,7 @@ constexpr std::array<FigureInfo, kFigureCount> kFigures{{
     {.name = "jitter",
      .unit = "deg",
      .limit = 1.7F,
-     .baseline = Baseline{0.3F, 3.0F},
+     .baseline = Baseline{0.3F, 6.0F},
      .help = "filter a noisy source with --smooth 0.1, or lower --hand-ik"},
     {.name = "arm_error",
      .unit = "deg",

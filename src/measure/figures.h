@@ -1,10 +1,9 @@
 // What is measured, and how much of it is too much. docs/checking.md gives the methods.
 #pragma once
-#include <array>
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <string>
 #include <string_view>
 
 namespace understudy::measure {

@@ -13,7 +13,7 @@ namespace {
 
 /// When a point counts as planted. Metres and seconds.
 struct Stillness {
-  float height;       ///< Above the point's usual lowest.
+  float height;       ///< Above the floor, or the point's usual lowest.
   float speed;        ///< Over the ground,
   float speed_share;  ///< or this share of the body's speed if that is more.
   bool trim;          ///< Leave out the first and last step, in which it lands and lifts.
@@ -21,7 +21,7 @@ struct Stillness {
 
 constexpr Stillness kOnSource{0.04F, 0.12F, 0.08F, false};
 /// A clip that is its own witness must be allowed to slide, or no slide would ever be seen.
-constexpr Stillness kOnResult{0.015F, 0.35F, 0.45F, true};
+constexpr Stillness kOnResult{0.015F, 0.35F, 0.3F, true};
 
 /// A point that is fixed to a joint, given by where it is in standing.
 struct Marker {
@@ -81,7 +81,7 @@ float travel_of(const Performance& body) {
   return farthest;
 }
 
-/// In an in-place clip, low feet agree on one velocity that the hips do not have.
+/// In an in-place clip, low feet mostly go one way, and the hips go nowhere.
 void find_treadmill(const Performance& body, Footing& footing) {
   std::vector<glm::vec3> velocities;
   for (const FootTrace& foot : footing.feet) {
@@ -93,10 +93,11 @@ void find_treadmill(const Performance& body, Footing& footing) {
   }
   const glm::vec3 usual = median(velocities);
   const float speed = glm::length(usual);
-  const auto agreeing = std::ranges::count_if(
-      velocities, [&](const glm::vec3& one) { return glm::distance(one, usual) < 0.3F * speed; });
+  const auto agreeing = std::ranges::count_if(velocities, [&](const glm::vec3& one) {
+    return glm::dot(one, usual) > 0.5F * speed * speed;
+  });
   const double belt = speed * body.rate().seconds_at(body.frame_count() - 1);
-  if (speed < 0.15F || 2 * agreeing < std::ssize(velocities) || travel_of(body) > 0.4 * belt)
+  if (speed < 0.15F || 5 * agreeing < 3 * std::ssize(velocities) || travel_of(body) > 0.4 * belt)
     return;
   footing.in_place = true;
   std::ranges::fill(footing.ground, usual);
@@ -106,7 +107,7 @@ std::vector<bool> planted_steps(const Performance& body, const Path& path, const
                                 const Stillness& still) {
   const int step = body.step();
   const int count = std::max(body.frame_count() - step, 0);
-  const float low = usual_lowest(path) + still.height;
+  const float low = std::max(usual_lowest(path), 0.0F) + still.height;
   const auto pace = [&](int frame) {
     const glm::vec3 moved = horizontal(body.hips(frame + step) - body.hips(frame));
     return glm::distance(moved / body.step_seconds(), ground[frame]);

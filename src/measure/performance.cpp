@@ -9,15 +9,18 @@
 namespace understudy::measure {
 namespace {
 
-/// 0, unless the body was modelled about some other point than its soles.
-float floor_level(const RigData& rig) {
+/// 0, unless the body was modelled, or captured, with its soles at some other height.
+float floor_level(const RigData& rig, bool has_skin) {
   float lowest = rig.reference[rig.mapping.node(Slot::Hips)].translation.y;
   if (!feet_centre(rig.mapping, rig.reference)) return std::min(0.0F, lowest - rig.size);
   for (const Chain& chain : rig.mapping.chains) {
     if (chain.role != ChainRole::Leg) continue;
     lowest = std::min(lowest, rig.reference[chain.joints.back()].translation.y);
   }
-  const bool plausible = lowest > -0.05F * rig.size && lowest < 0.5F * rig.size;
+  // Only skin can bridge a long way from the last joint to the floor.
+  const bool has_toes = rig.mapping.node(Slot::LeftToes) != kNoNode;
+  const float bare = has_toes ? 0.1F : 0.2F;
+  const bool plausible = lowest > -0.05F * rig.size && lowest < (has_skin ? 0.5F : bare) * rig.size;
   return plausible ? 0.0F : lowest - (0.03F * rig.size);
 }
 
@@ -28,7 +31,7 @@ Performance::Performance(const Asset& asset, const Rig& rig, const Clip& clip)
       rig_(&rig.data()),
       clip_(&clip),
       timing_{0.0, clip.rate, clip.frame_count},
-      floor_(floor_level(*rig_)),
+      floor_(floor_level(*rig_, !asset.skins.empty())),
       standing_(at_human_size(rig_->reference, kNoTurn)) {
   check_clip(clip, rig_->skeleton);
   trace();

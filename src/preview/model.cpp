@@ -70,7 +70,7 @@ void add_stick_head(Model& model, const Performance& body, const Pose& world,
 }
 
 Model stick_figure(const Performance& body, const Pose& world, const glm::vec3& tint) {
-  Model model;
+  Model model{.marked_below = -0.035F};  // A toe joint may lie on the floor itself.
   for (const Chain& chain : body.mapping().chains) {
     if (chain.role == ChainRole::Other) continue;
     const glm::vec3 colour = chain.side == Side::Centre ? tint : side_colour(chain.side);
@@ -83,8 +83,11 @@ Model stick_figure(const Performance& body, const Pose& world, const glm::vec3& 
       const float along =
           static_cast<float>(i) / std::max(static_cast<float>(chain.joints.size()) - 1.0F, 1.0F);
       const float next = glm::mix(thick, thin, std::min(along, 1.0F));
-      add_stick(model, world[previous].translation, world[joints[i]].translation, radius, next,
-                i == 0 && chain.role != ChainRole::Finger ? tint : colour);
+      // A link to the trunk is thinner, so that its ends do not show through the limb's.
+      const bool is_link = i == 0 && chain.role != ChainRole::Finger;
+      const float share = is_link ? 0.85F : 1.0F;
+      add_stick(model, world[previous].translation, world[joints[i]].translation, share * radius,
+                share * next, is_link ? tint : colour);
       previous = joints[i];
       radius = next;
     }

@@ -11,6 +11,7 @@ struct Model {
   std::vector<glm::vec3> normals;  ///< One per position, of any length.
   std::vector<glm::uvec3> triangles;
   std::vector<glm::vec3> colours;  ///< One per triangle.
+  float marked_below = -0.01F;     ///< What is lower counts as in the floor.
 };
 
 /// The skinned meshes at `frame`, or a solid stick figure if there are none. A body whose materials

@@ -174,7 +174,7 @@ class Renderer {
         glm::vec3(0.78F, 0.74F, 0.68F) * lit;
     const float gloss = std::pow(std::max(glm::dot(normal, halfway_), 0.0F), 28.0F);
     const glm::vec3 colour =
-        point.y < -0.01F ? glm::vec3(0.9F, 0.03F, 0.55F) : model_.colours[triangle];
+        point.y < model_.marked_below ? glm::vec3(0.9F, 0.03F, 0.55F) : model_.colours[triangle];
     return colour * light + 0.12F * gloss * lit;
   }
 
@@ -184,7 +184,8 @@ class Renderer {
                               0.0F);
     const glm::vec3 start = camera_.centre + to_world_ * (on_screen * pixel_size);
     const glm::vec3 point = start - to_eye_ * (start.y / to_eye_.y);
-    const float presence = 1.0F - ramp(0.8F, 2.4F, glm::distance(point, floor_.centre));
+    const float reach = std::max(2.4F, camera_.width * pixel_size);
+    const float presence = 1.0F - ramp(reach / 3.0F, reach, glm::distance(point, floor_.centre));
     if (presence <= 0.0F) return kBackdrop;
 
     // Squares of half a metre.

@@ -63,8 +63,14 @@ class ReviewedFiles {
     if (!review.source.empty()) source_ = load_animated(review.source, review.source_rig);
   }
 
+  /// Of a result that was made from many files, those that came from this source.
   [[nodiscard]] std::vector<const Clip*> clips() const {
-    return clips_to_review(result_, review_.clip);
+    std::vector<const Clip*> clips = clips_to_review(result_, review_.clip);
+    const auto is_foreign = [&](const Clip* clip) {
+      return find_clip(source_->asset, clip->name) == nullptr;
+    };
+    if (source_ && !std::ranges::all_of(clips, is_foreign)) std::erase_if(clips, is_foreign);
+    return clips;
   }
 
   [[nodiscard]] measure::Comparison compare(const Clip& clip) const {
