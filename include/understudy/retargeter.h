@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "understudy/clip.h"
+#include "understudy/contacts.h"
 #include "understudy/rig.h"
 #include "understudy/settings.h"
 
@@ -13,6 +14,7 @@ struct Retargeted {
   Clip clip;            ///< On the target's skeleton, with the source's name and rate.
   float scale = 1.0F;   ///< The target's legs over the source's, in true size.
   int first_frame = 0;  ///< The source frame that the clip starts on; 1 after a calibration pose.
+  std::vector<Contact> contacts;
   std::vector<int> unused_joints;  ///< Source joints that move but drive nothing.
   std::vector<std::string> notes;  ///< For the user to read.
 };
@@ -25,6 +27,8 @@ class Retargeter {
 
   /// Throws Error unless `clip` is on the source's skeleton.
   [[nodiscard]] Retargeted retarget(const Clip& clip) const;
+  /// With these contacts in place of the detected ones.
+  [[nodiscard]] Retargeted retarget(const Clip& clip, const ClipContacts& contacts) const;
 
   /// What of the one rig has no counterpart in the other, for the user to read.
   [[nodiscard]] const std::vector<std::string>& notes() const;

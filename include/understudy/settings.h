@@ -47,6 +47,27 @@ enum class HandSpace : std::uint8_t {
   World,  ///< The source's very place, for a prop that is fixed in the world.
 };
 
+struct HipSettings {
+  float horizontal_scale = 1.0F;  ///< Of all distances over the floor, on top of the legs' ratio.
+  float vertical_scale = 1.0F;    ///< Of crouches, bounces and jumps.
+  glm::vec3 offset{0.0F};         ///< Metres to the body's left, up and forward; the feet stay.
+};
+
+struct PlantSettings {
+  float weight = 1.0F;         ///< 0 leaves feet and hands free to slide.
+  float blend_seconds = 0.3F;  ///< The fade on either side of a contact.
+  float max_drop = 0.2F;       ///< How far the hips sink for a foot out of reach, in leg lengths.
+};
+
+/// Makes a prop or weapon joint keep the place in the hand that a source joint has.
+struct PropPin {
+  std::string target;
+  std::string source;
+  glm::vec3 rotation{0.0F};  ///< Degrees added about left, up and forward of the T-pose.
+  float scale = 1.0F;        ///< The prop's size over that of the source's.
+  bool two_handed = false;   ///< The other hand keeps its place on the prop too.
+};
+
 /// Everything that belongs to a pair of rigs. The defaults give the best result we can make.
 struct Settings {
   /// Rotations and scaled hips only: no IK, planting or body contact.
@@ -54,11 +75,23 @@ struct Settings {
   Sided<float> foot_ik{1.0F, 1.0F};  ///< 0 is FK, 1 the source's scaled place.
   Sided<float> hand_ik{0.0F, 0.0F};
   HandSpace hand_space = HandSpace::Body;
+  Sided<glm::vec3> foot_offset;  ///< Metres to the body's left, up and forward.
+  Sided<glm::vec3> hand_offset;
+  HipSettings hips;
+  float stride = 1.0F;       ///< Scales the length of the steps, and the travel with it.
+  float stance = 1.0F;       ///< Scales the distance of the feet from the body's midline.
+  float arm_spacing = 0.0F;  ///< Degrees by which the arms are held further from the body.
+  float smooth = 0.0F;       ///< Seconds to either side over which a noisy source is averaged.
+  PlantSettings plant;
+  float floor = 1.0F;      ///< How firmly knees, hands and trunk rest on the floor.
+  float touch = 1.0F;      ///< How firmly hands keep touching each other and the body.
+  float avoid = 1.0F;      ///< How firmly the arms are kept out of the body.
   float twist = 1.0F;      ///< How much of a limb's roll its twist joints take up.
   bool fingers = true;     ///< False leaves the fingers at rest.
   bool same_names = true;  ///< Unmapped joints and blend shapes follow their namesakes.
   bool drop_calibration_frame = true;
   std::vector<ChainPair> chains;
+  std::vector<PropPin> props;
   /// The RigSpec::pose that each rig must be made with. Empty accepts the rig's own choice.
   std::string source_pose;
   std::string target_pose;

@@ -50,6 +50,10 @@ float twist_angle(const glm::quat& q, const glm::vec3& axis) {
   return 2.0F * std::atan2(q.w < 0.0F ? -along : along, std::abs(q.w));
 }
 
+glm::quat from_rotation_vector(const glm::vec3& vector) {
+  return glm::angleAxis(glm::length(vector), unit_or(vector, kUp));
+}
+
 float unwrap_angle(float angle, float previous) {
   return angle + (2.0F * kPi * std::round((previous - angle) / (2.0F * kPi)));
 }

@@ -47,6 +47,8 @@ glm::quat arc(const glm::vec3& from, const glm::vec3& to);
 glm::quat frame_from(const glm::vec3& primary, const glm::vec3& secondary);
 /// The angle in `q = swing * turn(axis, angle)`, from -pi to pi. `axis` has length 1.
 float twist_angle(const glm::quat& q, const glm::vec3& axis);
+/// The turn about the direction of `vector` by its length.
+glm::quat from_rotation_vector(const glm::vec3& vector);
 /// `angle` plus the whole turns that bring it nearest to `previous`.
 float unwrap_angle(float angle, float previous);
 /// Flips signs so that each rotation is in the hemisphere of the one before.

@@ -1,3 +1,5 @@
 understudy_sources(
-  bake.cpp chain_shares.cpp limb_goals.cpp pairing.cpp retargeter.cpp settings_json.cpp
+  arm_controls.cpp arm_solver.cpp bake.cpp chain_ik.cpp chain_shares.cpp clip_edits.cpp
+  contact_detection.cpp contacts_file.cpp cycle.cpp foot_path.cpp ground.cpp hand_links.cpp
+  legs.cpp pairing.cpp props.cpp resting.cpp retargeter.cpp settings_json.cpp soles.cpp
   source_survey.cpp transfer.cpp twist.cpp two_bone_ik.cpp)

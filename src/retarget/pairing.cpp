@@ -211,6 +211,11 @@ Pairing pair_rigs(const Setup& setup) {
       {setup.source.mapping.node(Slot::Hips)}};
   pair_namesakes(pairing, setup, namesakes, pair_chains(pairing, setup, namesakes));
   pair_roots(pairing, setup);
+  for (const PropPin& pin : setup.settings.props) {
+    pairing.drives[find_joint(setup.target.skeleton, pin.target, "a prop's target")] = {
+        .shares = {{find_joint(setup.source.skeleton, pin.source, "a prop's source")}},
+        .translation = TranslationMode::Absolute};
+  }
   return pairing;
 }
 

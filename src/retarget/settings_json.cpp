@@ -23,11 +23,24 @@ template <typename Record, typename Visit>
 void each_field(Record& r, const Visit& visit) {
   using Type = std::remove_const_t<Record>;
   constexpr Range kWeight;
+  constexpr Range kFactor{0.0F, 100.0F};
+  constexpr Range kMetres{-100.0F, 100.0F};
   if constexpr (std::is_same_v<Type, Settings>) {
     visit("fk", r.fk, kWeight);
     visit("foot_ik", r.foot_ik, kWeight);
     visit("hand_ik", r.hand_ik, kWeight);
     visit("hand_space", r.hand_space, kWeight);
+    visit("foot_offset", r.foot_offset, kMetres);
+    visit("hand_offset", r.hand_offset, kMetres);
+    visit("hips", r.hips, kWeight);
+    visit("stride", r.stride, Range{0.1F, 4.0F});
+    visit("stance", r.stance, Range{0.0F, 4.0F});
+    visit("arm_spacing", r.arm_spacing, Range{-90.0F, 90.0F});
+    visit("smooth", r.smooth, Range{0.0F, 2.0F});
+    visit("plant", r.plant, kWeight);
+    visit("floor", r.floor, kWeight);
+    visit("touch", r.touch, kWeight);
+    visit("avoid", r.avoid, kWeight);
     visit("twist", r.twist, kWeight);
     visit("fingers", r.fingers, kWeight);
     visit("same_names", r.same_names, kWeight);
@@ -35,6 +48,21 @@ void each_field(Record& r, const Visit& visit) {
     visit("source_pose", r.source_pose, kWeight);
     visit("target_pose", r.target_pose, kWeight);
     visit("chains", r.chains, kWeight);
+    visit("props", r.props, kWeight);
+  } else if constexpr (std::is_same_v<Type, HipSettings>) {
+    visit("horizontal_scale", r.horizontal_scale, kFactor);
+    visit("vertical_scale", r.vertical_scale, kFactor);
+    visit("offset", r.offset, kMetres);
+  } else if constexpr (std::is_same_v<Type, PlantSettings>) {
+    visit("weight", r.weight, kWeight);
+    visit("blend_seconds", r.blend_seconds, Range{0.0F, 1.0F});
+    visit("max_drop", r.max_drop, kWeight);
+  } else if constexpr (std::is_same_v<Type, PropPin>) {
+    visit("target", r.target, kWeight);
+    visit("source", r.source, kWeight);
+    visit("rotation", r.rotation, Range{-360.0F, 360.0F});
+    visit("scale", r.scale, kFactor);
+    visit("two_handed", r.two_handed, kWeight);
   } else {
     static_assert(std::is_same_v<Type, ChainPair>);
     visit("target", r.target, kWeight);

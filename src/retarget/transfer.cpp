@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/statistics.h"
+#include "retarget/arm_controls.h"
 
 namespace understudy {
 
@@ -39,7 +40,8 @@ void Transfer::run(Motion& motion) const {
       const auto root = std::ranges::find(pairing_.roots, node, &RootPair::target);
       if (root != pairing_.roots.end()) place_root(*root, source, motion, world);
     }
-    const glm::vec3 goal = motion.scene(hip_centre(setup_.source.mapping, source));
+    const glm::vec3 goal = motion.scene(hip_centre(setup_.source.mapping, source)) +
+                           body_offset(target, world, setup_.settings.hips.offset);
     target.tree.shift(world, hips, goal - hip_centre(target.mapping, world));
   }
 }
@@ -77,7 +79,15 @@ void Transfer::measure_scale(Motion& motion) const {
     }
     return point;
   };
-  motion.scene = {anchor(source), anchor(target), glm::vec3(motion.scale)};
+  const HipSettings& hips = setup_.settings.hips;
+  const float across = hips.horizontal_scale * (setup_.settings.fk ? 1.0F : setup_.settings.stride);
+  motion.scene = {anchor(source), anchor(target),
+                  motion.scale * glm::vec3(across, hips.vertical_scale, across)};
+  // The vertical scale leaves a standing body as it is.
+  const float standing = hip_centre(target.mapping, target.aligned).y -
+                         (about_ankles ? feet_centre(target.mapping, target.aligned)->y
+                                       : motion.scene.target_anchor.y);
+  motion.scene.target_anchor.y += (1.0F - hips.vertical_scale) * standing;
 }
 
 void Transfer::find_turns(const Pose& source, std::span<glm::quat> turns) const {

@@ -16,23 +16,24 @@ float softened(const LimbPose& limb, float distance) {
   return easy + (slack * (1.0F - std::exp((easy - distance) / slack)));
 }
 
-/// The limb's own plane once it is clearly bent, and the hinge until then.
-glm::vec3 bend_axis(const LimbPose& limb) {
-  const glm::vec3 upper = limb.middle - limb.root;
-  const glm::vec3 lower = limb.end - limb.middle;
-  const glm::vec3 normal = unit_or(glm::cross(upper, lower), limb.hinge);
-  const float trust = ramp(10.0F * kDegree, 25.0F * kDegree, angle_between(upper, lower));
-  return unit_or(glm::mix(limb.hinge, normal, trust), limb.hinge);
-}
-
 }  // namespace
 
-float LimbPose::easy_reach() const { return std::max(0.98F * length(), glm::distance(root, end)); }
+glm::vec3 LimbPose::bend_axis() const {
+  const glm::vec3 upper = middle - root;
+  const glm::vec3 lower = end - middle;
+  const glm::vec3 normal = unit_or(glm::cross(upper, lower), hinge);
+  const float trust = ramp(10.0F * kDegree, 25.0F * kDegree, angle_between(upper, lower));
+  return unit_or(glm::mix(hinge, normal, trust), hinge);
+}
+
+float LimbPose::easy_reach() const {
+  return std::max(kEasyReach * length(), glm::distance(root, end));
+}
 
 LimbTurns solve_two_bone(const LimbPose& limb, const glm::vec3& goal) {
   const glm::vec3 upper = limb.middle - limb.root;
   const glm::vec3 lower = limb.end - limb.middle;
-  const glm::vec3 axis = bend_axis(limb);
+  const glm::vec3 axis = limb.bend_axis();
   const float spread = glm::length(reject(upper, axis)) * glm::length(reject(lower, axis));
   if (spread < 1e-6F * limb.length() * limb.length()) {
     return {.upper = arc(limb.end - limb.root, goal - limb.root)};
@@ -58,12 +59,15 @@ LimbPose limb_pose(const RigData& rig, const Limb& limb, const Pose& world) {
           rig.turn_of(world, limb.upper) * aligned_hinge(limb)};
 }
 
-void reach(const RigData& rig, const Limb& limb, Pose& world, const glm::vec3& goal) {
+void apply_turns(const RigData& rig, const Limb& limb, Pose& world, const LimbTurns& turns) {
   const glm::quat end = world[limb.end].rotation;
-  const LimbTurns turns = solve_two_bone(limb_pose(rig, limb, world), goal);
   rig.tree.turn(world, limb.lower, turns.lower);
   rig.tree.turn(world, limb.upper, turns.upper);
   rig.tree.orient(world, limb.end, end);
+}
+
+void reach(const RigData& rig, const Limb& limb, Pose& world, const glm::vec3& goal) {
+  apply_turns(rig, limb, world, solve_two_bone(limb_pose(rig, limb, world), goal));
 }
 
 }  // namespace understudy

@@ -4,6 +4,9 @@
 
 namespace understudy {
 
+/// Of its length. Beyond this a little more reach takes much more of the bend out of a limb.
+inline constexpr float kEasyReach = 0.98F;
+
 /// A limb in world space.
 struct LimbPose {
   glm::vec3 root{0.0F};
@@ -18,6 +21,8 @@ struct LimbPose {
   }
   /// How far the limb reaches exactly: nearly its length, or further if it is that straight now.
   [[nodiscard]] float easy_reach() const;
+  /// The normal of the limb's own plane once it is clearly bent, and the hinge until then.
+  [[nodiscard]] glm::vec3 bend_axis() const;
 };
 
 /// World rotations: `lower` about the middle joint, and then `upper` about the root.
@@ -31,6 +36,9 @@ struct LimbTurns {
 LimbTurns solve_two_bone(const LimbPose& limb, const glm::vec3& goal);
 
 LimbPose limb_pose(const RigData& rig, const Limb& limb, const Pose& world);
+
+/// Turns the limb's bones; its end keeps its world rotation.
+void apply_turns(const RigData& rig, const Limb& limb, Pose& world, const LimbTurns& turns);
 
 /// Moves the end of `limb` to `goal`, and keeps its world rotation.
 void reach(const RigData& rig, const Limb& limb, Pose& world, const glm::vec3& goal);

@@ -6,7 +6,6 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/math.h"
-#include "core/skinning.h"
 #include "core/slots.h"
 #include "rig/corrected_mapping.h"
 #include "rig/joint_names.h"
@@ -14,6 +13,7 @@
 #include "rig/reference.h"
 #include "rig/rig_data.h"
 #include "rig/stage.h"
+#include "rig/surface.h"
 #include "rig/vocabulary.h"
 
 namespace understudy {
@@ -41,26 +41,6 @@ void note_stage(RigData& rig, const FileInfo& file) {
                   file.format == Format::Bvh ? "+Y is usual" : "the file's header makes +Y up"));
 }
 
-std::vector<glm::vec3> skin_centres(const Asset& asset, const Pose& world) {
-  std::vector<glm::dvec4> sums(world.size(), glm::dvec4(0.0));
-  for (const Mesh& mesh : asset.meshes) {
-    const Skin& skin = asset.skins[mesh.skin];
-    const std::vector<glm::vec3> posed = skin_vertices(mesh, skin, world);
-    for (std::size_t vertex = 0; vertex < posed.size(); ++vertex) {
-      for (auto i = mesh.influence_starts[vertex]; i < mesh.influence_starts[vertex + 1]; ++i) {
-        const Influence& influence = mesh.influences[i];
-        sums[skin.joints[influence.joint]] += influence.weight * glm::vec4(posed[vertex], 1.0F);
-      }
-    }
-  }
-  std::vector<glm::vec3> centres;
-  for (std::size_t node = 0; node < world.size(); ++node) {
-    const glm::dvec4& sum = sums[node];
-    centres.push_back(sum.w > 0.0 ? glm::vec3(sum / sum.w) : world[node].translation);
-  }
-  return centres;
-}
-
 RigData describe(const Asset& asset, const RigSpec& spec) {
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "there is no skeleton in it; export it again with its bones");
@@ -72,7 +52,9 @@ RigData describe(const Asset& asset, const RigSpec& spec) {
   choose_reference(rig, asset, std::move(samples));
   note_stage(rig, asset.file);
   measure_true_scale(rig, asset.file);
-  rig.skin_centres = skin_centres(asset, rig.reference);
+  Surfaces surfaces = find_surfaces(rig, asset);
+  rig.shape = fit_shape(rig, surfaces);
+  rig.skin_centres = std::move(surfaces.centres);
   return rig;
 }
 

@@ -2,6 +2,7 @@
 #include <string>
 #include <vector>
 
+#include "rig/body_shape.h"
 #include "rig/body_tree.h"
 #include "understudy/rig.h"
 
@@ -26,6 +27,7 @@ struct RigData {
   Pose aligned;    ///< The same with the limbs in the shared T-pose.
   /// Per node, the centre of the skin that it moves in `reference`; its own place if it has none.
   std::vector<glm::vec3> skin_centres;
+  BodyShape shape;
 
   /// The world pose of a clip's frame in stage space.
   [[nodiscard]] Pose stage_pose(const Clip& clip, int frame) const;

@@ -1,0 +1,52 @@
+#include "retarget/chain_ik.h"
+
+#include <algorithm>
+
+#include "core/math.h"
+#include "rig/anatomy.h"
+
+namespace understudy {
+
+void reach_with_chain(const BodyTree& tree, std::span<const int> joints, Pose& world,
+                      const glm::vec3& goal) {
+  constexpr std::size_t kMostBones = 16;
+  if (joints.size() > kMostBones) joints = joints.last(kMostBones);
+  // Per bone: where it points, and the rotation vector from the bone before it.
+  std::array<glm::vec3, kMostBones> bones{};
+  std::array<glm::vec3, kMostBones> bends{};
+  const std::size_t count = joints.size() - 1;
+  float sharpest = 0.0F;
+  for (std::size_t i = 0; i < count; ++i) {
+    bones[i] = offset_between(world, joints[i], joints[i + 1]);
+    if (i == 0) continue;
+    const float angle = angle_between(bones[i - 1], bones[i]);
+    bends[i] = angle * unit_or(glm::cross(bones[i - 1], bones[i]), kLeft);
+    sharpest = std::max(sharpest, angle);
+  }
+  const auto reach_at = [&](float change) {
+    glm::vec3 end(0.0F);
+    for (std::size_t i = count; i-- > 0;) {
+      end = from_rotation_vector(change * bends[i]) * (bones[i] + end);
+    }
+    return glm::length(end);
+  };
+
+  // The bends are all scaled by 1 + change; the reach shrinks as that grows.
+  const float wanted = glm::distance(goal, world[joints.front()].translation);
+  const bool closes = wanted < reach_at(0.0F);
+  float low = closes ? 0.0F : -0.85F;
+  float high =
+      closes ? std::clamp((165.0F * kDegree / std::max(sharpest, 0.1F)) - 1.0F, 0.0F, 6.0F) : 0.0F;
+  for (int halving = 0; halving < 16; ++halving) {
+    const float middle = (low + high) / 2.0F;
+    (reach_at(middle) > wanted ? low : high) = middle;
+  }
+  for (std::size_t i = count - 1; i > 0; --i) {
+    tree.turn(world, joints[i], from_rotation_vector((low + high) / 2.0F * bends[i]));
+  }
+  tree.turn(world, joints.front(),
+            arc(offset_between(world, joints.front(), joints.back()),
+                goal - world[joints.front()].translation));
+}
+
+}  // namespace understudy

@@ -1,0 +1,16 @@
+// Finds when the source's heels, balls and palms hold still on the ground.
+#pragma once
+#include <span>
+
+#include "retarget/motion.h"
+#include "understudy/contacts.h"
+
+namespace understudy {
+
+/// `motion.ground` is known.
+std::vector<Contact> detect_contacts(const RigData& source, const Motion& motion);
+
+/// Sets `motion.holds`. Throws Error if a contact does not fit the source or the clip.
+void adopt_contacts(const RigData& source, std::span<const Contact> contacts, Motion& motion);
+
+}  // namespace understudy

@@ -1,0 +1,24 @@
+// The JSON form of contacts, and the footsteps that they amount to.
+#pragma once
+#include <span>
+
+#include "core/words.h"
+#include "understudy/contacts.h"
+
+namespace understudy {
+
+template <>
+inline constexpr std::array kWords<ContactPart>{"heel", "ball", "palm"};
+
+struct Footstep {
+  std::string limb;
+  int frame = 0;
+};
+
+/// The frames on which a foot comes down, in order. A foot that is down from the start makes none.
+std::vector<Footstep> footsteps_of(std::span<const Contact> contacts);
+
+ContactSheet parse_contacts(const std::string& text);
+std::string contacts_text(const ContactSheet& sheet);
+
+}  // namespace understudy

@@ -1,0 +1,67 @@
+#include "retarget/cycle.h"
+
+#include "rig/anatomy.h"
+
+namespace understudy {
+namespace {
+
+/// Longer than any op looks ahead or back.
+constexpr float kMarginSeconds = 1.2F;
+
+/// The turn and travel over the floor that take the first pose to the last, if any do.
+std::optional<Transform> cycle_step(const RigData& rig, const Pose& first, const Pose& last) {
+  const int hips = rig.mapping.node(Slot::Hips);
+  const float yaw = twist_angle(last[hips].rotation * glm::conjugate(first[hips].rotation), kUp);
+  Transform step{.rotation = glm::angleAxis(yaw, kUp)};
+  step.translation = horizontal(last[hips].translation - step.rotation * first[hips].translation);
+  for (const Chain& chain : rig.mapping.chains) {
+    if (chain.role == ChainRole::Other || chain.role == ChainRole::Finger) continue;
+    for (const int joint : chain.joints) {
+      const glm::vec3 expected = transform_point(step, first[joint].translation);
+      if (glm::distance(expected, last[joint].translation) > 0.006F * rig.size) return std::nullopt;
+    }
+  }
+  return step;
+}
+
+Pose stepped(Pose world, const Transform& step) {
+  for (Transform& transform : world) transform = compose(step, transform);
+  return world;
+}
+
+}  // namespace
+
+void extend_loop(const RigData& source, Motion& motion) {
+  std::vector<Pose>& frames = motion.source;
+  const int period = motion.frame_count() - 1;
+  motion.own = {0, period};
+  const auto forward =
+      period < 4 ? std::nullopt : cycle_step(source, frames.front(), frames.back());
+  if (!forward) return;
+  const Transform backward = relative_to(*forward, {});
+  const auto margin = static_cast<int>(std::ceil(kMarginSeconds * motion.per_second()));
+  frames.insert(frames.begin(), margin, Pose());
+  for (int frame = margin - 1; frame >= 0; --frame) {
+    frames[frame] = stepped(frames[frame + period], backward);
+  }
+  for (int added = 0; added < margin; ++added) {
+    frames.push_back(stepped(frames[frames.size() - period], *forward));
+  }
+  motion.own = {margin, margin + period};
+}
+
+void crop_to_own(Motion& motion) {
+  for (std::vector<Pose>* frames : {&motion.source, &motion.target}) {
+    frames->resize(motion.own.last + 1);
+    frames->erase(frames->begin(), frames->begin() + motion.own.first);
+  }
+  motion.own = {0, motion.frame_count() - 1};
+}
+
+int own_frame(const Motion& motion, int frame) {
+  const int period = motion.own.size() - 1;
+  const int place = frame - motion.own.first;
+  return motion.own.holds(frame) ? place : ((place % period) + period) % period;
+}
+
+}  // namespace understudy

@@ -1,0 +1,162 @@
+#include "retarget/ground.h"
+
+#include "core/statistics.h"
+#include "retarget/soles.h"
+#include "rig/anatomy.h"
+
+namespace understudy {
+namespace {
+
+std::vector<SoleTrack> track_soles(const RigData& source, const Motion& motion) {
+  std::vector<SoleTrack> soles;
+  for (int foot = 0; foot < std::ssize(source.shape.feet); ++foot) {
+    soles.push_back(track_sole(source, motion, foot));
+  }
+  return soles;
+}
+
+/// The deviation of white noise on the feet, or 0 where it is too faint to matter. Real motion has
+/// next to no fourth difference in its quieter frames.
+float measure_noise(const std::vector<SoleTrack>& soles, float size) {
+  std::vector<float> wobbles;
+  for (const SoleTrack& sole : soles) {
+    const std::vector<glm::vec3>& p = sole.ball;
+    for (std::size_t i = 4; i < p.size(); ++i) {
+      wobbles.push_back(
+          glm::length(p[i] + p[i - 4] - 4.0F * (p[i - 1] + p[i - 3]) + 6.0F * p[i - 2]));
+    }
+  }
+  constexpr float kWobblePerDeviation = 6.4F;  // At the tenth percentile.
+  const float noise = percentile(wobbles, 0.1F) / kWobblePerDeviation;
+  return noise > 0.002F * size ? noise : 0.0F;
+}
+
+/// The floor's motion each frame, if both feet are carried along alike under hips that stay put.
+glm::vec3 treadmill_step(const RigData& source, const Motion& motion,
+                         const std::vector<SoleTrack>& soles) {
+  std::vector<glm::vec3> steps;
+  std::vector<glm::vec3> per_foot;
+  for (const SoleTrack& sole : soles) {
+    std::vector<float> heights;
+    for (const glm::vec3& place : sole.ball) heights.push_back(place.y);
+    const float low = percentile(heights, 0.1F) + (0.015F * source.size) + motion.ground.noise;
+    std::vector<glm::vec3> own;
+    for (int frame = motion.own.first; frame < motion.own.last; ++frame) {
+      if (std::max(heights[frame], heights[frame + 1]) > low) continue;
+      own.push_back(horizontal(sole.ball[frame + 1] - sole.ball[frame]));
+    }
+    if (!own.empty()) per_foot.push_back(median(own));
+    steps.insert(steps.end(), own.begin(), own.end());
+  }
+  const glm::vec3 step = median(steps);
+  const float length = glm::length(step);
+  const auto agrees = [&](const glm::vec3& other) {
+    return glm::distance(other, step) < (0.4F * length) + (2.0F * motion.ground.noise);
+  };
+  const glm::vec3 travel = hip_centre(source.mapping, motion.source[motion.own.last]) -
+                           hip_centre(source.mapping, motion.source[motion.own.first]);
+  const bool stays = glm::length(travel) < 0.3F * length * static_cast<float>(motion.own.size());
+  const bool carried = per_foot.size() >= 2 && std::ranges::all_of(per_foot, agrees) &&
+                       std::ranges::count_if(steps, agrees) > std::ssize(steps) * 11 / 20;
+  const bool brisk = length * motion.per_second() > 0.1F * source.size;
+  return stays && carried && brisk ? step : glm::vec3(0.0F);
+}
+
+/// Per frame, the height of the lowest sole that stands still; infinite if there is none.
+std::vector<float> standing_heights(const RigData& source, const Motion& motion,
+                                    const std::vector<SoleTrack>& soles) {
+  std::vector<float> heights(motion.source.size(), INFINITY);
+  for (const SoleTrack& sole : soles) {
+    for (const Span& run : runs_of(find_still(source, motion, sole.ball))) {
+      if (run.size() < std::min(0.06F * motion.per_second(), 1.0F * motion.own.size())) continue;
+      for (int frame = run.first; frame <= run.last; ++frame) {
+        if (sole.upright[frame]) heights[frame] = std::min(heights[frame], sole.ball[frame].y);
+      }
+    }
+  }
+  return heights;
+}
+
+/// The middle of the lowest well-filled cluster.
+float lowest_level(std::vector<float> heights, float size) {
+  const float low = percentile(heights, 0.15F);
+  std::erase_if(heights, [&](float height) { return std::abs(height - low) > 0.04F * size; });
+  return median(heights);
+}
+
+std::optional<float> floor_level(const Motion& motion, const std::vector<float>& standing,
+                                 float size) {
+  std::vector<float> all;
+  std::vector<float> near_rest;
+  for (int frame = motion.own.first; frame <= motion.own.last; ++frame) {
+    if (std::isfinite(standing[frame])) all.push_back(standing[frame]);
+    if (std::abs(standing[frame]) < 0.15F * size) near_rest.push_back(standing[frame]);
+  }
+  if (!near_rest.empty()) return lowest_level(near_rest, size);
+  // Away from the rig's own floor, it takes more than a swimmer's pause to show one.
+  const bool stands = motion.own.size() > 0.5F * motion.per_second() &&
+                      std::ssize(all) > motion.own.size() * 6 / 10;
+  return stands ? std::optional(lowest_level(all, size)) : std::nullopt;
+}
+
+/// Whether a body that never stands lies, sits or crawls on the rig's own floor.
+bool rests_on_floor(const RigData& source, const Motion& motion) {
+  std::vector<float> lowest;
+  for (const Pose& world : motion.source) {
+    float height = INFINITY;
+    for (const Chain& chain : source.mapping.chains) {
+      if (chain.role == ChainRole::Other || chain.role == ChainRole::Tail) continue;
+      for (const int joint : chain.joints) height = std::min(height, world[joint].translation.y);
+    }
+    lowest.push_back((height - source.shape.floor) / source.size);
+  }
+  const float low = percentile(lowest, 0.1F);
+  return low > -0.1F && low < 0.15F;
+}
+
+/// Captured floors tilt and drift, so the level follows the steps taken near it.
+std::vector<float> drifting_level(const Motion& motion, const std::vector<float>& standing,
+                                  float level, float size) {
+  std::vector<glm::vec2> evidence;
+  for (const float height : standing) {
+    const bool on_floor = std::abs(height - level) < 0.07F * size;
+    evidence.emplace_back(on_floor ? height - level : 0.0F, on_floor ? 1.0F : 0.03F);
+  }
+  std::vector<float> levels;
+  for (const glm::vec2& mean : blurred(evidence, 0.8F * motion.per_second())) {
+    levels.push_back(level + (mean.x / mean.y));
+  }
+  return levels;
+}
+
+}  // namespace
+
+void find_ground(const RigData& source, Motion& motion) {
+  Ground& ground = motion.ground;
+  ground.lifts.assign(source.shape.feet.size(), 0.0F);
+  std::vector<SoleTrack> soles = track_soles(source, motion);
+  if (soles.empty()) return;
+  ground.noise = measure_noise(soles, source.size);
+  ground.step = treadmill_step(source, motion, soles);
+
+  const std::vector<float> standing = standing_heights(source, motion, soles);
+  const auto level = floor_level(motion, standing, source.size);
+  ground.exists = level || rests_on_floor(source, motion);
+  if (!ground.exists) ground.step = glm::vec3(0.0F);
+  if (!level) return;
+  const std::vector<float> levels = drifting_level(motion, standing, *level, source.size);
+  for (int frame = 0; frame < motion.frame_count(); ++frame) {
+    source.tree.shift(motion.source[frame], source.mapping.node(Slot::Hips), -levels[frame] * kUp);
+  }
+
+  // A guessed stance may hold one foot, or an animal's front pair, higher than it ever stands.
+  soles = track_soles(source, motion);
+  for (std::size_t foot = 0; foot < soles.size(); ++foot) {
+    const auto own =
+        floor_level(motion, standing_heights(source, motion, {soles[foot]}), source.size);
+    const float most = (source.shape.feet[foot].has_heel ? 0.04F : 0.15F) * source.size;
+    if (own && std::abs(*own) < most) ground.lifts[foot] = *own;
+  }
+}
+
+}  // namespace understudy

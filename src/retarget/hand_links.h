@@ -1,0 +1,32 @@
+// What the hands must keep touching: each other, the body, the floor or a prop.
+#pragma once
+#include <span>
+
+#include "retarget/arm_controls.h"
+
+namespace understudy {
+
+/// Ties a palm to a point. The points are where they lie before the arms are solved.
+struct Link {
+  static constexpr int kNoArm = -1;
+
+  int arm = 0;  ///< Index into the arm pairs.
+  glm::vec3 palm{0.0F};
+  int other_arm = kNoArm;  ///< The arm that carries the other point, if one does.
+  ArmSegment other_segment = ArmSegment::Hand;
+  glm::vec3 other{0.0F};
+  glm::vec3 wanted{0.0F};    ///< From the other point to the palm.
+  glm::vec3 firmness{1.0F};  ///< Along each world axis; 1 holds to within a millimetre or so.
+};
+
+/// Per frame.
+using Links = std::vector<std::vector<Link>>;
+
+void link_hands_together(const Setup& setup, std::span<const ArmPair> arms, const Motion& motion,
+                         Links& links);
+void link_hands_to_body(const Setup& setup, std::span<const ArmPair> arms, const Motion& motion,
+                        Links& links);
+void link_hands_to_floor(const Setup& setup, std::span<const ArmPair> arms, const Motion& motion,
+                         Links& links);
+
+}  // namespace understudy

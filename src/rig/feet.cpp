@@ -1,0 +1,92 @@
+// Finds the soles. The reference pose stands on its floor, so whatever is under the foot joints, a
+// boot or a high heel, is the way down to the sole.
+#include <algorithm>
+
+#include "core/slots.h"
+#include "rig/anatomy.h"
+#include "rig/body_shape.h"
+#include "rig/surface.h"
+
+namespace understudy {
+namespace {
+
+bool is_leg(const Chain& chain) {
+  return (chain.role == ChainRole::Leg || chain.role == ChainRole::Foreleg) &&
+         chain.joints.size() >= 3;
+}
+
+float floor_under(const RigData& rig, const Surfaces& surfaces) {
+  float joints = INFINITY;
+  for (const Chain& chain : rig.mapping.chains) {
+    if (is_leg(chain)) joints = std::min(joints, rig.reference[chain.joints.back()].translation.y);
+  }
+  if (!std::isfinite(joints)) return 0.0F;
+  float skin = INFINITY;
+  for (const SurfacePoint& point : surfaces.feet) skin = std::min(skin, point.place.y);
+  if (std::abs(skin - joints) < 0.7F * rig.size) return skin;
+
+  const auto feet = feet_centre(rig.mapping, rig.reference);
+  if (!feet || rig.mapping.plan != BodyPlan::Biped) return joints;
+  const float ankle = feet->y / rig.size;
+  const bool stands_on_origin = ankle > 0.04F && ankle < 0.2F && joints > -0.02F * rig.size;
+  return stands_on_origin ? 0.0F : std::min(feet->y - (0.09F * rig.size), joints);
+}
+
+void fit_sole(Foot& foot, const RigData& rig, Side side, const Surfaces& surfaces, float floor) {
+  const Pose& pose = rig.reference;
+  const glm::vec3 ankle = pose[foot.ankle()].translation;
+  const glm::vec3 forward =
+      unit_or(horizontal(rig.turn_of(pose, foot.ankle()) * kForward), kForward);
+  const auto ahead = [&](const glm::vec3& place) { return glm::dot(place - ankle, forward); };
+  const auto on_sole = [&](int node, float distance) {
+    return BodyPoint::at(pose, node, horizontal(ankle) + distance * forward + floor * kUp);
+  };
+
+  const int toe = toe_of(rig.mapping, side);
+  const float toe_ahead = toe == kNoNode ? 0.0F : ahead(pose[toe].translation);
+  const bool toe_is_ahead = toe_ahead > 0.04F * rig.size;
+  foot.toes = toe_is_ahead ? rig.mapping.node(on_side(side, Slot::LeftToes)) : kNoNode;
+  float back = INFINITY;
+  float front = -INFINITY;
+  for (const SurfacePoint& point : surfaces.feet) {
+    if (!rig.tree.carries(foot.ankle(), point.owner)) continue;
+    if (point.place.y - floor > std::max(0.3F * (ankle.y - floor), 0.02F * rig.size)) continue;
+    back = std::min(back, ahead(point.place));
+    front = std::max(front, ahead(point.place));
+  }
+  if (!(front - back > 0.04F * rig.size)) {
+    front = toe_is_ahead ? toe_ahead * (foot.toes == kNoNode ? 1.0F : 1.4F) : 0.2F * rig.size;
+    back = -0.055F * rig.size;
+  }
+  foot.has_heel = true;
+  foot.heel = on_sole(foot.ankle(), std::min(0.9F * back, 0.0F));
+  if (foot.toes == kNoNode) {
+    foot.ball = foot.tip = on_sole(foot.ankle(), std::max(0.9F * front, 0.04F * rig.size));
+    return;
+  }
+  foot.ball = {foot.toes};
+  foot.ball_height = pose[foot.toes].translation.y - floor;
+  foot.tip = on_sole(foot.toes, std::max(0.95F * front, 1.1F * toe_ahead));
+}
+
+}  // namespace
+
+void fit_feet(BodyShape& shape, const RigData& rig, const Surfaces& surfaces) {
+  shape.floor = floor_under(rig, surfaces);
+  for (int index = 0; index < std::ssize(rig.mapping.chains); ++index) {
+    const Chain& chain = rig.mapping.chains[index];
+    if (!is_leg(chain)) continue;
+    Foot foot{.chain = index, .bones = chain.joints};
+    const auto leg = find_leg(rig.mapping, chain.side);
+    if (rig.mapping.plan == BodyPlan::Biped && leg && leg->upper == chain.joints.front()) {
+      foot.bones = {leg->upper, leg->lower, leg->end};
+      fit_sole(foot, rig, chain.side, surfaces, shape.floor);
+    } else {
+      foot.heel = foot.ball = foot.tip = {foot.ankle()};
+      foot.ball_height = rig.reference[foot.ankle()].translation.y - shape.floor;
+    }
+    shape.feet.push_back(std::move(foot));
+  }
+}
+
+}  // namespace understudy
