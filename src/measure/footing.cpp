@@ -23,14 +23,19 @@ constexpr Stillness kOnSource{0.04F, 0.12F, 0.08F, false};
 /// A clip that is its own witness must be allowed to slide, or no slide would ever be seen.
 constexpr Stillness kOnResult{0.015F, 0.35F, 0.3F, true};
 
-/// A point that is fixed to a joint, given by where it is in standing.
+/// A joint, or a point that is fixed to an ankle, given by where it is in standing.
 struct Marker {
   int node;
   glm::vec3 standing;
 
-  [[nodiscard]] glm::vec3 at(const Pose& rest, const Pose& world) const {
-    const glm::quat turn = world[node].rotation * glm::conjugate(rest[node].rotation);
-    return world[node].translation + turn * (standing - rest[node].translation) - standing.y * kUp;
+  [[nodiscard]] Path trace(const Performance& body) const {
+    const glm::vec3 offset = standing - body.standing()[node].translation;
+    Path path(body.frame_count());
+    for (int frame = 0; frame < body.frame_count(); ++frame) {
+      path[frame] = body.place(node, frame) - standing.y * kUp;
+      if (offset != glm::vec3(0.0F)) path[frame] += body.turn(node, frame) * offset;
+    }
+    return path;
   }
 };
 
@@ -44,23 +49,17 @@ std::pair<Marker, Marker> heel_and_ball(const Performance& body, int ankle, Side
 
 Footing trace_feet(const Performance& body) {
   Footing footing{.ground = Path(body.frame_count(), glm::vec3(0.0F))};
-  std::vector<std::pair<Marker, Marker>> markers;
   for (const Limbs limb : {Limbs::Legs, Limbs::Arms}) {
     if (limb == Limbs::Arms && body.mapping().plan == BodyPlan::Biped) continue;
     for (const Side side : kSides) {
       const std::vector<int> joints = limb_joints(body.mapping(), limb, side);
       if (joints.empty()) continue;
-      markers.push_back(heel_and_ball(body, joints.back(), side));
+      const auto [heel, ball] = heel_and_ball(body, joints.back(), side);
       footing.feet.push_back({.side = side,
                               .front = limb == Limbs::Arms,
+                              .heel = heel.trace(body),
+                              .ball = ball.trace(body),
                               .support = std::vector(body.frame_count(), Support::None)});
-    }
-  }
-  for (int frame = 0; frame < body.frame_count(); ++frame) {
-    const Pose world = body.pose(frame);
-    for (std::size_t i = 0; i < markers.size(); ++i) {
-      footing.feet[i].heel.push_back(markers[i].first.at(body.standing(), world));
-      footing.feet[i].ball.push_back(markers[i].second.at(body.standing(), world));
     }
   }
   return footing;

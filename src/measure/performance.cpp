@@ -4,6 +4,8 @@
 
 #include "core/clip_check.h"
 #include "core/math.h"
+#include "core/slots.h"
+#include "measure/bones.h"
 #include "rig/anatomy.h"
 
 namespace understudy::measure {
@@ -60,7 +62,9 @@ int Performance::step() const {
 
 float Performance::step_seconds() const { return static_cast<float>(rate().seconds_at(step())); }
 
-Pose Performance::pose(int frame) const {
+Pose Performance::pose(int frame) const { return at_human_size(stage_pose(frame), heading_); }
+
+Pose Performance::stage_pose(int frame) const {
   const double exact = exact_frame(frame);
   const int before = static_cast<int>(exact + 1e-3);
   Pose world = rig_->stage_pose(*clip_, before);
@@ -71,7 +75,7 @@ Pose Performance::pose(int frame) const {
       world[node].rotation = glm::slerp(world[node].rotation, after[node].rotation, share);
     }
   }
-  return at_human_size(std::move(world), heading_);
+  return world;
 }
 
 Pose Performance::at_human_size(Pose world, const glm::quat& turn) const {
@@ -88,10 +92,21 @@ void Performance::trace() {
   places_.clear();
   hips_.clear();
   places_.reserve(standing_.size() * frame_count());
+  for (const Limbs limb : {Limbs::Arms, Limbs::Legs}) {
+    for (const Side side : kSides) {
+      const std::vector<int> joints = limb_joints(mapping(), limb, side);
+      if (!joints.empty()) turns_[joints.back()].clear();
+    }
+  }
+  const glm::mat3 to_human = glm::mat3_cast(heading_) * (kHumanLeg / rig_->size);
+  const glm::vec3 origin = floor_ * kUp;
   for (int frame = 0; frame < frame_count(); ++frame) {
-    const Pose world = pose(frame);
-    for (const Transform& node : world) places_.push_back(node.translation);
-    hips_.push_back(hip_centre(mapping(), world));
+    const Pose world = stage_pose(frame);
+    for (const Transform& node : world) places_.push_back(to_human * (node.translation - origin));
+    hips_.push_back(to_human * (hip_centre(mapping(), world) - origin));
+    for (auto& [node, turns] : turns_) {
+      turns.push_back(heading_ * world[node].rotation * glm::conjugate(standing_[node].rotation));
+    }
   }
 }
 

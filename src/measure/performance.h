@@ -1,4 +1,5 @@
 #pragma once
+#include <map>
 #include <vector>
 
 #include "rig/rig_data.h"
@@ -43,12 +44,17 @@ class Performance {
   [[nodiscard]] const glm::vec3& place(int node, int frame) const {
     return places_[(static_cast<std::size_t>(frame) * standing_.size()) + node];
   }
+  /// How far a wrist, an ankle or an animal's foot has turned from standing.
+  [[nodiscard]] const glm::quat& turn(int limb_end, int frame) const {
+    return turns_.at(limb_end)[frame];
+  }
   /// Between the hip joints.
   [[nodiscard]] const glm::vec3& hips(int frame) const { return hips_[frame]; }
 
  private:
   [[nodiscard]] double exact_frame(int frame) const;
   [[nodiscard]] Pose at_human_size(Pose world, const glm::quat& turn) const;
+  [[nodiscard]] Pose stage_pose(int frame) const;
   void trace();
 
   const Asset* asset_;
@@ -60,6 +66,7 @@ class Performance {
   Pose standing_;
   std::vector<glm::vec3> places_;
   std::vector<glm::vec3> hips_;
+  std::map<int, std::vector<glm::quat>> turns_;
 };
 
 /// At most `most` of the numbers below `count`, evenly spread.
