@@ -110,6 +110,7 @@ int base_for(const Skeleton& skeleton, const Mapping& mapping, int node) {
 /// Takes `joint` out of whatever else it was taken for.
 void release(Mapping& mapping, int joint) {
   for (Chain& chain : mapping.chains) {
+    if (!chain.joints.empty() && chain.joints.front() == joint) chain.base = joint;
     if (std::erase(chain.joints, joint) > 0 || chain.tip == joint) chain.tip = kNoNode;
   }
   std::erase_if(mapping.twists, [joint](const TwistJoint& twist) { return twist.node == joint; });

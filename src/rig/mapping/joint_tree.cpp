@@ -128,6 +128,7 @@ JointTree::JointTree(const MapperInput& input)
   for (int node = 0; node < size(); ++node) {
     static_cast<Label&>(joints_[node]) = labels[node];
     joints_[node].is_joint = input.skeleton.nodes[node].is_joint;
+    joints_[node].is_prop = labels[node].has(kProp);
     joints_[node].skinned = input.skinned.empty();
   }
   for (const int node : input.skinned) {

@@ -27,7 +27,8 @@ struct Joint : Label {
   float reach = 0.0F;    ///< Length of the longest way down to a leaf.
   float quality = 0.0F;  ///< Zero for a plain deforming joint; lower for controls and helpers.
   bool is_joint = true;
-  bool skinned = true;  ///< True also when the skin is unknown.
+  bool skinned = true;   ///< True also when the skin is unknown.
+  bool is_prop = false;  ///< By its name; a pin leaves this as it is.
   std::optional<Slot> pin;
 
   /// Not a container, control, helper, prop or end.

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "rig/mapping/body.h"
 
@@ -115,6 +116,7 @@ void fill_limbs(const JointTree& tree, const Body& body, Side side, SlotFiller& 
 
 /// The child that shows where the bone of `last` points: an end joint, or an only leaf.
 int tip_of(const JointTree& tree, int last) {
+  if (tree[last].is_prop) return kNoNode;  // A sword does not point the way its hand does.
   Best best;
   for (const int child : tree[last].children) {
     const Joint& joint = tree[child];
@@ -155,6 +157,18 @@ void add_limb_chains(const JointTree& tree, const Body& body, Side side, Mapping
   }
 }
 
+/// An IK target often points back from the heel, and then does not show where the toes are.
+void drop_backward_tips(const JointTree& tree, const Body& body, Mapping& mapping) {
+  for (Chain& chain : mapping.chains) {
+    if (chain.role != ChainRole::Leg || chain.tip == kNoNode) continue;
+    const int thigh = chain.joints.front();
+    const int foot = chain.joints.back();
+    if (tree.carries(thigh, foot)) continue;
+    const glm::vec3 forward = glm::cross(body.legs.across, tree[thigh].at - tree[foot].at);
+    if (glm::dot(tree[chain.tip].at - tree[foot].at, forward) < 0.0F) chain.tip = kNoNode;
+  }
+}
+
 void add_trunk_chains(const JointTree& tree, const Body& body, Mapping& mapping) {
   add_chain(tree, {"spine", ChainRole::Spine, Side::Centre, body.spine, body.hips}, mapping);
   std::vector<int> neck = body.neck;
@@ -185,6 +199,7 @@ Mapping map_tree(const JointTree& tree, const MapperInput& input) {
   } else {
     for (const Side side : kSides) fill_limbs(tree, body, side, filler);
     for (const Side side : kSides) add_limb_chains(tree, body, side, mapping);
+    drop_backward_tips(tree, body, mapping);
   }
   mapping.root = find_root(tree, mapping);
   add_twists(tree, mapping);

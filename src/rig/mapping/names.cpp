@@ -139,6 +139,8 @@ void combine_words(Label& label) {
                        label.part == Part::Palm || label.part == Part::Finger;
   if (label.digit != kNoDigit && on_foot) label.part = Part::Toes;
   if (label.digit != kNoDigit && on_hand) label.part = Part::Finger;
+  if (label.part == Part::Finger && label.has(kOfLeg) && !label.has(kFront))
+    label.part = Part::Toes;
   if (label.part != Part::Finger) label.digit = kNoDigit;
   if (label.part == Part::Arm && label.has(kLower | kFront)) label.part = Part::Forearm;
   if (label.has(kFront)) {  // An animal's front leg is its arm.

@@ -32,14 +32,30 @@ void take_palm_as_hand(const JointTree& tree, Limb& arm) {
   if (best.node != kNoNode) arm.joints[2] = best.node;
 }
 
+/// A stubby limb's shape counts against its end, so a joint that is plainly named for it is taken.
+void take_named_end(const JointTree& tree, Limb& limb, Slot slot) {
+  const int middle = limb.joints[1];
+  if (middle == kNoNode || limb.end() != kNoNode || tree[middle].side == Side::Centre) return;
+  Best best{.score = 2.0F};
+  for (int node = 0; node < tree.size(); ++node) {
+    if (tree[node].side != tree[middle].side || tree.carries(node, middle)) continue;
+    best.offer(node, tree.fit(node, slot));
+  }
+  limb.joints[2] = best.node;
+}
+
 }  // namespace
 
 void complete_limbs(const JointTree& tree, Body& body) {
   for (Limb& arm : body.arms.limbs) {
     lengthen_end(tree, arm);
+    take_named_end(tree, arm, Slot::LeftHand);
     take_palm_as_hand(tree, arm);
   }
-  for (Limb& leg : body.legs.limbs) lengthen_end(tree, leg);
+  for (Limb& leg : body.legs.limbs) {
+    lengthen_end(tree, leg);
+    take_named_end(tree, leg, Slot::LeftFoot);
+  }
 }
 
 }  // namespace understudy::mapping

@@ -104,6 +104,8 @@ int find_head(const JointTree& tree, const Body& body, const Axis& axis) {
     const bool fans_out = branches(tree, joint);
     progress = std::min(progress + 0.02F, 0.5F);
     float score = tree.fit(node, Slot::Head) + (branched ? -1.0F : progress);
+    // A name that says nothing must not outweigh a step up the neck.
+    if (joint.part == Part::None && joint.plain() && joint.skinned) score -= joint.quality;
     if (fans_out && !branched) score += 1.0F;
     if (is_head_tip(tree, body, node)) score -= 1.0F;
     best.offer(node, score);
@@ -121,7 +123,7 @@ float hips_score(const JointTree& tree, const Body& body, int node, int top, int
     score -= 0.5F * static_cast<float>(std::min(tree[fork].depth - tree[node].depth, 4));
   }
   if (node == fork && !tree.has_geometry()) score += 1.0F;
-  if (body.legs.length > 0.0F) {
+  if (body.legs.found() && tree.has_geometry()) {
     // Short legs must not make every joint of a long trunk seem far away.
     const float size = std::max(body.legs.length, 0.4F);
     score -= 8.0F * std::min(glm::distance(tree[node].at, body.legs.centre) / size, 1.0F);

@@ -23,7 +23,8 @@ constexpr auto kEntries = std::to_array<Entry>({
     {{Part::Root, kRootWord}, "root cog racine wurzel raiz 全ての親"},
     {{.marks = kRootWord}, "footsteps shadow"},
     {{Part::Hips},
-     "hip hips pelvis lowerbody bassin hanche hanches becken hufte huefte cadera caderas bacino "
+     "hip hips pelvis lowerbody lowertorso bassin hanche hanches becken hufte huefte cadera "
+     "caderas bacino "
      "quadril koshi 下半身 腰 骨盤 骨盆"},
     {{Part::Spine},
      "spine chest torso trunk abdomen ab waist thorax back rib ribs ribcage lumbar upperbody "
@@ -49,12 +50,12 @@ constexpr auto kEntries = std::to_array<Entry>({
     {{.digit = 2}, "middle mid majeur mittelfinger medio 中指"},
     {{.digit = 3}, "ring annulaire ringfinger anular anulare anelar 薬指 无名指"},
     {{.digit = 4}, "little pinky pinkie auriculaire kleinerfinger menique mignolo mindinho 小指"},
-    {{Part::Leg}, "leg jambe bein pierna gamba perna ashi 足 脚 腿"},
+    {{Part::Leg, kOfLeg}, "leg jambe bein pierna gamba perna ashi 足 脚 腿"},
     {{Part::Thigh}, "thigh femur cuisse oberschenkel muslo coscia coxa 太もも 大腿"},
     {{Part::Shin},
      "shin calf knee tibia genou mollet knie unterschenkel rodilla pantorrilla ginocchio "
      "polpaccio joelho canela hiza ひざ 膝 すね 小腿"},
-    {{Part::Foot}, "foot feet paw hoof pied fuss pie piede pe"},
+    {{Part::Foot, kOfLeg}, "foot feet paw hoof pied fuss pie piede pe"},
     {{Part::Ankle}, "ankle hock cheville knochel tobillo caviglia tornozelo 足首 脚踝"},
     {{Part::Foot, kHelper}, "heel metatarsal metatarsals talon"},
     {{Part::Toes}, "toe toes ball orteil orteils zeh zehe zehen つま先 爪先 足先ex 脚趾"},

@@ -31,6 +31,7 @@ inline constexpr Marks kProp = 1U << 8U;
 inline constexpr Marks kDeform = 1U << 9U;
 inline constexpr Marks kMetacarpal = 1U << 10U;
 inline constexpr Marks kRootWord = 1U << 11U;
+inline constexpr Marks kOfLeg = 1U << 12U;
 
 inline constexpr int kNoDigit = -1;
 inline constexpr int kThumb = 0;

@@ -72,6 +72,28 @@ TEST(Bodies, AShinsEndMarkerLeadsToItsFootWithoutNames) {
   EXPECT_EQ(rig.chain(mapping, "rightLeg"), "hips: thigh.R shin.R foot.R toe.R");
 }
 
+TEST(Bodies, AFootTargetThatPointsBackwardsHasNoTip) {
+  for (const float ahead : {0.2F, -0.2F}) {
+    TestRig rig = trunk();
+    add_arms(rig);
+    rig.add_pair("thigh.#", "hips", {0.1, 0.95, 0});
+    rig.add_pair("shin.#", "thigh.#", {0.1, 0.52, 0.02});
+    rig.add_pair("foot.#", "root", {0.1, 0.08, 0});
+    rig.add_pair("foot_end.#", "foot.#", {0.1, 0.08, ahead});
+    EXPECT_EQ(rig.name(rig.map().chain("leftLeg")->tip), ahead > 0.0F ? "foot_end.L" : "-");
+  }
+}
+
+TEST(Bodies, ADigitOnALegIsAToe) {
+  TestRig rig = trunk();
+  add_arms(rig);
+  add_legs(rig);
+  for (const std::string side : {"L", "R"}) {
+    rig.skeleton.nodes[rig.skeleton.find("toe." + side)].name = side + "LegDigit11";
+  }
+  EXPECT_EQ(rig.name(rig.map().node(Slot::LeftToes)), "LLegDigit11");
+}
+
 TEST(Bodies, AHandAsLongAsTheArmIsItsForearm) {
   TestRig rig = trunk();
   add_legs(rig);
