@@ -16,7 +16,9 @@ function(understudy_tests name)
   add_executable(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PRIVATE test_support)
   set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST)
+  # The developer's own saved characters must not be recognised.
+  gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST
+    PROPERTIES ENVIRONMENT "UNDERSTUDY_HOME=${PROJECT_BINARY_DIR}/empty-home")
 endfunction()
 
 add_subdirectory(core)
@@ -26,3 +28,4 @@ add_subdirectory(measure)
 add_subdirectory(preview)
 add_subdirectory(rig)
 add_subdirectory(samples)
+add_subdirectory(workflow)

@@ -33,6 +33,31 @@ struct MapCommand {
   bool json = false;
 };
 int run(const MapCommand& command);
+void print_mapping(const Rig& rig);
+
+struct AddCharacterCommand {
+  std::string name;
+  std::filesystem::path file;
+  RigChoice rig;
+  bool replace = false;
+};
+int run(const AddCharacterCommand& command);
+
+struct ListCharactersCommand {
+  bool json = false;
+};
+int run(const ListCharactersCommand& command);
+
+struct ShowCharacterCommand {
+  std::string name;
+  bool json = false;
+};
+int run(const ShowCharacterCommand& command);
+
+struct RemoveCharacterCommand {
+  std::string name;
+};
+int run(const RemoveCharacterCommand& command);
 
 struct CheckCommand {
   Review review;

@@ -26,6 +26,13 @@ void print_inspection(const Inspection& inspection) {
         clip.seconds());
   }
   for (const std::string& note : inspection.notes) say("note      {}", note);
+  say("audit     {}", inspection.findings.empty()
+                          ? "nothing found"
+                          : count_of(std::ssize(inspection.findings), "finding"));
+  for (const Finding& finding : inspection.findings) {
+    say("  {:<7} {} [{}]", word_for(finding.severity), finding.problem, finding.check);
+    say("          fix: {}", finding.fix);
+  }
 }
 
 }  // namespace

@@ -103,7 +103,9 @@ void add_retarget(CLI::App& parent, Action& action) {
                                                     "FBX, BVH or glTF files, or folders of them")
       ->type_name("")
       ->required();
-  app.add_option("--to", job.character, "The character")->type_name("CHARACTER")->required();
+  app.add_option("--to", job.character, "A file, or the name of a saved character")
+      ->type_name("CHARACTER")
+      ->required();
   add_path(app, "-o,--output", job.output,
            "A file for all the clips (.fbx, .glb, .vrm, .bvh), or a\nfolder for a file each")
       ->type_name("OUT")
@@ -121,14 +123,16 @@ void add_retarget(CLI::App& parent, Action& action) {
 }
 
 void add_rigged_file(CLI::App& app, std::string& file, RigChoice& rig) {
-  app.add_option("FILE", file, "A character or a clip")->type_name("")->required();
+  app.add_option("FILE", file, "A character, a clip, or the name of a saved character")
+      ->type_name("")
+      ->required();
   add_path(app, "--rig", rig.rig_file, "A rig file with corrections");
   add_pose(app, "--pose", rig.pose, rig.pose_file);
 }
 
 void add_inspect(CLI::App& parent, Action& action) {
   auto [app, command] = add_command<InspectCommand>(
-      parent, action, "inspect", "Show what a file holds",
+      parent, action, "inspect", "Show what a file holds, and audit it",
       "  understudy inspect hero.fbx\n  understudy inspect library.glb --json");
   add_rigged_file(app, command.file, command.rig);
   app.add_flag("--json", command.json, "Print JSON");
@@ -185,6 +189,37 @@ void add_preview(CLI::App& parent, Action& action) {
       ->type_name("SLOT");
 }
 
+void add_character(CLI::App& parent, Action& action) {
+  CLI::App& group = *parent.add_subcommand("character", "Save characters, to use them by name");
+  group.require_subcommand(1);
+  const auto add_name = [](CLI::App& app, std::string& name) {
+    app.add_option("NAME", name, "The name that --to takes")->type_name("")->required();
+  };
+  auto [add, adding] = add_command<AddCharacterCommand>(
+      group, action, "add", "Keep a copy of a character, with its textures and its rig file",
+      "  understudy character add hero hero.fbx\n  understudy retarget walk.fbx --to hero -o out/");
+  add_name(add, adding.name);
+  add_path(add, "FILE", adding.file, "The character")->type_name("")->required();
+  add_path(add, "--rig", adding.rig.rig_file, "A rig file with corrections");
+  add_pose(add, "--pose", adding.rig.pose, adding.rig.pose_file);
+  add.add_flag("--replace", adding.replace, "Replace the file, and keep the corrections");
+
+  auto [list, listing] = add_command<ListCharactersCommand>(
+      group, action, "list", "List the saved characters", "  understudy character list");
+  list.add_flag("--json", listing.json, "Print JSON");
+
+  auto [show, showing] = add_command<ShowCharacterCommand>(
+      group, action, "show", "Show a saved character's mapping, and where to edit it",
+      "  understudy character show hero");
+  add_name(show, showing.name);
+  show.add_flag("--json", showing.json, "Print JSON");
+
+  auto [remove, removing] = add_command<RemoveCharacterCommand>(
+      group, action, "remove", "Delete a saved character and its rig file",
+      "  understudy character remove hero");
+  add_name(remove, removing.name);
+}
+
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Understudy puts motion made for one skeleton on your own character.", "understudy");
   app.set_version_flag("--version", "understudy " UNDERSTUDY_VERSION);
@@ -199,6 +234,7 @@ int parse_and_run(int argc, char** argv) {
   add_map(app, action);
   add_check(app, action);
   add_preview(app, action);
+  add_character(app, action);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

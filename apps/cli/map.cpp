@@ -11,7 +11,6 @@
 #include "workflow/report_json.h"
 
 namespace understudy::cli {
-namespace {
 
 void print_mapping(const Rig& rig) {
   const Mapping& mapping = rig.mapping();
@@ -44,12 +43,11 @@ void print_mapping(const Rig& rig) {
   }
 }
 
-}  // namespace
-
 int run(const MapCommand& command) {
   const auto [asset, rig] = load_character(command.file, command.rig);
   if (!command.output.empty()) {
-    refuse_overwriting(command.output, std::array{asset.file.path});
+    refuse_overwriting(command.output,
+                       std::array{asset.file.path, command.rig.rig_file, command.rig.pose_file});
     write_rig_file(command.output, rig.to_spec());
   }
   if (command.json) {

@@ -81,6 +81,7 @@ class Rig {
 
   /// For the library's own use.
   [[nodiscard]] const RigData& data() const { return *data_; }
+  [[nodiscard]] Rig with_note(const std::string& note) const;
 
  private:
   std::shared_ptr<const RigData> data_;

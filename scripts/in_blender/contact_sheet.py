@@ -14,7 +14,7 @@ from mathutils import Euler, Vector
 from numpy.typing import NDArray
 
 sys.path.insert(0, str(Path(__file__).parent))
-from importing import go_to, objects_of, open_file, play  # noqa: E402
+from importing import go_to, objects_of, open_file, play
 
 Pixels = NDArray[np.float32]
 LEFT = re.compile(r"[Ll]eft|(^|[ _.:])[Ll]($|[ _.A-Z])")

@@ -6,6 +6,7 @@
 #include "formats/bvh/bvh.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
+#include "formats/side_files.h"
 #include "understudy/asset.h"
 
 namespace understudy {
@@ -33,6 +34,12 @@ std::string serialise(const WriteRequest& request, WriteReport& report) {
 Asset read_asset(const fs::path& path, const ReadOptions& options) {
   std::string bytes = without_byte_order_mark(read_file(path));
   return naming_file(path_to_utf8(path), [&] { return parse(std::move(bytes), path, options); });
+}
+
+std::vector<SideFile> side_files(const Asset& asset) {
+  if (!asset.document || asset.file.format == Format::Bvh) return {};
+  return asset.file.format == Format::Fbx ? fbx::side_files(*asset.document)
+                                          : gltf::side_files(*asset.document);
 }
 
 WriteReport write_asset(const fs::path& path, const Asset& character, std::span<const Clip> clips,

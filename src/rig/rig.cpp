@@ -50,6 +50,8 @@ RigData describe(const Asset& asset, const RigSpec& spec) {
   rig.mapping = corrected_mapping(asset, spec, samples);
   rig.tree = BodyTree(rig.skeleton, rig.mapping);
   choose_reference(rig, asset, std::move(samples));
+  settle_root(rig);
+  if (std::string gaps = describe_gaps(rig.mapping); !gaps.empty()) rig.notes.push_back(gaps);
   note_stage(rig, asset.file);
   measure_true_scale(rig, asset.file);
   Surfaces surfaces = find_surfaces(rig, asset);
@@ -92,6 +94,14 @@ const Skeleton& Rig::skeleton() const { return data_->skeleton; }
 const Mapping& Rig::mapping() const { return data_->mapping; }
 PoseOrigin Rig::pose_origin() const { return data_->origin; }
 const std::vector<std::string>& Rig::notes() const { return data_->notes; }
+
+Rig Rig::with_note(const std::string& note) const {
+  auto data = std::make_shared<RigData>(*data_);
+  data->notes.push_back(note);
+  Rig noted = *this;
+  noted.data_ = std::move(data);
+  return noted;
+}
 
 Pose Rig::aligned_pose() const {
   return to_local(skeleton(), rotated(data_->aligned, glm::conjugate(data_->to_stage)));

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "rig/audit.h"
 #include "workflow/loading.h"
 
 namespace understudy {
@@ -11,6 +12,7 @@ struct Inspection {
   Asset asset;
   std::optional<Rig> rig;  ///< None if no body is found; a note then says why.
   std::vector<std::string> notes;
+  std::vector<Finding> findings;
 };
 
 /// Throws Error if the file cannot be read.

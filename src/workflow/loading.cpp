@@ -2,23 +2,88 @@
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "workflow/library.h"
 
 namespace understudy {
+namespace fs = std::filesystem;
+namespace {
 
-Rig describe_rig(const Asset& asset, const RigChoice& choice) {
-  RigSpec spec = choice.rig_file.empty() ? RigSpec{} : read_rig_file(choice.rig_file);
+Rig rig_from(const Asset& asset, RigSpec spec, const fs::path& rig_file, const RigChoice& choice) {
   if (!choice.pose.empty()) spec.pose = choice.pose;
   if (!choice.pose_file.empty()) {
     spec.pose = path_to_utf8(choice.pose_file.stem());
     spec.poses[spec.pose] = {.origin = PoseOrigin::File, .file = choice.pose_file};
   }
-  return Rig(asset, spec);
+  try {
+    return Rig(asset, spec);
+  } catch (const Error& error) {
+    if (rig_file.empty() || error.kind() != ErrorKind::Usage) throw;
+    fail(error.kind(), "{} (with the rig file {})", error.what(), path_to_utf8(rig_file));
+  }
+}
+
+/// Axes, unit and the origin of a pose belong to one file, and pose offsets to one character.
+RigSpec for_another_file(RigSpec spec, bool same_build) {
+  spec.up.reset();
+  spec.forward.reset();
+  spec.metres_per_unit.reset();
+  if (!same_build) spec.poses.clear();
+  if (!spec.poses.contains(spec.pose)) spec.pose.clear();
+  for (auto& [name, pose] : spec.poses) {
+    if (pose.origin != PoseOrigin::File) pose = {.offsets = pose.offsets};
+  }
+  return spec;
+}
+
+/// A file of that name goes before a saved character, and a saved name has no dot and no folder.
+bool names_saved_character(const std::string& text) {
+  std::error_code ignored;
+  return text.find_first_of("./\\") == std::string::npos &&
+         !fs::is_regular_file(path_from_utf8(text), ignored);
+}
+
+}  // namespace
+
+Rig describe_rig(const Asset& asset, const RigChoice& choice) {
+  if (!choice.rig_file.empty()) {
+    return rig_from(asset, read_rig_file(choice.rig_file), choice.rig_file, choice);
+  }
+  const auto saved = CharacterLibrary().recognise(asset);
+  if (!saved) return rig_from(asset, {}, {}, choice);
+  const RigSpec spec =
+      saved->same_file ? saved->spec : for_another_file(saved->spec, saved->same_build);
+  return rig_from(asset, spec, saved->rig_file, choice)
+      .with_note(fmt::format("has the skeleton of the saved character '{}', whose rig file is used",
+                             saved->name));
+}
+
+NamedAsset::NamedAsset(const std::string& name, const RigChoice& choice) : choice_(choice) {
+  if (!names_saved_character(name)) {
+    asset = read_asset(path_from_utf8(name));
+    return;
+  }
+  CharacterLibrary::Loaded saved = CharacterLibrary().load(name, choice.rig_file.empty());
+  asset = std::move(saved.asset);
+  if (!choice.rig_file.empty()) return;
+  saved_spec_ = std::move(saved.spec);
+  choice_.rig_file = saved.rig_file;
+}
+
+Rig NamedAsset::rig() const {
+  return saved_spec_ ? rig_from(asset, *saved_spec_, choice_.rig_file, choice_)
+                     : describe_rig(asset, choice_);
+}
+
+RiggedAsset load_saved_character(const std::string& name) {
+  CharacterLibrary::Loaded saved = CharacterLibrary().load(name);
+  Rig rig = rig_from(saved.asset, saved.spec, saved.rig_file, {});
+  return {std::move(saved.asset), std::move(rig)};
 }
 
 RiggedAsset load_character(const std::string& file, const RigChoice& choice) {
-  Asset asset = read_asset(path_from_utf8(file));
-  Rig rig = describe_rig(asset, choice);
-  return {std::move(asset), std::move(rig)};
+  NamedAsset named(file, choice);
+  Rig rig = named.rig();
+  return {std::move(named.asset), std::move(rig)};
 }
 
 }  // namespace understudy

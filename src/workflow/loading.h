@@ -1,6 +1,7 @@
 // From what the user names to an asset and its rig.
 #pragma once
 #include <filesystem>
+#include <optional>
 #include <string>
 
 #include "understudy/rig.h"
@@ -19,9 +20,27 @@ struct RiggedAsset {
   Rig rig;
 };
 
+/// With no rig file in `choice`, that of a saved character with the same skeleton is used.
 /// Throws Error.
 Rig describe_rig(const Asset& asset, const RigChoice& choice);
 
+/// A file or a saved character that has been read, and may or may not have a body.
+class NamedAsset {
+ public:
+  NamedAsset(const std::string& name, const RigChoice& choice);
+  /// Throws Error.
+  [[nodiscard]] Rig rig() const;
+
+  Asset asset;
+
+ private:
+  RigChoice choice_;
+  std::optional<RigSpec> saved_spec_;
+};
+
+/// `file` is a path, or the name of a saved character. Throws Error.
 RiggedAsset load_character(const std::string& file, const RigChoice& choice);
+/// The saved character of that name, even if a file has the name too. Throws Error.
+RiggedAsset load_saved_character(const std::string& name);
 
 }  // namespace understudy

@@ -141,7 +141,14 @@ std::string inspection_json(const Inspection& inspection) {
             {"meshes", Json::array()},
             {"blend_shapes", asset.blend_shapes},
             {"clips", Json::array()},
-            {"notes", inspection.notes}};
+            {"notes", inspection.notes},
+            {"findings", Json::array()}};
+  for (const Finding& finding : inspection.findings) {
+    json["findings"].push_back({{"check", finding.check},
+                                {"severity", word_for(finding.severity)},
+                                {"problem", finding.problem},
+                                {"fix", finding.fix}});
+  }
   for (const Mesh& mesh : asset.meshes) {
     json["meshes"].push_back({{"name", mesh.name},
                               {"vertices", mesh.positions.size()},

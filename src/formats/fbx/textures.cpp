@@ -1,7 +1,10 @@
 // Keeps textures within reach when the output goes to another folder.
+#include <algorithm>
+
 #include "core/files.h"
 #include "core/text.h"
 #include "formats/fbx/draft.h"
+#include "formats/side_files.h"
 
 namespace understudy::fbx {
 namespace {
@@ -35,6 +38,27 @@ void set_paths(Record& texture, const Value& absolute, const Value& relative) {
 }
 
 }  // namespace
+
+std::vector<SideFile> side_files(const Document& document) {
+  const auto& fbx = dynamic_cast<const FbxDocument&>(document);
+  std::vector<SideFile> files;
+  std::set<std::string> embedded;
+  for (const Object& object : fbx.scene.objects.all()) {
+    if (object.kind != "Texture" && object.kind != "Video") continue;
+    const Record& texture = *object.record;
+    std::string name;
+    for (const std::string_view field : {"RelativeFilename", "FileName", "Filename"}) {
+      if (name.empty()) name = to_utf8(texture.child(field).text());
+    }
+    std::ranges::replace(name, '\\', '/');
+    if (!texture.child("Content").values.empty()) embedded.insert(name);
+    if (!name.empty()) files.push_back({name, find_texture(texture, fbx.path).value_or("")});
+  }
+  std::erase_if(files, [&](const SideFile& file) {
+    return file.found.empty() && embedded.contains(file.name);
+  });
+  return files;
+}
 
 void relocate_textures(Draft& draft, const fs::path& output) {
   std::error_code error;  // A failure leaves an empty path, and the absolute one is used.

@@ -1,11 +1,13 @@
 #include "formats/gltf/document.h"
 
+#include <algorithm>
 #include <charconv>
 
 #include "core/byte_reader.h"
 #include "core/files.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "formats/side_files.h"
 
 namespace understudy::gltf {
 namespace {
@@ -147,6 +149,23 @@ std::optional<std::string> load_uri(const Value& uri, const std::filesystem::pat
   if (!found) found = find_side_file(owner, text);
   if (!found) return std::nullopt;
   return read_file(*found);
+}
+
+std::vector<SideFile> side_files(const Document& document) {
+  const auto& gltf = dynamic_cast<const GltfDocument&>(document);
+  std::vector<SideFile> files;
+  for (const std::string_view list : {"buffers", "images"}) {
+    for (const Value& item : gltf.root()[list].items()) {
+      const std::string_view uri = item["uri"].text();
+      if (uri.empty() || lower_case(uri.substr(0, 5)) == "data:") continue;
+      std::string name = decode_percents(uri);
+      if (!find_side_file(gltf.path, name) && find_side_file(gltf.path, uri)) name = uri;
+      name = to_utf8(name);
+      std::ranges::replace(name, '\\', '/');
+      files.push_back({name, find_side_file(gltf.path, name).value_or("")});
+    }
+  }
+  return files;
 }
 
 Value meshopt_of(const Value& view) {

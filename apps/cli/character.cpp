@@ -1,0 +1,85 @@
+#include "commands.h"
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/suggest.h"
+#include "terminal.h"
+#include "workflow/character_json.h"
+#include "workflow/library.h"
+
+namespace understudy::cli {
+namespace {
+
+/// The rig for a new version of a saved character: the user's edits stay if they still fit.
+Rig rig_to_save(const CharacterLibrary& library, const AddCharacterCommand& command,
+                const Asset& asset) {
+  RigChoice choice = command.rig;
+  if (command.replace && choice.rig_file.empty()) choice.rig_file = library.rig_file(command.name);
+  try {
+    return describe_rig(asset, choice);
+  } catch (const Error& error) {
+    if (choice.rig_file == command.rig.rig_file || error.kind() != ErrorKind::Usage) throw;
+    fail(error.kind(), "{}; mend that file, give another with --rig, or remove '{}' first",
+         error.what(), command.name);
+  }
+}
+
+}  // namespace
+
+int run(const AddCharacterCommand& command) {
+  const CharacterLibrary library;
+  check_character_name(command.name);
+  const Asset asset = read_asset(command.file);
+  const Rig rig = rig_to_save(library, command, asset);
+  const auto lacking = library.add(command.name, asset, rig.to_spec(), command.replace);
+  say("saved {}: {}", command.name, describe(summarise(asset, rig)));
+  say("to correct its mapping, edit {}", path_to_utf8(library.rig_file(command.name)));
+  for (const std::string& note : rig.notes()) print_message("note", note);
+  if (!lacking.empty()) {
+    print_message("warning", fmt::format("not in the character's folder or below, so not kept: {}; "
+                                         "put them there and add it again with --replace",
+                                         list_some(lacking, 3)));
+  }
+  return kDone;
+}
+
+int run(const ListCharactersCommand& command) {
+  const std::vector<SavedCharacter> characters = CharacterLibrary().list();
+  if (command.json) {
+    print_json(characters_json(characters));
+    return kDone;
+  }
+  for (const SavedCharacter& saved : characters) {
+    if (saved.fault.empty()) {
+      say("{:<20} {}, {}", saved.name, path_to_utf8(saved.file.filename()),
+          count_of(std::ssize(saved.skeleton), "joint"));
+    } else {
+      say("{:<20} cannot be used: {}", saved.name, saved.fault);
+    }
+  }
+  if (characters.empty()) {
+    print_message("note", "no character is saved; 'understudy character add NAME FILE' saves one");
+  }
+  return kDone;
+}
+
+int run(const ShowCharacterCommand& command) {
+  const SavedCharacter saved = CharacterLibrary().get(command.name);
+  const auto [asset, rig] = load_saved_character(command.name);
+  if (command.json) {
+    print_json(character_json(saved, rig));
+    return kDone;
+  }
+  say("{}: {}", saved.name, describe(summarise(asset, rig)));
+  say("file: {}", path_to_utf8(saved.file));
+  say("rig file, to edit: {}", path_to_utf8(saved.rig_file));
+  print_mapping(rig);
+  return kDone;
+}
+
+int run(const RemoveCharacterCommand& command) {
+  CharacterLibrary().remove(command.name);
+  say("removed {}", command.name);
+  return kDone;
+}
+
+}  // namespace understudy::cli

@@ -1,0 +1,82 @@
+#include "rig/skeleton_print.h"
+
+#include <algorithm>
+#include <glm/geometric.hpp>
+
+#include "core/statistics.h"
+#include "rig/joint_names.h"
+
+namespace understudy {
+namespace {
+
+/// Whether `ours` has nothing that `theirs` lacks, but for joints at the tips and at the top, which
+/// exporters add and drop.
+bool is_part_of(const SkeletonPrint& ours, const SkeletonPrint& theirs) {
+  return std::ranges::all_of(ours, [&](const auto& entry) {
+    const std::string& parent = entry.second.parent;
+    const auto above = ours.find(parent);
+    return above == ours.end() || above->second.parent.empty() || theirs.contains(parent);
+  });
+}
+
+}  // namespace
+
+SkeletonPrint print_of(const Skeleton& skeleton) {
+  const Pose world = skeleton.to_world(skeleton.rest_pose());
+  SkeletonPrint print;
+  std::vector<std::string> keys(skeleton.nodes.size());
+  for (int node = 0; node < skeleton.size(); ++node) {
+    const Node& joint = skeleton.nodes[node];
+    if (!joint.is_joint) continue;
+    keys[node] = loose_name(joint.name);
+    if (keys[node].empty() || print.contains(keys[node])) keys[node] = "#" + std::to_string(node);
+    JointPrint& entry = print[keys[node]];
+    if (joint.parent == kNoNode || keys[joint.parent].empty()) continue;
+    entry = {keys[joint.parent],
+             glm::distance(world[node].translation, world[joint.parent].translation)};
+  }
+  return print;
+}
+
+std::optional<float> build_difference(const SkeletonPrint& a, const SkeletonPrint& b) {
+  std::size_t shared = 0;
+  std::vector<float> differences;
+  for (const auto& [name, ours] : a) {
+    const auto theirs = b.find(name);
+    if (theirs == b.end()) continue;
+    const std::string& parent = theirs->second.parent;
+    if (parent != ours.parent && !parent.empty() && !ours.parent.empty()) return std::nullopt;
+    ++shared;
+    const float longer = std::max(ours.length, theirs->second.length);
+    if (longer > 1e-6F) {
+      differences.push_back(std::abs(ours.length - theirs->second.length) / longer);
+    }
+  }
+  // A clip may lack the character's corrective or face joints.
+  const bool same =
+      2 * shared > std::max(a.size(), b.size()) && (is_part_of(a, b) || is_part_of(b, a));
+  if (!same) return std::nullopt;
+  // A clip's node pose may have the hips and the IK joints anywhere.
+  return percentile(std::move(differences), 0.8F);
+}
+
+RigSpec carried_over(RigSpec spec, const SkeletonPrint& saved, const SkeletonPrint& here) {
+  const auto lacking = [&](const std::string& label) {
+    return saved.contains(loose_name(label)) && !here.contains(loose_name(label));
+  };
+  std::erase_if(spec.slots, [&](const auto& slot) { return lacking(slot.second); });
+  std::erase_if(spec.chains, [&](const ChainSpec& chain) {
+    return !chain.joints.empty() && std::ranges::all_of(chain.joints, lacking);
+  });
+  for (ChainSpec& chain : spec.chains) std::erase_if(chain.joints, lacking);
+  for (auto& [name, pose] : spec.poses) {
+    std::erase_if(pose.offsets, [&](const auto& offset) { return lacking(offset.first); });
+  }
+  const bool new_top = std::ranges::any_of(here, [&](const auto& entry) {
+    return entry.second.parent.empty() && !saved.contains(entry.first);
+  });
+  if (spec.root && (new_top || lacking(*spec.root))) spec.root.reset();
+  return spec;
+}
+
+}  // namespace understudy

@@ -1,0 +1,34 @@
+#include "workflow/character_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/files.h"
+#include "core/json.h"
+#include "workflow/report_json.h"
+
+namespace understudy {
+namespace {
+
+Json saved_json(const SavedCharacter& saved) {
+  if (!saved.fault.empty()) return {{"name", saved.name}, {"fault", saved.fault}};
+  return {{"name", saved.name},
+          {"file", path_to_utf8(saved.file)},
+          {"rig_file", path_to_utf8(saved.rig_file)},
+          {"joints", saved.skeleton.size()}};
+}
+
+}  // namespace
+
+std::string characters_json(std::span<const SavedCharacter> characters) {
+  Json list = Json::array();
+  for (const SavedCharacter& saved : characters) list.push_back(saved_json(saved));
+  return to_text({{"characters", list}});
+}
+
+std::string character_json(const SavedCharacter& saved, const Rig& rig) {
+  Json json = saved_json(saved);
+  json["mapping"] = Json::parse(mapping_json(rig));
+  return to_text(json);
+}
+
+}  // namespace understudy

@@ -1,0 +1,1 @@
+understudy_tests(library library_test.cpp)
