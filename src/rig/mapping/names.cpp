@@ -132,8 +132,8 @@ void add_embedded(Label& label, std::string_view run, std::size_t shortest) {
   if (leftover) ++label.unknown_words;
 }
 
-/// Turns the words of a name into one part: "upper" and "leg" make a thigh.
-void combine_words(Label& label) {
+/// Tells fingers from toes.
+void place_digit(Label& label) {
   const bool on_foot = label.part == Part::Foot || label.part == Part::Toes;
   const bool on_hand = label.part == Part::None || label.part == Part::Hand ||
                        label.part == Part::Palm || label.part == Part::Finger;
@@ -142,6 +142,11 @@ void combine_words(Label& label) {
   if (label.part == Part::Finger && label.has(kOfLeg) && !label.has(kFront))
     label.part = Part::Toes;
   if (label.part != Part::Finger) label.digit = kNoDigit;
+}
+
+/// Turns the words of a name into one part: "upper" and "leg" make a thigh.
+void combine_words(Label& label) {
+  place_digit(label);
   if (label.part == Part::Arm && label.has(kLower | kFront)) label.part = Part::Forearm;
   if (label.has(kFront)) {  // An animal's front leg is its arm.
     if (label.part == Part::Leg) label.part = Part::Arm;
