@@ -15,6 +15,7 @@ inline constexpr int kUnusable = 2;
 struct RetargetCommand {
   Job job;
   std::filesystem::path save_settings;
+  std::filesystem::path save_contacts;
   bool json = false;
 };
 int run(const RetargetCommand& command);

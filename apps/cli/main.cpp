@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "retarget/settings_json.h"
 #include "terminal.h"
 
 namespace understudy::cli {
@@ -62,6 +63,16 @@ void add_switch(CLI::App& app, const std::string& name, bool& setting, bool valu
   app.add_flag_callback(name, [&setting, value] { setting = value; }, help);
 }
 
+void add_number(CLI::App& app, const std::string& name, const std::string& type, float& setting,
+                const std::string& help) {
+  const auto take = [name, &setting](const std::string& text) {
+    const auto number = parse_number(text);
+    if (!number) fail(ErrorKind::Usage, "{} is '{}', but must be a number", name, text);
+    setting = static_cast<float>(*number);
+  };
+  add_text(app, name, type, take, help);
+}
+
 template <typename Command>
 std::pair<CLI::App&, Command&> add_command(CLI::App& parent, Action& action,
                                            const std::string& name, const std::string& about,
@@ -79,11 +90,30 @@ void add_settings(CLI::App& app, Job& job) {
       app, "--settings", "FILE",
       [&settings](const std::string& text) { settings = read_settings(path_from_utf8(text)); },
       "Read the settings from a file; flags overrule it");
-  add_switch(app, "--fk", settings.fk, true, "Rotations and scaled hips only: no IK");
+  add_switch(app, "--fk", settings.fk, true,
+             "Rotations and scaled hips only: no IK, planting or contact");
   add_weights(app, "--foot-ik", settings.foot_ik,
               "Pull the feet from FK (0) to the source's scaled place (1);\n"
               "one weight or LEFT,RIGHT (default 1)");
   add_weights(app, "--hand-ik", settings.hand_ik, "The same for the hands (default 0)");
+  add_text(
+      app, "--hand-space", "SPACE",
+      [&settings](const std::string& text) {
+        const auto& words = kWords<HandSpace>;
+        settings.hand_space =
+            static_cast<HandSpace>(std::ranges::find(words, text) - words.begin());
+      },
+      "Where --hand-ik reaches: body (default), scene, or world for\na prop that is fixed in place")
+      ->check(CLI::IsMember({"body", "scene", "world"}).description(""));
+  app.add_flag_callback(
+      "--no-touch", [&settings] { settings.touch = 0.0F; },
+      "Let hands miss each other and the body");
+  app.add_flag_callback(
+      "--no-avoid", [&settings] { settings.avoid = 0.0F; }, "Let the arms pass through the body");
+  add_number(app, "--stride", "X", settings.stride, "Scale the length of the steps");
+  add_number(app, "--stance", "X", settings.stance, "Scale the width between the feet");
+  add_number(app, "--arm-spacing", "DEGREES", settings.arm_spacing, "Hold the arms further out");
+  add_number(app, "--smooth", "SECONDS", settings.smooth, "Filter a noisy source first; try 0.1");
   add_switch(app, "--no-fingers", settings.fingers, false, "Leave the fingers at rest");
   add_pose(app, "--source-pose", settings.source_pose, job.source_rig.pose_file);
   add_pose(app, "--target-pose", settings.target_pose, job.target_rig.pose_file);
@@ -118,6 +148,12 @@ void add_retarget(CLI::App& parent, Action& action) {
   add_settings(app, job);
   add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton");
   add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character");
+  add_text(
+      app, "--contacts", "FILE",
+      [&job](const std::string& text) { job.contacts = read_contacts(path_from_utf8(text)); },
+      "Plant by these contacts, not the detected ones");
+  add_path(app, "--save-contacts", command.save_contacts,
+           "Write the contacts and footsteps, to edit");
   add_path(app, "--save-settings", command.save_settings, "Write the settings of this run");
   app.add_flag("--json", command.json, "Print the summary as JSON");
 }

@@ -63,14 +63,20 @@ void print_summary(const JobReport& report) {
 
 int run(const RetargetCommand& command) {
   const Job& job = command.job;
-  if (!command.save_settings.empty()) {
+  for (const std::filesystem::path& saved : {command.save_settings, command.save_contacts}) {
+    if (saved.empty()) continue;
     std::vector inputs = job.sources;
     inputs.insert(inputs.end(), {path_from_utf8(job.character), job.source_rig.rig_file,
                                  job.target_rig.rig_file});
-    refuse_overwriting(command.save_settings, inputs);
+    refuse_overwriting(saved, inputs);
   }
   const JobReport report = run_job(job);
   if (!command.save_settings.empty()) write_settings(command.save_settings, job.settings);
+  if (!command.save_contacts.empty()) {
+    ContactSheet sheet;
+    for (const ClipSummary& clip : report.clips) sheet[clip.name] = {clip.rate, clip.contacts};
+    write_contacts(command.save_contacts, sheet);
+  }
 
   if (command.json) {
     print_json(job_json(report));

@@ -126,9 +126,16 @@ class Run {
 
     report_.sources.push_back(summarise(source, rig));
     for (const Clip& clip : clips) {
-      Retargeted result =
-          naming_file(path_to_utf8(file), [&] { return retargeter.retarget(clip); });
-      result.clip.name = clip_names_.take(clip.name);
+      const std::string name = clip_names_.take(clip.name);
+      const auto given = job_.contacts.find(name);
+      if (given == job_.contacts.end() && !job_.contacts.empty()) {
+        note(file, fmt::format("the contacts file has no clip '{}', so they were detected", name));
+      }
+      Retargeted result = naming_file(path_to_utf8(file), [&] {
+        return given == job_.contacts.end() ? retargeter.retarget(clip)
+                                            : retargeter.retarget(clip, given->second);
+      });
+      result.clip.name = name;
       for (const std::string& text : result.notes) {
         note(file, clips.size() > 1 ? fmt::format("in '{}', {}", clip.name, text) : text);
       }
@@ -137,7 +144,8 @@ class Run {
                           .output = job_.output,
                           .frames = result.clip.frame_count,
                           .rate = result.clip.rate,
-                          .scale = result.scale};
+                          .scale = result.scale,
+                          .contacts = result.contacts};
       for (const int node : result.unused_joints) {
         summary.unused_joints.push_back(joint_label(source.skeleton, node));
       }

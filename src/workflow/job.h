@@ -20,6 +20,7 @@ struct Job {
   RigChoice source_rig;
   RigChoice target_rig;
   Settings settings;
+  ContactSheet contacts;  ///< For the clips that it names, in place of the detected ones.
   WriteOptions write;
 };
 
@@ -40,6 +41,7 @@ struct ClipSummary {
   FrameRate rate;
   float scale = 1.0F;
   std::vector<std::string> unused_joints;
+  std::vector<Contact> contacts;
   measure::Assessment assessment;  ///< Of the joints only.
 };
 
