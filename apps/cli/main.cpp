@@ -58,7 +58,8 @@ void add_weights(CLI::App& app, const std::string& name, Sided<float>& weights,
   add_text(app, name, "W", take, help);
 }
 
-void add_switch(CLI::App& app, const std::string& name, bool& setting, bool value,
+template <typename Setting, typename Value>
+void add_switch(CLI::App& app, const std::string& name, Setting& setting, Value value,
                 const std::string& help) {
   app.add_flag_callback(name, [&setting, value] { setting = value; }, help);
 }
@@ -73,6 +74,16 @@ void add_number(CLI::App& app, const std::string& name, const std::string& type,
   add_text(app, name, type, take, help);
 }
 
+template <typename Enum>
+void add_word(CLI::App& app, const std::string& name, const std::string& type, Enum& setting,
+              const std::string& help) {
+  const std::vector<std::string> words(kWords<Enum>.begin(), kWords<Enum>.end());
+  const auto take = [words, &setting](const std::string& text) {
+    setting = static_cast<Enum>(std::ranges::find(words, text) - words.begin());
+  };
+  add_text(app, name, type, take, help)->check(CLI::IsMember(words).description(""));
+}
+
 template <typename Command>
 std::pair<CLI::App&, Command&> add_command(CLI::App& parent, Action& action,
                                            const std::string& name, const std::string& about,
@@ -81,6 +92,48 @@ std::pair<CLI::App&, Command&> add_command(CLI::App& parent, Action& action,
   CLI::App& app = *parent.add_subcommand(name, about)->footer("Examples:\n" + examples);
   app.callback([&action, command] { action = [command] { return run(*command); }; });
   return {app, *command};
+}
+
+void add_root_settings(CLI::App& app, RootSettings& root) {
+  add_word(app, "--root-motion", "MODE", root.motion,
+           "keep (default): as the source; extract: travel and turns go\n"
+           "on the root joint; in-place: the travel is taken out");
+  add_switch(app, "--no-root-travel", root.travel, false, "Leave the travel on the hips");
+  add_switch(app, "--root-yaw", root.yaw, true, "With in-place, take the turns out too");
+  add_switch(app, "--no-root-yaw", root.yaw, false, "With extract, leave the turns on the hips");
+  add_switch(app, "--root-height", root.height, true, "Treat jumps and climbs as travel");
+  add_switch(app, "--travel-from-feet", root.from_feet, true,
+             "Make an in-place source travel as far as its feet step");
+  add_switch(app, "--to-origin", root.to_origin, true, "Start over the origin");
+  add_switch(app, "--face-forward", root.face_forward, true, "Start facing forward");
+}
+
+void add_clip_edits(CLI::App& app, Settings& settings) {
+  app.add_option("--trim", settings.trim, "Take these frames (from 0), or seconds as 0.5s:2s")
+      ->type_name("FROM:TO");
+  add_number(app, "--speed", "X", settings.speed, "Play faster or slower");
+  add_number(app, "--fps", "N", settings.fps, "Resample to this rate, such as 30 or 29.97");
+  add_switch(app, "--mirror", settings.mirror, true, "Swap left and right");
+  add_switch(app, "--loop", settings.loop, LoopMode::Close, "Make the end meet the start");
+  add_switch(app, "--find-loop", settings.loop, LoopMode::Find,
+             "Cut the best cycle out of a longer take, and close it");
+  add_switch(app, "--reduce-keys", settings.reduce_keys, true, "Write only the keys that matter");
+  add_number(app, "--key-error", "MM", settings.key_error,
+             "How far --reduce-keys may move the skin (default 1)");
+  const auto take_names = [&settings](const std::vector<std::string>& rules) {
+    settings.rename.clear();
+    for (const std::string& rule : rules) {
+      const std::size_t sign = rule.find('=');
+      settings.rename.push_back(sign == std::string::npos
+                                    ? Rename{"", rule}
+                                    : Rename{rule.substr(0, sign), rule.substr(sign + 1)});
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--rename", take_names,
+         "Rename one clip, or all; * in NEW is the old name; may be\nrepeated")
+      ->type_name("[OLD=]NEW")
+      ->allow_extra_args(false);
 }
 
 /// Options take effect in the order in which they are added, so flags overrule the settings file.
@@ -96,15 +149,9 @@ void add_settings(CLI::App& app, Job& job) {
               "Pull the feet from FK (0) to the source's scaled place (1);\n"
               "one weight or LEFT,RIGHT (default 1)");
   add_weights(app, "--hand-ik", settings.hand_ik, "The same for the hands (default 0)");
-  add_text(
-      app, "--hand-space", "SPACE",
-      [&settings](const std::string& text) {
-        const auto& words = kWords<HandSpace>;
-        settings.hand_space =
-            static_cast<HandSpace>(std::ranges::find(words, text) - words.begin());
-      },
-      "Where --hand-ik reaches: body (default), scene, or world for\na prop that is fixed in place")
-      ->check(CLI::IsMember({"body", "scene", "world"}).description(""));
+  add_word(app, "--hand-space", "SPACE", settings.hand_space,
+           "Where --hand-ik reaches: body (default), scene, or world for\na prop that is fixed in "
+           "place");
   app.add_flag_callback(
       "--no-touch", [&settings] { settings.touch = 0.0F; },
       "Let hands miss each other and the body");
@@ -117,6 +164,8 @@ void add_settings(CLI::App& app, Job& job) {
   add_switch(app, "--no-fingers", settings.fingers, false, "Leave the fingers at rest");
   add_pose(app, "--source-pose", settings.source_pose, job.source_rig.pose_file);
   add_pose(app, "--target-pose", settings.target_pose, job.target_rig.pose_file);
+  add_root_settings(app, settings.root);
+  add_clip_edits(app, settings);
 }
 
 void add_retarget(CLI::App& parent, Action& action) {

@@ -23,6 +23,11 @@ struct Track {
   std::vector<glm::vec3> translations;
   std::vector<glm::quat> rotations;
   std::vector<glm::vec3> scales;
+  /// The frames that a file needs as keys, rising from the first to the last; none means all.
+  /// The values between them lie on straight lines and shortest arcs.
+  std::vector<int> keys;
+  /// Radians by which a format that turns otherwise between keys may stray from those arcs.
+  float key_slack = 0.0F;
 
   [[nodiscard]] bool empty() const {
     return translations.empty() && rotations.empty() && scales.empty();

@@ -1,5 +1,6 @@
 #pragma once
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -11,12 +12,18 @@
 namespace understudy {
 
 struct Retargeted {
-  Clip clip;            ///< On the target's skeleton, with the source's name and rate.
+  Clip clip;            ///< On the target's skeleton, by default with the source's name and rate.
   float scale = 1.0F;   ///< The target's legs over the source's, in true size.
   int first_frame = 0;  ///< The source frame that the clip starts on; 1 after a calibration pose.
   std::vector<Contact> contacts;
   std::vector<int> unused_joints;  ///< Source joints that move but drive nothing.
   std::vector<std::string> notes;  ///< For the user to read.
+  bool loops = false;              ///< The last frame repeats the first, apart from the travel.
+  float speed = 0.0F;  ///< Over the ground, in true metres a second, even if it stays in place.
+  /// The source as the settings cut, timed and mirrored it, if they did: what `clip` should match.
+  std::optional<Clip> edited_source;
+  /// Per frame, the move of the whole character that RootMotion::InPlace took out; else empty.
+  std::vector<Transform> removed_travel;
 };
 
 /// Puts clips of one rig onto another. Immutable, so threads may share one.
@@ -25,7 +32,8 @@ class Retargeter {
   /// Throws Error if `settings` are out of range or name something that the rigs lack.
   Retargeter(const Rig& source, const Rig& target, const Settings& settings = {});
 
-  /// Throws Error unless `clip` is on the source's skeleton.
+  /// Throws Error unless `clip` is on the source's skeleton, and has the frames or the cycle that
+  /// the settings ask for.
   [[nodiscard]] Retargeted retarget(const Clip& clip) const;
   /// With these contacts in place of the detected ones.
   [[nodiscard]] Retargeted retarget(const Clip& clip, const ClipContacts& contacts) const;

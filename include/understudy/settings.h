@@ -1,6 +1,7 @@
 #pragma once
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -68,6 +69,33 @@ struct PropPin {
   bool two_handed = false;   ///< The other hand keeps its place on the prop too.
 };
 
+enum class RootMotion : std::uint8_t {
+  Keep,     ///< The root moves as the source's does.
+  Extract,  ///< The root takes the body's smoothed path; no other joint moves in the world.
+  InPlace,  ///< That path is taken out, and the sway about it stays.
+};
+
+struct RootSettings {
+  RootMotion motion = RootMotion::Keep;
+  bool travel = true;         ///< Whether the path includes the way over the floor,
+  std::optional<bool> yaw;    ///< the turns (if unset, only when extracting),
+  bool height = false;        ///< and jumps and climbs.
+  bool from_feet = false;     ///< A source that stays in place travels as far as its feet step.
+  bool to_origin = false;     ///< The clip starts over the origin.
+  bool face_forward = false;  ///< The clip starts facing the way that the character does at rest.
+};
+
+enum class LoopMode : std::uint8_t {
+  Keep,   ///< The clip loops only if its source does.
+  Close,  ///< The end is bent to meet the start, in pose and velocity.
+  Find,   ///< The best cycle is cut out of the clip, and closed.
+};
+
+struct Rename {
+  std::string from;  ///< Empty stands for every clip.
+  std::string to;    ///< A * in it stands for the old name.
+};
+
 /// Everything that belongs to a pair of rigs. The defaults give the best result we can make.
 struct Settings {
   /// Rotations and scaled hips only: no IK, planting or body contact.
@@ -95,6 +123,19 @@ struct Settings {
   /// The RigSpec::pose that each rig must be made with. Empty accepts the rig's own choice.
   std::string source_pose;
   std::string target_pose;
+
+  /// "FROM:TO", inclusive: the source's frames counted from 0, or seconds as "1.5s". An end that
+  /// is left out is the clip's own.
+  std::string trim;
+  float speed = 1.0F;  ///< 2 plays twice as fast.
+  float fps = 0.0F;    ///< 0 keeps the source's rate; 29.97 stands for 30000/1001.
+  bool mirror = false;
+  LoopMode loop = LoopMode::Keep;
+  RootSettings root;
+  bool reduce_keys = false;  ///< Fills in Track::keys.
+  /// How far that may move the skin, in millimetres on a body of human size.
+  float key_error = 1.0F;
+  std::vector<Rename> rename;  ///< The first that fits a clip is used.
 };
 
 /// Reads a settings file; keys that it leaves out keep their defaults. Throws Error.

@@ -49,6 +49,26 @@ void each_field(Record& r, const Visit& visit) {
     visit("target_pose", r.target_pose, kWeight);
     visit("chains", r.chains, kWeight);
     visit("props", r.props, kWeight);
+    visit("trim", r.trim, kWeight);
+    visit("speed", r.speed, Range{0.01F, 100.0F});
+    visit("fps", r.fps, Range{0.0F, 1000.0F});
+    visit("mirror", r.mirror, kWeight);
+    visit("loop", r.loop, kWeight);
+    visit("root", r.root, kWeight);
+    visit("reduce_keys", r.reduce_keys, kWeight);
+    visit("key_error", r.key_error, Range{0.01F, 100.0F});
+    visit("rename", r.rename, kWeight);
+  } else if constexpr (std::is_same_v<Type, RootSettings>) {
+    visit("motion", r.motion, kWeight);
+    visit("travel", r.travel, kWeight);
+    visit("yaw", r.yaw, kWeight);
+    visit("height", r.height, kWeight);
+    visit("from_feet", r.from_feet, kWeight);
+    visit("to_origin", r.to_origin, kWeight);
+    visit("face_forward", r.face_forward, kWeight);
+  } else if constexpr (std::is_same_v<Type, Rename>) {
+    visit("from", r.from, kWeight);
+    visit("to", r.to, kWeight);
   } else if constexpr (std::is_same_v<Type, HipSettings>) {
     visit("horizontal_scale", r.horizontal_scale, kFactor);
     visit("vertical_scale", r.vertical_scale, kFactor);
@@ -86,6 +106,8 @@ template <typename T>
 void read(const JsonValue& json, T& value) {
   if constexpr (std::is_same_v<T, bool>) {
     value = json.boolean();
+  } else if constexpr (std::is_same_v<T, std::optional<bool>>) {
+    value = json.is_null() ? std::nullopt : std::optional(json.boolean());
   } else if constexpr (std::is_same_v<T, float>) {
     value = static_cast<float>(json.number());
   } else if constexpr (std::is_same_v<T, glm::vec3>) {
@@ -116,6 +138,8 @@ template <typename T>
 Json written(const T& value) {
   if constexpr (std::is_same_v<T, bool> || std::is_same_v<T, std::string>) {
     return value;
+  } else if constexpr (std::is_same_v<T, std::optional<bool>>) {
+    return value ? Json(*value) : Json();
   } else if constexpr (std::is_same_v<T, float>) {
     return tidy(value);
   } else if constexpr (std::is_same_v<T, glm::vec3>) {

@@ -13,6 +13,10 @@ template <>
 inline constexpr std::array kWords<TranslationMode>{"none", "scaled", "absolute"};
 template <>
 inline constexpr std::array kWords<HandSpace>{"body", "scene", "world"};
+template <>
+inline constexpr std::array kWords<RootMotion>{"keep", "extract", "in-place"};
+template <>
+inline constexpr std::array kWords<LoopMode>{"keep", "close", "find"};
 
 /// `settings` with the keys of a JSON object laid over it. Throws Error.
 Settings parse_settings(const std::string& text, Settings settings = {});
