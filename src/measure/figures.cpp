@@ -72,8 +72,8 @@ constexpr std::array<FigureInfo, kFigureCount> kFigures{{
     {.name = "hip_height",
      .unit = "cm",
      .limit = 8.0F,
-     .help = "adjust hips.offset or hips.scale, or lower plant.max_drop"},
-    {.name = "drift", .unit = "%", .limit = 20.0F, .help = "adjust --stride or hips.scale"},
+     .help = "adjust hips.offset or hips.vertical_scale, or lower plant.max_drop"},
+    {.name = "drift", .unit = "%", .limit = 20.0F, .help = "adjust --stride or hips.horizontal_scale"},
     {.name = "loop_seam", .unit = "deg", .by_worst = true, .help = "close the loop with --loop"},
 }};
 

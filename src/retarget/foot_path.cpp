@@ -63,10 +63,12 @@ class FootPlanner {
   }
 
   FootPath plan() && {
+    if (ours_.has_heel && theirs_.has_heel) temper_roll();
     follow_source();
     if (ours_.has_heel) lay_flat();
     hold_still();
-    if (ours_.toes != kNoNode) bend_toes();
+    if (ours_.toes != kNoNode && motion_.ground.exists) bend_toes();
+    path_.room.assign(count_, setup_.target.size);
     if (motion_.ground.exists) clear_floor();
     blend_with_fk();
     return std::move(path_);
@@ -101,6 +103,24 @@ class FootPlanner {
 
   [[nodiscard]] float on_target(float source_height) const {
     return setup_.target.shape.floor + (motion_.scene.scale.y * source_height);
+  }
+
+  /// A foot that is large for its leg rolls less, or it would lever the knee up at every step.
+  void temper_roll() {
+    const float theirs = motion_.scale * glm::length(FootPoints(setup_.source, theirs_).ball);
+    const float kept =
+        std::clamp(std::pow(1.2F * theirs / glm::length(points_.ball), 0.7F), 0.5F, 1.0F);
+    const auto temper = [&](glm::quat& rotation, int node) {
+      const glm::quat turn = rotation * glm::conjugate(setup_.target.aligned[node].rotation);
+      const glm::vec3 along = turn * kForward;
+      const float back = (kept - 1.0F) * std::asin(std::clamp(along.y, -1.0F, 1.0F)) *
+                         ramp(-0.6F, 0.3F, (turn * kUp).y);
+      rotation = glm::angleAxis(weight_ * back, turn * -kLeft) * rotation;
+    };
+    for (int frame = 0; kept < 1.0F && frame < count_; ++frame) {
+      temper(path_.rotations[frame], ours_.ankle());
+      temper(path_.toe_rotations[frame], ours_.tip.node);
+    }
   }
 
   /// Heights go by the sole, since feet differ in size more than legs do.
@@ -212,50 +232,55 @@ class FootPlanner {
     return path_.toe_rotations[frame] * (glm::conjugate(aligned) * -kLeft);
   }
 
-  /// Bends the toes just enough to keep their tip out of the floor while the ball is on it.
+  /// The least bend that keeps the tip of the toes out of the floor.
+  [[nodiscard]] float toe_bend(int frame) const {
+    const glm::vec3 axis = toe_axis(frame);
+    const glm::vec3 bone = toe_bone(frame);
+    const float ball = (path_.ankles[frame] + path_.rotations[frame] * points_.ball).y;
+    const float room = std::max(ball - floors_[frame], points_.ball_height);
+    const glm::vec2 swing(reject(bone, axis).y, glm::cross(axis, bone).y);
+    if (bone.y >= -room || glm::length(swing) < 0.3F * glm::length(bone)) return 0.0F;
+    const float wanted = (swing.x - room - bone.y) / glm::length(swing);
+    const float highest = std::atan2(swing.y, swing.x);
+    const float spread = std::acos(std::clamp(wanted, -1.0F, 1.0F));
+    // A foot that lies on its instep points its toes instead.
+    const bool points = highest < 0.0F && highest > -0.8F * kPi;
+    const float bend = points ? highest + spread : unwrap_angle(highest, kPi) - spread;
+    return std::clamp(bend, -kMostToeBend, kMostToeBend);
+  }
+
   void bend_toes() {
-    std::vector<float> bends(count_, 0.0F);
-    const std::vector<Span> spans = runs_of(holds_.ball);
-    for (const Span& span : spans) {
-      for (int frame = span.first; frame <= span.last; ++frame) {
-        const glm::vec3 axis = toe_axis(frame);
-        const glm::vec3 bone = toe_bone(frame);
-        const glm::vec2 swing(reject(bone, axis).y, glm::cross(axis, bone).y);
-        if (bone.y >= -points_.ball_height || glm::length(swing) < 0.3F * glm::length(bone))
-          continue;
-        const float wanted = (-points_.ball_height - bone.y + swing.x) / glm::length(swing);
-        const float highest = std::atan2(swing.y, swing.x);
-        const float spread = std::acos(std::clamp(wanted, -1.0F, 1.0F));
-        // A foot that lies on its instep points its toes instead.
-        const bool points = highest < 0.0F && highest > -0.8F * kPi;
-        const float bend = points ? highest + spread : unwrap_angle(highest, kPi) - spread;
-        bends[frame] = std::clamp(bend, -kMostToeBend, kMostToeBend);
-      }
-    }
-    fade_between(bends, spans, fade_ / 2.0F);
+    std::vector<float> bends;
+    for (int frame = 0; frame < count_; ++frame) bends.push_back(toe_bend(frame));
+    const std::vector<float> smooth = blurred(bends, 0.07F * motion_.per_second());
     for (int frame = 0; frame < count_; ++frame) {
+      const float bend = holds_.ball[frame] ? bends[frame] : smooth[frame];
       path_.toe_rotations[frame] =
-          glm::angleAxis(weight_ * bends[frame], toe_axis(frame)) * path_.toe_rotations[frame];
+          glm::angleAxis(weight_ * bend, toe_axis(frame)) * path_.toe_rotations[frame];
     }
   }
 
   void clear_floor() {
     std::vector<float> depths(count_, 0.0F);
     for (int frame = 0; frame < count_; ++frame) {
+      path_.room[frame] = 0.0F;
       if (path_.planted[frame]) continue;
       const glm::quat& rotation = path_.rotations[frame];
       float clearance = points_.clearance(rotation);
       if (ours_.toes != kNoNode) {
         clearance = std::max(clearance, -(rotation * points_.ball + toe_bone(frame)).y);
       }
-      depths[frame] = std::max(floors_[frame] + clearance - path_.ankles[frame].y, 0.0F);
+      path_.room[frame] = path_.ankles[frame].y - floors_[frame] - clearance;
+      depths[frame] = std::max(-path_.room[frame], 0.0F);
     }
     const float radius = 0.05F * motion_.per_second();
     const std::vector<float> smooth = envelope(depths, radius);
     const std::vector<float> held =
         envelope(std::vector<float>(path_.planted.begin(), path_.planted.end()), radius);
     for (int frame = 0; frame < count_; ++frame) {
-      path_.ankles[frame].y += weight_ * glm::mix(smooth[frame], depths[frame], held[frame]);
+      const float lift = glm::mix(smooth[frame], depths[frame], held[frame]);
+      path_.ankles[frame].y += weight_ * lift;
+      path_.room[frame] += lift;
     }
   }
 

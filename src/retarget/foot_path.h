@@ -22,6 +22,7 @@ struct FootPath {
   std::vector<glm::quat> rotations;
   std::vector<glm::quat> toe_rotations;
   std::vector<bool> planted;
+  std::vector<float> room;  ///< How far the foot could go down before it meets the floor.
 };
 
 FootPath plan_foot(const Setup& setup, const FootPair& pair, const Motion& motion);

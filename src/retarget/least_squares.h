@@ -1,5 +1,7 @@
 #pragma once
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 namespace understudy {
 
@@ -25,6 +27,13 @@ class LeastSquares {
     cost_ += weight * residual * residual;
     downhill_[unknown] -= weight * residual;
     matrix_[unknown][unknown] += weight;
+  }
+
+  /// The same, but growing only in proportion beyond `knee`, so that its pull has a limit.
+  void add_limited(const Vector& slope, float residual, float weight, float knee) {
+    const float excess = std::max(std::abs(residual) - knee, 0.0F);
+    add(slope, residual, weight * knee / (knee + excess));
+    cost_ += weight * knee * excess;
   }
 
   /// The cost of no step.

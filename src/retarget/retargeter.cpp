@@ -79,9 +79,11 @@ struct Retargeter::Plan {
   }
 
   void put_on_ground(Motion& motion) const {
+    temper_pelvis(setup, feet, motion);
     std::vector<FootPath> paths;
     for (const FootPair& pair : feet) paths.push_back(plan_foot(setup, pair, motion));
     settle_hips(setup, paths, motion);
+    calm_knees(setup, paths, motion);
     reach_feet(setup, paths, motion);
     if (!motion.ground.exists || settings.floor == 0.0F || paths.empty()) return;
     // Knees, seat and chest each move the others, so they settle in turns.

@@ -6,17 +6,15 @@
 #include "rig/align.h"
 
 namespace understudy {
-namespace {
 
-float softened(const LimbPose& limb, float distance) {
-  const float easy = limb.easy_reach();
-  const float slack = limb.length() - easy;
-  if (distance <= easy) return distance;
-  if (slack < 1e-6F * easy) return easy;
-  return easy + (slack * (1.0F - std::exp((easy - distance) / slack)));
+glm::vec3 LimbPose::softened(const glm::vec3& goal) const {
+  const float distance = glm::distance(root, goal);
+  const float easy = easy_reach();
+  if (distance <= easy) return goal;
+  const float slack = std::max(length() - easy, 1e-6F * distance);
+  const float reached = easy + (slack * (1.0F - std::exp((easy - distance) / slack)));
+  return glm::mix(root, goal, reached / distance);
 }
-
-}  // namespace
 
 glm::vec3 LimbPose::bend_axis() const {
   const glm::vec3 upper = middle - root;
@@ -42,7 +40,7 @@ LimbTurns solve_two_bone(const LimbPose& limb, const glm::vec3& goal) {
   // The law of cosines as a change from the present bend, which keeps its precision when straight.
   const float bend = signed_angle(upper, lower, axis);
   const float now = glm::distance(limb.root, limb.end);
-  const float wanted = softened(limb, glm::distance(limb.root, goal));
+  const float wanted = glm::distance(limb.root, goal);
   const float half_sine = std::sin(bend / 2.0F);
   const float squared = (half_sine * half_sine) + ((now - wanted) * (now + wanted) / (4 * spread));
   float new_bend = 2.0F * std::asin(std::sqrt(std::clamp(squared, 0.0F, 1.0F)));
@@ -67,7 +65,8 @@ void apply_turns(const RigData& rig, const Limb& limb, Pose& world, const LimbTu
 }
 
 void reach(const RigData& rig, const Limb& limb, Pose& world, const glm::vec3& goal) {
-  apply_turns(rig, limb, world, solve_two_bone(limb_pose(rig, limb, world), goal));
+  const LimbPose pose = limb_pose(rig, limb, world);
+  apply_turns(rig, limb, world, solve_two_bone(pose, pose.softened(goal)));
 }
 
 }  // namespace understudy

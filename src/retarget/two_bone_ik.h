@@ -21,6 +21,9 @@ struct LimbPose {
   }
   /// How far the limb reaches exactly: nearly its length, or further if it is that straight now.
   [[nodiscard]] float easy_reach() const;
+  /// `goal`, drawn in where it lies past easy_reach, so that the limb straightens ever more slowly
+  /// and never snaps.
+  [[nodiscard]] glm::vec3 softened(const glm::vec3& goal) const;
   /// The normal of the limb's own plane once it is clearly bent, and the hinge until then.
   [[nodiscard]] glm::vec3 bend_axis() const;
 };
@@ -31,8 +34,8 @@ struct LimbTurns {
   glm::quat lower{1.0F, 0.0F, 0.0F, 0.0F};
 };
 
-/// The turns that bring the limb's end to `goal`. A goal where the end already is changes nothing.
-/// Past easy_reach the limb straightens ever more slowly, so that it never snaps.
+/// The turns that bring the limb's end to `goal`, or as near as its length lets it. A goal where
+/// the end already is changes nothing.
 LimbTurns solve_two_bone(const LimbPose& limb, const glm::vec3& goal);
 
 LimbPose limb_pose(const RigData& rig, const Limb& limb, const Pose& world);
@@ -40,7 +43,7 @@ LimbPose limb_pose(const RigData& rig, const Limb& limb, const Pose& world);
 /// Turns the limb's bones; its end keeps its world rotation.
 void apply_turns(const RigData& rig, const Limb& limb, Pose& world, const LimbTurns& turns);
 
-/// Moves the end of `limb` to `goal`, and keeps its world rotation.
+/// Moves the end of `limb` to the softened `goal`, and keeps its world rotation.
 void reach(const RigData& rig, const Limb& limb, Pose& world, const glm::vec3& goal);
 
 }  // namespace understudy
