@@ -19,7 +19,8 @@ target_include_directories(understudy PUBLIC include PRIVATE src)
 target_link_libraries(understudy
   PUBLIC glm::glm
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json FastFloat::fast_float PkgConfig::libdeflate
-          meshoptimizer::meshoptimizer Threads::Threads)
+          meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::libwebp PkgConfig::stb
+          Threads::Threads)
 
 # What the project's own programs and tests link: the library with its private headers.
 add_library(understudy_internal INTERFACE)

@@ -56,8 +56,7 @@ void MeshBuilder::add(const Part& part, const Flesh& flesh) {
 
 Mesh MeshBuilder::finish() && {
   for (const auto& [name, coat] : coats_) {
-    mesh_.surfaces.push_back({.material = std::string(name),
-                              .base_colour = to_linear(coat.srgb),
+    mesh_.surfaces.push_back({.material = {std::string(name), to_linear(coat.srgb)},
                               .first_triangle = static_cast<std::uint32_t>(mesh_.triangles.size()),
                               .triangle_count = static_cast<std::uint32_t>(coat.triangles.size())});
     std::ranges::copy(coat.triangles, std::back_inserter(mesh_.triangles));

@@ -9,7 +9,8 @@ packages_of() {
   case "$1" in
     build)
       echo make cmake ninja-build g++ ccache pkg-config libglm-dev libcli11-dev libfmt-dev \
-        nlohmann-json3-dev libdeflate-dev libfast-float-dev libmeshoptimizer-dev libstb-dev
+        nlohmann-json3-dev libdeflate-dev libfast-float-dev libmeshoptimizer-dev libdraco-dev \
+        libwebp-dev libstb-dev
       ;;
     develop) echo libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;
     readers)

@@ -5,6 +5,7 @@
 
 #include "workflow/job.h"
 #include "workflow/review.h"
+#include "workflow/writing.h"
 
 namespace understudy::cli {
 
@@ -19,6 +20,11 @@ struct RetargetCommand {
   bool json = false;
 };
 int run(const RetargetCommand& command);
+
+struct ConvertCommand {
+  Conversion conversion;
+};
+int run(const ConvertCommand& command);
 
 struct InspectCommand {
   std::string file;

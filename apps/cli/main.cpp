@@ -168,6 +168,10 @@ void add_settings(CLI::App& app, Job& job) {
   add_clip_edits(app, settings);
 }
 
+void add_no_mesh(CLI::App& app, bool& meshes) {
+  add_switch(app, "--no-mesh", meshes, false, "Write the hierarchy and the clips alone");
+}
+
 void add_retarget(CLI::App& parent, Action& action) {
   auto [app, command] = add_command<RetargetCommand>(
       parent, action, "retarget", "Put clips on a character, in the character's own file",
@@ -186,7 +190,8 @@ void add_retarget(CLI::App& parent, Action& action) {
       ->type_name("CHARACTER")
       ->required();
   add_path(app, "-o,--output", job.output,
-           "A file for all the clips (.fbx, .glb, .vrm, .bvh), or a\nfolder for a file each")
+           "A file for all the clips (.fbx, .glb, .gltf, .vrm, .vrma,\n.bvh), or a folder for a "
+           "file each")
       ->type_name("OUT")
       ->required();
   app.add_option("--clip", job.clip_names, "Take only this clip; may be repeated")
@@ -194,6 +199,7 @@ void add_retarget(CLI::App& parent, Action& action) {
       ->allow_extra_args(false);
   app.add_option("--format", job.format, "The format of a folder's files")->type_name("EXT");
   app.add_flag("--keep-clips", job.write.keep_clips, "Keep the character's own clips too");
+  add_no_mesh(app, job.write.meshes);
   add_settings(app, job);
   add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton");
   add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character");
@@ -205,6 +211,21 @@ void add_retarget(CLI::App& parent, Action& action) {
            "Write the contacts and footsteps, to edit");
   add_path(app, "--save-settings", command.save_settings, "Write the settings of this run");
   app.add_flag("--json", command.json, "Print the summary as JSON");
+}
+
+void add_convert(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<ConvertCommand>(
+      parent, action, "convert", "Write a character or a clip in another format",
+      "  understudy convert hero.fbx -o hero.glb\n"
+      "  understudy convert library.glb --clip Jump --no-mesh -o jump.fbx");
+  Conversion& conversion = command.conversion;
+  add_path(app, "FILE", conversion.input, "An FBX, glTF, VRM or BVH file")
+      ->type_name("")
+      ->required();
+  add_path(app, "-o,--output", conversion.output, "A .fbx, .glb, .gltf, .vrm, .vrma or .bvh file")
+      ->required();
+  app.add_option("--clip", conversion.clip, "Take only this clip")->type_name("NAME");
+  add_no_mesh(app, conversion.meshes);
 }
 
 void add_rigged_file(CLI::App& app, std::string& file, RigChoice& rig) {
@@ -315,6 +336,7 @@ int parse_and_run(int argc, char** argv) {
   app.require_subcommand(0, 1);
   Action action;
   add_retarget(app, action);
+  add_convert(app, action);
   add_inspect(app, action);
   add_map(app, action);
   add_check(app, action);

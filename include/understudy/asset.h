@@ -53,6 +53,9 @@ struct Asset {
 struct ReadOptions {
   bool clips = true;   ///< False leaves `clips` empty; `takes` is filled either way.
   bool meshes = true;  ///< False leaves `meshes` empty; the file's skins are read either way.
+  /// Reads UVs, vertex colours, blend shapes and textures too, and the meshes that follow no joint.
+  /// The warnings then list what the file has and an Asset cannot hold.
+  bool appearance = false;
 };
 
 /// Reads FBX, glTF, GLB, VRM or BVH, going by the content and not the extension. Throws Error.
@@ -60,6 +63,7 @@ struct ReadOptions {
 
 struct WriteOptions {
   bool keep_clips = false;  ///< Keep the character's own animations beside the new ones.
+  bool meshes = true;       ///< False writes the hierarchy and the clips alone.
 };
 
 struct WriteReport {
@@ -68,7 +72,9 @@ struct WriteReport {
 };
 
 /// Writes `character` with `clips`, which are on its skeleton, in the format of `path`'s
-/// extension. The file is written whole or not at all. Throws Error.
+/// extension: .fbx, .glb, .gltf, .vrm, .vrma or .bvh. In its own format the character's document is
+/// kept; in another, the warnings list what is not carried. For .vrma it needs `stated_slots`, and
+/// a T-pose as its rest. The file is written whole or not at all. Throws Error.
 WriteReport write_asset(const std::filesystem::path& path, const Asset& character,
                         std::span<const Clip> clips, const WriteOptions& options = {});
 

@@ -1,10 +1,11 @@
 #pragma once
 #include <cstdint>
 #include <glm/mat4x4.hpp>
-#include <glm/vec3.hpp>
-#include <glm/vec4.hpp>
+#include <glm/vec2.hpp>
 #include <string>
 #include <vector>
+
+#include "understudy/material.h"
 
 namespace understudy {
 
@@ -13,7 +14,7 @@ struct Skin {
   std::vector<int> joints;       ///< Nodes of the skeleton.
   std::vector<glm::dmat4> bind;  ///< World matrix of each joint in the bind pose.
   /// True where the file has no skin, and this one stands for a mesh parented to a joint. Its bind
-  /// is then the node pose.
+  /// is then the node pose. With no joint at all, the mesh stays where it is.
   bool rigid = false;
 };
 
@@ -24,10 +25,17 @@ struct Influence {
 
 /// A stretch of a mesh's triangles that shares one material.
 struct Surface {
-  std::string material;
-  glm::vec4 base_colour{0.8F, 0.8F, 0.8F, 1.0F};  ///< Linear RGBA.
+  Material material;
   std::uint32_t first_triangle = 0;
   std::uint32_t triangle_count = 0;
+};
+
+/// A blend shape.
+struct Morph {
+  std::string name;
+  float weight = 0.0F;                  ///< When no curve drives it.
+  std::vector<std::uint32_t> vertices;  ///< Those that it moves, in rising order.
+  std::vector<glm::vec3> offsets;       ///< For each of those, in the space of the positions.
 };
 
 /// A vertex in a pose is the weighted sum of `joint world * inverse(bind) * position`.
@@ -42,6 +50,11 @@ struct Mesh {
   /// Its weights sum to 1; an unweighted vertex owns none.
   std::vector<std::uint32_t> influence_starts;
   std::vector<Influence> influences;
+
+  // Read only with ReadOptions::appearance, like the textures of the materials.
+  std::vector<std::vector<glm::vec2>> uvs;  ///< Sets of one per position; (0, 0) is the top left.
+  std::vector<glm::vec4> colours;           ///< Linear RGBA; one per position, or none.
+  std::vector<Morph> morphs;
 };
 
 }  // namespace understudy

@@ -78,6 +78,7 @@ def add_floor(square: float) -> None:
     """A chequerboard at height 0, against which a sliding foot shows."""
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=121, y_subdivisions=121, size=121 * square)
     floor = bpy.context.object
+    floor.display.show_shadows = False  # It would speckle itself.
     paint(floor.data, (2.0, 2.0, 1.9), (1.7, 1.7, 1.62))
     for face in floor.data.polygons:
         face.material_index = face.index % 2

@@ -1,11 +1,21 @@
 // What the readers and writers of all formats have in common.
 #pragma once
 #include <filesystem>
+#include <mutex>
+#include <optional>
 #include <span>
 
 #include "understudy/asset.h"
 
 namespace understudy {
+
+/// A joint to put between a node of the skeleton and its children, with no transform of its own.
+struct NewRoot {
+  std::string name;
+  int parent = kNoNode;
+  std::vector<int> children;
+  glm::dmat4 bind{1.0};  ///< Its world matrix.
+};
 
 /// Each format derives its own, and its writer casts back to it.
 class Document {
@@ -16,6 +26,23 @@ class Document {
   Document& operator=(const Document&) = delete;
   Document& operator=(Document&&) = delete;
   virtual ~Document() = default;
+
+  /// The asset, without its `document`. The skeleton is the same for any options. Throws Error.
+  [[nodiscard]] virtual Asset read(const ReadOptions& options) const = 0;
+  /// A copy with `root` in the hierarchy and the skins; null if this version cannot be edited.
+  [[nodiscard]] virtual std::shared_ptr<const Document> with_root(const NewRoot& root) const = 0;
+
+  /// The asset with its appearance and no clips. It is read once, however many files a batch
+  /// writes.
+  [[nodiscard]] const Asset& with_appearance() const {
+    const std::scoped_lock lock(mutex_);
+    if (!with_appearance_) with_appearance_ = read({.clips = false, .appearance = true});
+    return *with_appearance_;
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable std::optional<Asset> with_appearance_;
 };
 
 /// A writer turns this into bytes. The clips are known to fit the skeleton and to be finite.

@@ -1,4 +1,6 @@
 // Picks the reader by content and the writer by extension.
+#include <algorithm>
+
 #include "core/clip_check.h"
 #include "core/fail.h"
 #include "core/files.h"
@@ -24,9 +26,12 @@ Asset parse(std::string bytes, const fs::path& path, const ReadOptions& options)
 std::string serialise(const WriteRequest& request, WriteReport& report) {
   const std::string extension = lower_case(path_to_utf8(request.path.extension()));
   if (extension == ".fbx") return fbx::write(request, report);
-  if (extension == ".glb" || extension == ".vrm") return gltf::write(request, report);
+  if (extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".vrma") {
+    return gltf::write(request, report);
+  }
   if (extension == ".bvh") return bvh::write(request, report);
-  fail(ErrorKind::Usage, "'{}' files cannot be written; use .fbx, .glb, .vrm or .bvh", extension);
+  fail(ErrorKind::Usage, "'{}' files cannot be written; use .fbx, .glb, .gltf, .vrm, .vrma or .bvh",
+       extension);
 }
 
 }  // namespace
@@ -45,6 +50,12 @@ std::vector<SideFile> side_files(const Asset& asset) {
 WriteReport write_asset(const fs::path& path, const Asset& character, std::span<const Clip> clips,
                         const WriteOptions& options) {
   WriteReport report;
+  const auto has_curves = [](const Clip& clip) { return !clip.curves.empty(); };
+  if (!options.meshes &&
+      (std::ranges::any_of(clips, has_curves) ||
+       (options.keep_clips && std::ranges::any_of(character.clips, has_curves)))) {
+    report.warnings.emplace_back("not carried over: blend-shape curves, which need their meshes");
+  }
   write_file(path, naming_file(path_to_utf8(path), [&] {
                for (const Clip& clip : clips) check_clip(clip, character.skeleton);
                return serialise({character, clips, options, path}, report);

@@ -119,7 +119,7 @@ std::vector<glm::vec3> posed_normals(const Mesh& mesh, const Skin& skin, const P
 bool has_colours(const Asset& asset) {
   return std::ranges::any_of(asset.meshes, [](const Mesh& mesh) {
     return std::ranges::any_of(mesh.surfaces, [](const Surface& surface) {
-      const glm::vec4& c = surface.base_colour;
+      const glm::vec4& c = surface.material.base_colour;
       return std::max({c.r, c.g, c.b}) - std::min({c.r, c.g, c.b}) > 0.08F;
     });
   });
@@ -138,7 +138,7 @@ void add_mesh(Model& model, const Performance& body, const Mesh& mesh, const Pos
     return mesh.influence_starts[vertex] != mesh.influence_starts[vertex + 1];
   };
   for (const Surface& surface : mesh.surfaces) {
-    const glm::vec3 own(surface.base_colour);
+    const glm::vec3 own(surface.material.base_colour);
     const glm::vec3 colour = tint ? *tint * (0.6F + 0.5F * own) : 0.02F + 0.85F * own;
     for (const glm::uvec3& t :
          std::span(mesh.triangles).subspan(surface.first_triangle, surface.triangle_count)) {

@@ -1,36 +1,12 @@
 #include "preview/picture.h"
 
-#include <libdeflate.h>
+#include <stb/stb_easy_font.h>
 
 #include <algorithm>
-#include <cstdlib>
 #include <glm/common.hpp>
 #include <glm/exponential.hpp>
-#include <memory>
 
-namespace {
-
-/// stb's own deflate is slow and loose. It frees what this returns.
-unsigned char* deflate_for_png(const unsigned char* data, int size, int* packed_size, int level) {
-  const std::unique_ptr<libdeflate_compressor, decltype(&libdeflate_free_compressor)> compressor(
-      libdeflate_alloc_compressor(level), libdeflate_free_compressor);
-  if (!compressor) return nullptr;
-  const std::size_t room = libdeflate_zlib_compress_bound(compressor.get(), size);
-  auto* packed = static_cast<unsigned char*>(std::malloc(room));
-  if (packed == nullptr) return nullptr;
-  *packed_size =
-      static_cast<int>(libdeflate_zlib_compress(compressor.get(), data, size, packed, room));
-  return packed;
-}
-
-}  // namespace
-
-#define STB_IMAGE_WRITE_IMPLEMENTATION
-#define STB_IMAGE_WRITE_STATIC
-#define STBI_WRITE_NO_STDIO
-#define STBIW_ZLIB_COMPRESS deflate_for_png
-#include <stb/stb_easy_font.h>
-#include <stb/stb_image_write.h>
+#include "core/png.h"
 
 namespace understudy::preview {
 namespace {
@@ -90,14 +66,7 @@ void Picture::write(int left, int top, std::string_view text, const glm::vec3& c
 }
 
 std::string Picture::to_png() const {
-  std::string png;
-  const auto append = [](void* to, void* data, int size) {
-    static_cast<std::string*>(to)->append(static_cast<const char*>(data), size);
-  };
-  if (stbi_write_png_to_func(append, &png, width_, height_, kChannels, bytes_.data(), 0) == 0) {
-    throw std::bad_alloc();
-  }
-  return png;
+  return encode_png(bytes_.data(), width_, height_, kChannels);
 }
 
 }  // namespace understudy::preview

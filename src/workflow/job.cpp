@@ -11,6 +11,7 @@
 #include "retarget/source_survey.h"
 #include "rig/joint_names.h"
 #include "workflow/outputs.h"
+#include "workflow/writing.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -181,7 +182,7 @@ class Run {
   }
 
   void write(const fs::path& path, std::span<const Clip> clips) {
-    const WriteReport written = write_asset(path, character_.asset, clips, job_.write);
+    const WriteReport written = write_character(path, character_, clips, job_.write);
     report_.clips_left_out = written.clips_left_out;
     note_all(character_.asset.file.path, written.warnings);
   }

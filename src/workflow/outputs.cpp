@@ -120,14 +120,6 @@ std::string safe_file_name(std::string_view name) {
   return safe.empty() ? "clip" : safe;
 }
 
-std::string UniqueNames::take(const std::string& wanted) {
-  std::string name = wanted;
-  for (int count = 2; !taken_.insert(lower_case(name)).second; ++count) {
-    name = fmt::format("{}_{}", wanted, count);
-  }
-  return name;
-}
-
 void key_alike(std::span<Clip> clips, const Skeleton& skeleton) {
   for (int node = 0; node < skeleton.size(); ++node) {
     const Transform& rest = skeleton.nodes[node].rest;

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "core/unique_names.h"
 #include "understudy/asset.h"
 
 namespace understudy {
@@ -30,15 +31,6 @@ std::string telling_name(const std::string& take, const std::filesystem::path& f
 
 /// `name` as one file name that every system accepts.
 std::string safe_file_name(std::string_view name);
-
-/// Hands out names that differ from one another even where case is ignored.
-class UniqueNames {
- public:
-  std::string take(const std::string& wanted);
-
- private:
-  std::set<std::string> taken_;
-};
 
 /// Gives every clip the same keyed parts, since engines let an unkeyed bone keep its last pose.
 void key_alike(std::span<Clip> clips, const Skeleton& skeleton);

@@ -6,7 +6,9 @@ from readers import ours  # noqa: E402
 
 @pytest.fixture(scope="session")
 def samples(tmp_path_factory):
-    """A folder with runner.glb, which walks, and gardener.glb."""
+    """A folder with runner.glb, which walks, gardener.glb, and both as FBX."""
     folder = tmp_path_factory.mktemp("samples")
     ours("understudy-samples", folder)
+    for name in ("runner", "gardener"):
+        ours("understudy", "convert", folder / f"{name}.glb", "-o", folder / f"{name}.fbx")
     return folder

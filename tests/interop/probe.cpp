@@ -6,6 +6,7 @@
 #include <cstdio>
 
 #include "core/skinning.h"
+#include "formats/add_root.h"
 #include "understudy/retargeter.h"
 
 namespace understudy {
@@ -58,14 +59,16 @@ std::string describe_frame(const Asset& character, const Clip& clip, int frame) 
 
 int main(int argc, char** argv) {
   using namespace understudy;
-  if (argc != 3) {
-    std::fputs("usage: understudy-probe CLIP CHARACTER\n", stderr);
+  if (argc != 3 && argc != 4) {
+    std::fputs("usage: understudy-probe CLIP CHARACTER [OUTPUT_WITH_ADDED_ROOT]\n", stderr);
     return 2;
   }
   try {
     const Asset source = read_asset(argv[1]);
-    const Asset character = read_asset(argv[2]);
+    Asset character = read_asset(argv[2]);
+    if (argc == 4) character = add_root(character, Rig(character).mapping().node(Slot::Hips));
     const Clip clip = Retargeter(Rig(source), Rig(character)).retarget(source.clips.back()).clip;
+    if (argc == 4) write_asset(argv[3], character, {&clip, 1});
     fmt::print("[{},{}]\n", describe_frame(character, clip, clip.frame_count / 3),
                describe_frame(character, clip, clip.frame_count - 1));
   } catch (const std::exception& error) {

@@ -1,4 +1,5 @@
-"""Runs inside Blender. Takes a JSON list of {file, times, out}, and saves what each file shows."""
+"""Runs inside Blender. Takes a JSON list of {file, times, render, out}, and saves
+what each file shows."""
 
 import json
 import sys
@@ -33,12 +34,49 @@ def frame_at(seconds):
     return {"joints": joints, "vertices": [p for mesh in meshes for p in vertices_of(mesh)]}
 
 
+def show_base_colours():
+    for material in bpy.data.materials:
+        tree = material.node_tree
+        nodes = {node.type: node for node in (tree.nodes if tree else [])}
+        if "BSDF_PRINCIPLED" not in nodes:
+            continue
+        colour = nodes["BSDF_PRINCIPLED"].inputs["Base Color"]
+        glow = tree.nodes.new("ShaderNodeEmission")
+        glow.inputs[0].default_value = colour.default_value
+        if colour.links:
+            tree.links.new(colour.links[0].from_socket, glow.inputs[0])
+        tree.links.new(glow.outputs[0], nodes["OUTPUT_MATERIAL"].inputs[0])
+
+
+def render(frame, path):
+    """The unlit colours from the front, as rows of RGBA."""
+    points = np.array(frame["vertices"])
+    x, y, _ = (points.min(0) + points.max(0)) / 2
+    size = np.ptp(points, axis=0).max()
+    scene = bpy.context.scene
+    bpy.ops.object.camera_add(
+        location=(x, -points[:, 2].max() - size, y), rotation=(np.pi / 2, 0, 0)
+    )
+    scene.camera = bpy.context.object
+    lens = scene.camera.data
+    lens.type, lens.ortho_scale, lens.clip_end = "ORTHO", size, 3 * size
+    show_base_colours()
+    scene.render.engine = "CYCLES"
+    scene.cycles.samples, scene.cycles.max_bounces, scene.cycles.use_denoising = 4, 0, False
+    scene.view_settings.view_transform = "Standard"
+    scene.render.film_transparent = True
+    scene.render.resolution_x = scene.render.resolution_y = 192
+    scene.render.filepath = str(path)
+    bpy.ops.render.render(write_still=True)
+    return np.reshape(bpy.data.images.load(str(path)).pixels[:], (-1, 4)).tolist()
+
+
 def read(file, times):
     armature = importing.open_file(Path(file))
-    importing.play(armature)
+    end = importing.play(armature)
     meshes = [thing.data for thing in importing.objects_of("MESH")]
     return {
-        "frames": [frame_at(seconds) for seconds in times],
+        "frames": [frame_at(end if seconds == "end" else seconds) for seconds in times],
         "triangles": sum(len(mesh.loops) - 2 * len(mesh.polygons) for mesh in meshes),
         "parents": {bone.name: bone.parent and bone.parent.name for bone in armature.data.bones},
         "shapes": sorted({b.name for key in bpy.data.shape_keys for b in key.key_blocks[1:]}),
@@ -49,6 +87,8 @@ def read(file, times):
 for job in json.loads(sys.argv[-1]):
     try:
         seen = read(job["file"], job["times"])
+        if job["render"]:
+            seen["pixels"] = render(seen["frames"][-1], Path(job["out"]).with_suffix(".png"))
     except Exception as error:  # One bad file fails its own test, and not the others.
         seen = {"error": repr(error)}
     Path(job["out"]).write_text(json.dumps(seen))

@@ -29,14 +29,18 @@ async function pose() {
   const mixer = new three.AnimationMixer(scene);
   const point = new three.Vector3();
   const frames = times.map((seconds) => {
-    const action = mixer.clipAction(animations[0]).reset().setLoop(three.LoopOnce).play();
-    action.clampWhenFinished = true;
-    mixer.setTime(Number(seconds));
+    mixer.stopAllAction();
+    if (seconds !== "rest") {
+      mixer.clipAction(animations[0]).setLoop(three.LoopOnce).play().clampWhenFinished = true;
+      mixer.setTime(Number(seconds));
+    }
     scene.updateMatrixWorld(true);
     const frame = { joints: {}, vertices: [] };
     scene.traverse((thing) => {
       frame.joints[thing.userData.name] = thing.getWorldPosition(point).toArray();
-      for (let at = 0; thing.isMesh && at < thing.geometry.attributes.position.count; ++at) {
+      if (!thing.isMesh) return;
+      const { index, attributes } = thing.geometry;
+      for (const at of index ? new Set(index.array) : Array(attributes.position.count).keys()) {
         frame.vertices.push(thing.localToWorld(thing.getVertexPosition(at, point)).toArray());
       }
     });

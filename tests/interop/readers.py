@@ -28,15 +28,20 @@ def ours(program, *arguments):
     return run(ROOT / "build" / "bin" / program, *arguments)
 
 
-def probe(clip, character):
+def probe(*files):
     """Two frames of the retargeted character, as they are in memory."""
-    return json.loads(ours("understudy-probe", clip, character).stdout)
+    return json.loads(ours("understudy-probe", *files).stdout)
 
 
-def in_blender(jobs, folder):
+def in_blender(jobs, folder, render=False):
     """What Blender shows for each (file, times), from one launch."""
     tasks = [
-        {"file": str(file), "times": times, "out": str(folder / f"blender-{index}.json")}
+        {
+            "file": str(file),
+            "times": times,
+            "render": render,
+            "out": str(folder / f"blender-{index}.json"),
+        }
         for index, (file, times) in enumerate(jobs)
     ]
     script = ["--python-exit-code", "1", "--python", HERE / "read_in_blender.py"]

@@ -7,13 +7,23 @@ import pytest
 import readers
 from readers import CORPUS, TOLERANCE, joint_error, needs_corpus, vertex_error
 
-# A character, and the extension of the output. One with a folder in its name is from the corpus.
+# A character, the output's extension, and whether a root is added. A name with a folder in it is
+# from the corpus.
 CASES = [
-    ("gardener.glb", ".glb"),
-    ("characters/ue4-mannequin.fbx", ".fbx"),  # Binary, Z up.
-    ("characters/lafan1-model-ascii.fbx", ".fbx"),
-    ("characters/mixamo-soldier.glb", ".glb"),  # Two skins below a scaled container.
-    ("characters/vrm0-cryptovoxels.vrm", ".vrm"),
+    ("gardener.glb", ".gltf", ""),
+    ("gardener.glb", ".fbx", ""),
+    ("gardener.fbx", ".fbx", ""),
+    ("gardener.fbx", ".glb", ""),
+    ("runner.glb", ".glb", "root"),
+    ("runner.fbx", ".fbx", "root"),
+    ("characters/ue4-mannequin.fbx", ".fbx", ""),  # Binary, Z up.
+    ("characters/ue4-mannequin.fbx", ".glb", ""),
+    ("characters/lafan1-model-ascii.fbx", ".fbx", ""),
+    ("characters/mixamo-samba-dancing.fbx", ".fbx", "root"),
+    ("characters/mixamo-soldier.glb", ".glb", ""),  # Two skins below a scaled container.
+    ("characters/mixamo-soldier.glb", ".glb", "root"),
+    ("characters/mixamo-soldier.glb", ".fbx", ""),
+    ("characters/vrm0-cryptovoxels.vrm", ".vrm", ""),
 ]
 
 
@@ -33,7 +43,7 @@ def cases(*extensions):
     return pytest.mark.parametrize(
         "case",
         [
-            pytest.param(case, id=">".join(case), marks=[needs_corpus] * ("/" in case[0]))
+            pytest.param(case, id="".join(case), marks=[needs_corpus] * ("/" in case[0]))
             for case in CASES
             if not extensions or case[1] in extensions
         ],
@@ -45,13 +55,15 @@ def results(samples, tmp_path_factory):
     folder = tmp_path_factory.mktemp("retargeted")
     clip = samples / "runner.glb"
     found = {}
-    for name, extension in CASES:
+    for name, extension, root in CASES:
         if "/" in name and not CORPUS.exists():
             continue
         character = (CORPUS if "/" in name else samples) / name
-        file = folder / (character.stem + extension)
-        readers.ours("understudy", "retarget", clip, "--to", character, "-o", file)
-        found[name, extension] = Result(character, file, readers.probe(clip, character))
+        file = folder / f"{len(found)}{extension}"
+        if not root:
+            readers.ours("understudy", "retarget", clip, "--to", character, "-o", file)
+        frames = readers.probe(clip, character, *[file] * bool(root))
+        found[name, extension, root] = Result(character, file, frames)
     seen = readers.in_blender([(result.file, result.times) for result in found.values()], folder)
     for result, shown in zip(found.values(), seen):
         result.blender = shown
@@ -63,6 +75,10 @@ def test_blender(results, case):
     result = results[case]
     assert joint_error(result.blender, result.frames) < TOLERANCE
     assert vertex_error(result.blender, result.frames) < TOLERANCE
+    if case[2]:
+        assert [bone for bone, parent in result.blender["parents"].items() if not parent] == [
+            "root"
+        ]
 
 
 @cases(".fbx")
@@ -74,7 +90,7 @@ def test_autodesk_sdk(results, case):
     assert vertex_error(seen, result.frames, "four_weights") < TOLERANCE
 
 
-@cases(".glb", ".vrm")
+@cases(".glb", ".gltf", ".vrm")
 def test_three_js(results, case):
     result = results[case]
     seen = readers.in_three(result.file, result.times)
@@ -83,10 +99,11 @@ def test_three_js(results, case):
     assert vertex_error(seen, result.frames, "four_weights") < TOLERANCE
 
 
-@cases(".glb", ".vrm")
+@cases(".glb", ".gltf", ".vrm")
 def test_the_validator_finds_no_error_that_the_character_lacks(results, case):
     result = results[case]
-    own = readers.validator_errors(result.character) if "/" in case[0] else set()
+    may_have_faults = "/" in case[0] and result.character.suffix != ".fbx"
+    own = readers.validator_errors(result.character) if may_have_faults else set()
     assert readers.validator_errors(result.file) <= own
 
 

@@ -66,7 +66,7 @@ TEST(Preview, NearHidesFarAndEdgesAreBlended) {
 TEST(Preview, TheSourceStandsAboveTheResultInItsMaterials) {
   Walker result({}, {.mesh = true});
   for (Mesh& mesh : result.asset.meshes) {
-    for (Surface& surface : mesh.surfaces) surface.base_colour = {0.0F, 1.0F, 0.0F, 1.0F};
+    for (Surface& surface : mesh.surfaces) surface.material.base_colour = {0.0F, 1.0F, 0.0F, 1.0F};
   }
   const Walker source;
   const Decoded image(preview::draw_sheet(

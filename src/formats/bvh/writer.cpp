@@ -9,8 +9,8 @@
 #include "core/limits.h"
 #include "core/math.h"
 #include "core/text.h"
+#include "core/unique_names.h"
 #include "formats/bvh/bvh.h"
-#include "formats/unique_names.h"
 
 namespace understudy::bvh {
 namespace {
@@ -58,13 +58,13 @@ std::vector<Joint> fold_skeleton(const Asset& character, const Pose& rest) {
     }
     nearest[index] = static_cast<int>(joints.size());
     joints[parent].children.push_back(nearest[index]);
-    joints.push_back({.name = names.claim(safe_name(node.name, from_bvh)),
+    joints.push_back({.name = names.take(safe_name(node.name, from_bvh)),
                       .node = index,
                       .parent = parent,
                       .offset = offset});
   }
   if (joints.size() == 1) fail(ErrorKind::Unusable, "the character has no joints");
-  joints[0].name = names.claim("Root");
+  joints[0].name = names.take("Root");
   return joints;
 }
 

@@ -10,14 +10,20 @@
 namespace understudy::fbx {
 
 struct FbxDocument final : Document {
-  FbxDocument(std::string bytes, std::filesystem::path file)
-      : path(std::move(file)), scene(std::move(bytes)), stacks(read_stacks(scene)) {}
+  /// Throws Error.
+  FbxDocument(std::string bytes, std::filesystem::path file);
+
+  [[nodiscard]] Asset read(const ReadOptions& options) const override;
+  [[nodiscard]] std::shared_ptr<const Document> with_root(const NewRoot& root) const override;
+  /// FBX 6 is not, and is written anew.
+  [[nodiscard]] bool is_editable() const { return scene.tree.version >= 7000; }
 
   std::filesystem::path path;  ///< Absolute.
   Scene scene;
   std::vector<Stack> stacks;
   std::vector<int> node_models;  ///< The model of each node of the skeleton.
   std::vector<int> model_nodes;  ///< The node of each model, or kNoNode.
+  Skeleton skeleton;
 };
 
 /// Picks the models that make the skeleton, and notes them in `document`.
@@ -29,7 +35,8 @@ std::vector<Clip> bake_clips(const FbxDocument& document, ArrayDecoder& decoder)
 /// The records that hold a model's meshes: its geometries, or in FBX 6 the model itself.
 std::vector<const Object*> geometries_of(const Object& model);
 
-/// Adds the skins to `asset`, whose skeleton is read, and the meshes too if `with_meshes`.
-void read_skins(const FbxDocument& document, bool with_meshes, ArrayDecoder& decoder, Asset& asset);
+/// Adds the skins to `asset`, whose skeleton is read, and the meshes if `options` ask for them.
+void read_skins(const FbxDocument& document, const ReadOptions& options, ArrayDecoder& decoder,
+                Asset& asset);
 
 }  // namespace understudy::fbx

@@ -1,4 +1,4 @@
-// The user's document while clips are added to it.
+// The user's document while it is edited.
 #pragma once
 #include <filesystem>
 #include <set>
@@ -14,13 +14,18 @@ class Draft {
   explicit Draft(const FbxDocument& original);
 
   /// Adds an object, and returns its id. `body` has the kind and the children.
-  std::int64_t add_object(Record body, std::string_view name, std::string_view class_name);
+  std::int64_t add_object(Record body, std::string_view name, std::string_view class_name,
+                          std::string_view type = "");
   /// Connects to a property of `target` or, if `property` is empty, to the object itself.
   void connect(std::int64_t source, std::int64_t target, std::string_view property = "");
+  /// Takes out the objects with those ids, and their connections.
+  void remove(const std::set<std::int64_t>& ids);
   /// The copy of one of the original's objects.
   Record& copy_of(const Object& object);
   /// The time of a frame in the file's ticks.
   [[nodiscard]] std::int64_t ticks(const FrameRate& rate, int frame) const;
+  /// Brings the counts and the header up to date, and returns the binary file.
+  std::string to_bytes();
 
   const FbxDocument& document;
   Record root;
@@ -29,16 +34,25 @@ class Draft {
 
  private:
   std::set<std::int64_t> taken_ids_;
+  std::set<std::string_view> touched_kinds_;
   std::int64_t last_id_ = 1'000'000;
 };
 
+/// A top-level section, which is put in front of `next` if the file lacks it.
+Record& section(Record& root, std::string_view name, std::string_view next);
+
 /// Adds a property to `owner`, or sets the value of the one that it has.
-void set_property(Record& owner, std::string_view name, std::string_view type,
-                  std::string_view label, std::string_view flags, const Value& value);
+Record& set_property(Record& owner, std::string_view name, std::string_view type,
+                     std::string_view label, std::string_view flags, const Value& value);
+void set_vector_property(Record& owner, std::string_view name, std::string_view type,
+                         const glm::dvec3& value);
 void set_time_property(Record& owner, std::string_view name, std::int64_t ticks);
 
 /// Adds `clip` as a stack of one layer, with its Take.
 void add_clip(Draft& draft, const Skeleton& skeleton, const Clip& clip, const std::string& name);
+
+/// Leaves the hierarchy without its geometry, skins, shapes and materials.
+void remove_meshes(Draft& draft);
 
 /// Points the textures that lie beside the character at their files, as seen from `output`.
 void relocate_textures(Draft& draft, const std::filesystem::path& output);

@@ -6,6 +6,7 @@
 
 #include "core/fail.h"
 #include "core/text.h"
+#include "formats/fbx/materials.h"
 
 namespace understudy::fbx {
 namespace {
@@ -33,87 +34,103 @@ void place_points(const std::vector<double>& numbers, const glm::dmat4& to_asset
   }
 }
 
-/// The corner from which a fan stays inside the polygon: a concave one, if there is any.
-std::size_t fan_corner(std::span<const std::uint32_t> corners, const Mesh& mesh) {
-  if (corners.size() < 4) return 0;
-  const auto turn_at = [&](std::size_t i) {
-    const glm::vec3& here = mesh.positions[corners[i]];
-    return glm::cross(here - mesh.positions[corners[(i + corners.size() - 1) % corners.size()]],
-                      mesh.positions[corners[(i + 1) % corners.size()]] - here);
+/// The first corner of `ring` that can be cut off: it is convex, and no other lies in its triangle.
+std::size_t find_ear(const Geometry& geometry, std::span<const std::uint32_t> ring) {
+  const std::size_t count = ring.size();
+  const auto at = [&](std::size_t i) {
+    return geometry.mesh.positions[geometry.corners[ring[i % count]].point];
   };
   glm::vec3 normal(0.0F);
-  for (std::size_t i = 0; i < corners.size(); ++i) normal += turn_at(i);
-  for (std::size_t i = 0; i < corners.size(); ++i) {
-    if (glm::dot(turn_at(i), normal) < 0.0F) return i;
+  for (std::size_t i = 1; i + 1 < count; ++i)
+    normal += glm::cross(at(i) - at(0), at(i + 1) - at(0));
+  const auto turns_left = [&](const glm::vec3& a, const glm::vec3& b, const glm::vec3& c) {
+    return glm::dot(glm::cross(b - a, c - a), normal) > 0.0F;
+  };
+  for (std::size_t i = 1; i <= count; ++i) {
+    const glm::vec3 a = at(i - 1);
+    const glm::vec3 b = at(i);
+    const glm::vec3 c = at(i + 1);
+    bool is_ear = turns_left(a, b, c);
+    for (std::size_t other = i + 2; is_ear && other + 1 < i + count; ++other) {
+      const glm::vec3 p = at(other);
+      is_ear = !turns_left(a, b, p) || !turns_left(b, c, p) || turns_left(a, c, p);
+    }
+    if (is_ear) return i % count;
   }
-  return 0;
+  return 1;
 }
 
-void add_fan(std::span<const std::uint32_t> corners, const Mesh& mesh,
-             std::vector<glm::uvec3>& triangles) {
-  const std::size_t hub = fan_corner(corners, mesh);
-  for (std::size_t i = 1; i + 1 < corners.size(); ++i) {
-    triangles.emplace_back(corners[hub], corners[(hub + i) % corners.size()],
-                           corners[(hub + i + 1) % corners.size()]);
+/// Uses `ring` up.
+void clip_ears(const Geometry& geometry, std::vector<std::uint32_t>& ring,
+               std::vector<glm::uvec3>& triangles) {
+  constexpr std::size_t kMostCorners = 128;  // The search is cubic; larger polygons become fans.
+  while (ring.size() > 3 && ring.size() <= kMostCorners) {
+    const std::size_t ear = find_ear(geometry, ring);
+    triangles.emplace_back(ring[(ear + ring.size() - 1) % ring.size()], ring[ear],
+                           ring[(ear + 1) % ring.size()]);
+    ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(ear));
+  }
+  for (std::size_t i = 1; i + 1 < ring.size(); ++i) {
+    triangles.emplace_back(ring[0], ring[i], ring[i + 1]);
   }
 }
 
-/// The triangles of each material index.
-std::map<int, std::vector<glm::uvec3>> triangulate(const Record& geometry, const Mesh& mesh,
-                                                   bool mirrored, ArrayDecoder& decoder) {
-  const Record& layer = geometry.child("LayerElementMaterial");
+/// Fills the corners, and returns the triangles of each material index.
+std::map<int, std::vector<glm::uvec3>> triangulate(Geometry& geometry, ArrayDecoder& decoder) {
+  const Record& record = *geometry.object->record;
+  const Record& layer = record.child("LayerElementMaterial");
   auto materials = decoder.numbers<std::int32_t>(layer.child("Materials"));
   if (materials.empty() || layer.child("MappingInformationType").text() == "AllSame") {
     materials.resize(1);
   }
+  const bool mirrored = glm::determinant(geometry.to_asset) < 0.0;
   std::map<int, std::vector<glm::uvec3>> groups;
-  std::vector<std::uint32_t> corners;
-  std::size_t polygon = 0;
-  for (const auto index : decoder.numbers<std::int32_t>(geometry.child("PolygonVertexIndex"))) {
+  std::vector<std::uint32_t> ring;
+  std::uint32_t polygon = 0;
+  for (const auto index : decoder.numbers<std::int32_t>(record.child("PolygonVertexIndex"))) {
     // A polygon's last corner is stored with its bits flipped.
-    corners.push_back(index < 0 ? ~index : index);
-    if (corners.back() >= mesh.positions.size()) fail_mesh(mesh, "uses a point that it lacks");
+    const std::uint32_t point = index < 0 ? ~index : index;
+    if (point >= geometry.mesh.positions.size()) {
+      fail_mesh(geometry.mesh, "uses a point that it lacks");
+    }
+    ring.push_back(static_cast<std::uint32_t>(geometry.corners.size()));
+    geometry.corners.push_back({point, polygon});
     if (index >= 0) continue;
-    if (mirrored) std::ranges::reverse(corners);
-    const int material = materials[std::min(polygon++, materials.size() - 1)];
-    if (corners.size() >= 3) add_fan(corners, mesh, groups[std::clamp(material, 0, 0xFFFF)]);
-    corners.clear();
+    if (mirrored) std::ranges::reverse(ring);
+    const int material = materials[std::min<std::size_t>(polygon++, materials.size() - 1)];
+    if (ring.size() >= 3) clip_ears(geometry, ring, groups[std::clamp(material, 0, 0xFFFF)]);
+    ring.clear();
   }
   return groups;
 }
 
-Surface surface_of(const Object& material) {
-  const Properties properties = material.properties();
-  Surface surface{.material = to_utf8(material.name)};
-  const glm::dvec3 colour =
-      properties.vector("DiffuseColor", properties.vector("Diffuse", surface.base_colour));
-  if (std::isfinite(glm::dot(colour, colour))) {
-    surface.base_colour = glm::vec4(glm::clamp(colour, 0.0, 1.0), 1.0F);
-  }
-  return surface;
-}
-
 }  // namespace
 
-Mesh read_geometry(const Object& geometry, const Object& model, const glm::dmat4& world,
-                   const Space& space, ArrayDecoder& decoder) {
-  Mesh mesh{.name = to_utf8(model.name)};
+Geometry read_geometry(const Object& geometry, const Object& model, const glm::dmat4& world,
+                       const Space& space, ArrayDecoder& decoder) {
+  Geometry read{.object = &geometry,
+                .model = &model,
+                .to_asset = space.to_asset(world * geometric_transform(model.properties())),
+                .mesh = {.name = to_utf8(model.name)}};
+  Mesh& mesh = read.mesh;
   const Record& points = geometry.record->child("Vertices");
   limits::kVertices.check(points.length() / 3);
-  const glm::dmat4 to_asset = space.to_asset(world * geometric_transform(model.properties()));
-  place_points(decoder.numbers<double>(points), to_asset, space.metres_per_unit, mesh);
+  place_points(decoder.numbers<double>(points), read.to_asset, space.metres_per_unit, mesh);
 
   const std::vector<const Object*> materials = model.parts("Material");
-  const bool mirrored = glm::determinant(to_asset) < 0.0;
-  for (const auto& [material, triangles] : triangulate(*geometry.record, mesh, mirrored, decoder)) {
-    Surface surface =
-        material < std::ssize(materials) ? surface_of(*materials[material]) : Surface();
-    surface.first_triangle = static_cast<std::uint32_t>(mesh.triangles.size());
-    surface.triangle_count = static_cast<std::uint32_t>(triangles.size());
-    mesh.surfaces.push_back(std::move(surface));
-    mesh.triangles.insert(mesh.triangles.end(), triangles.begin(), triangles.end());
+  for (const auto& [index, triangles] : triangulate(read, decoder)) {
+    const Object* const material = index < std::ssize(materials) ? materials[index] : nullptr;
+    read.materials.push_back(material);
+    mesh.surfaces.push_back({material != nullptr ? plain_material(*material) : Material(),
+                             static_cast<std::uint32_t>(mesh.triangles.size()),
+                             static_cast<std::uint32_t>(triangles.size())});
+    for (const glm::uvec3& t : triangles) {
+      read.triangle_corners.push_back(t);
+      mesh.triangles.emplace_back(read.corners[t.x].point, read.corners[t.y].point,
+                                  read.corners[t.z].point);
+    }
   }
-  return mesh;
+  return read;
 }
 
 }  // namespace understudy::fbx

@@ -43,6 +43,11 @@ double Properties::real(std::string_view name, double fallback) const {
   return found.empty() ? fallback : found[0].real;
 }
 
+std::string_view Properties::text(std::string_view name) const {
+  const auto found = values(name);
+  return found.empty() || !found[0].is_text() ? "" : found[0].bytes;
+}
+
 glm::dvec3 Properties::vector(std::string_view name, const glm::dvec3& fallback) const {
   const auto found = values(name);
   return found.size() < 3 ? fallback : glm::dvec3(found[0].real, found[1].real, found[2].real);

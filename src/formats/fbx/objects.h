@@ -18,6 +18,7 @@ class Properties {
 
   [[nodiscard]] std::int64_t integer(std::string_view name, std::int64_t fallback) const;
   [[nodiscard]] double real(std::string_view name, double fallback) const;
+  [[nodiscard]] std::string_view text(std::string_view name) const;
   [[nodiscard]] glm::dvec3 vector(std::string_view name, const glm::dvec3& fallback) const;
 
  private:

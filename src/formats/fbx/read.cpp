@@ -53,11 +53,12 @@ bool recognises(std::string_view bytes) {
   }
 }
 
-Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
-  std::error_code ignored;  // Without a path, no texture is looked for.
-  auto document =
-      std::make_shared<FbxDocument>(std::move(bytes), std::filesystem::absolute(path, ignored));
-  const Scene& scene = document->scene;
+FbxDocument::FbxDocument(std::string bytes, std::filesystem::path file)
+    : path(std::move(file)), scene(std::move(bytes)), stacks(read_stacks(scene)) {
+  skeleton = read_skeleton(*this);
+}
+
+Asset FbxDocument::read(const ReadOptions& options) const {
   Asset asset{.file = {.path = path,
                        .format = Format::Fbx,
                        .version = fmt::format("FBX {} {}", scene.tree.version,
@@ -65,14 +66,23 @@ Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptio
                        .creator = creator_of(scene.tree.root),
                        .metres_per_unit = scene.space.metres_per_unit,
                        .up_axis = scene.up_axis},
-              .skeleton = read_skeleton(*document),
+              .skeleton = skeleton,
               .blend_shapes = blend_shape_names(scene),
               .constraints = constraint_names(scene),
               .warnings = scene.warnings};
-  for (const Stack& stack : document->stacks) asset.takes.push_back({stack.name, stack.has_keys()});
+  for (const Stack& stack : stacks) asset.takes.push_back({stack.name, stack.has_keys()});
   ArrayDecoder decoder;
-  if (options.clips) asset.clips = bake_clips(*document, decoder);
-  read_skins(*document, options.meshes, decoder, asset);
+  if (options.clips) asset.clips = bake_clips(*this, decoder);
+  read_skins(*this, options, decoder, asset);
+  return asset;
+}
+
+Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
+  std::error_code ignored;  // Without a path, no texture is looked for.
+  auto document =
+      std::make_shared<FbxDocument>(std::move(bytes), std::filesystem::absolute(path, ignored));
+  Asset asset = document->read(options);
+  asset.file.path = path;
   asset.document = std::move(document);
   return asset;
 }

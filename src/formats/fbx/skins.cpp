@@ -6,8 +6,7 @@
 #include <set>
 
 #include "core/fail.h"
-#include "formats/fbx/document.h"
-#include "formats/fbx/geometry.h"
+#include "formats/fbx/appearance.h"
 
 namespace understudy::fbx {
 namespace {
@@ -53,28 +52,32 @@ void normalise_weights(Mesh& mesh) {
 
 class SkinReader {
  public:
-  SkinReader(const FbxDocument& document, bool with_meshes, ArrayDecoder& decoder, Asset& asset)
+  SkinReader(const FbxDocument& document, const ReadOptions& options, ArrayDecoder& decoder,
+             Asset& asset)
       : document_(document),
         scene_(document.scene),
-        with_meshes_(with_meshes),
+        with_meshes_(options.meshes),
         decoder_(decoder),
-        asset_(asset) {}
+        asset_(asset) {
+    if (options.meshes && options.appearance) appearance_.emplace(document, decoder);
+  }
 
   void read() {
-    // For each model, the nearest one at or above it that is a joint.
+    // For each model, the nearest one at or above it that an unskinned mesh would follow.
     std::vector<int> carriers;
     for (int index = 0; index < std::ssize(scene_.models); ++index) {
       const Model& model = scene_.models[index];
       const int node = document_.model_nodes[index];
-      const bool is_joint = node != kNoNode && asset_.skeleton.nodes[node].is_joint;
+      const bool carries = node != kNoNode && (appearance_ || asset_.skeleton.nodes[node].is_joint);
       const int above = model.parent == kNoNode ? kNoNode : carriers[model.parent];
-      carriers.push_back(is_joint ? index : above);
+      carriers.push_back(carries ? index : above);
       for (const Object* geometry : geometries_of(*model.object)) {
-        if (!add_skinned(*geometry, model) && with_meshes_ && carriers.back() != kNoNode) {
-          add_rigid(*geometry, model, carriers.back());
-        }
+        const bool wanted = appearance_ ? appearance_->shows(index) : with_meshes_;
+        if (add_skinned(*geometry, model, wanted) || !wanted) continue;
+        if (appearance_ || carriers.back() != kNoNode) add_rigid(*geometry, model, carriers.back());
       }
     }
+    if (appearance_) appearance_->finish(asset_.warnings);
   }
 
  private:
@@ -122,7 +125,7 @@ class SkinReader {
   }
 
   /// Returns whether the geometry has a skin. If it has several, the first one moves the mesh.
-  bool add_skinned(const Object& geometry, const Model& model) {
+  bool add_skinned(const Object& geometry, const Model& model, bool with_mesh) {
     bool skinned = false;
     for (const Object* deformer : geometry.parts("Deformer", "Skin")) {
       if (!seen_.insert(deformer).second) return true;
@@ -136,10 +139,10 @@ class SkinReader {
       if (clusters.empty()) continue;
 
       Skin skin = make_skin(clusters);
-      if (with_meshes_ && !skinned) {
-        Mesh mesh = read_geometry(geometry, *model.object, mesh_bind, scene_.space, decoder_);
-        read_weights(clusters, mesh);
-        add_mesh(std::move(mesh));
+      if (with_mesh && !skinned) {
+        Geometry read = read_geometry(geometry, *model.object, mesh_bind, scene_.space, decoder_);
+        read_weights(clusters, read.mesh);
+        add_mesh(std::move(read));
       }
       asset_.skins.push_back(std::move(skin));
       skinned = true;
@@ -177,20 +180,24 @@ class SkinReader {
   }
 
   void add_rigid(const Object& geometry, const Model& model, int carrier) {
-    Mesh mesh =
+    if (glm::determinant(model.placement.matrix()) == 0.0) return;
+    Geometry read =
         read_geometry(geometry, *model.object, model.placement.matrix(), scene_.space, decoder_);
-    mesh.influences.assign(mesh.positions.size(), {.joint = 0, .weight = 1.0F});
+    Mesh& mesh = read.mesh;
+    Skin skin{.rigid = true};
     mesh.influence_starts.resize(mesh.positions.size() + 1);
-    std::iota(mesh.influence_starts.begin(), mesh.influence_starts.end(), 0U);
-    if (!add_mesh(std::move(mesh))) return;
-    asset_.skins.push_back(
-        {.joints = {document_.model_nodes[carrier]},
-         .bind = {scene_.space.to_asset(scene_.models[carrier].placement.matrix())},
-         .rigid = true});
+    if (carrier != kNoNode) {
+      mesh.influences.assign(mesh.positions.size(), {.joint = 0, .weight = 1.0F});
+      std::iota(mesh.influence_starts.begin(), mesh.influence_starts.end(), 0U);
+      skin.joints = {document_.model_nodes[carrier]};
+      skin.bind = {scene_.space.to_asset(scene_.models[carrier].placement.matrix())};
+    }
+    if (add_mesh(std::move(read))) asset_.skins.push_back(std::move(skin));
   }
 
   /// The mesh belongs to the next skin to be added. Returns false for an empty one.
-  bool add_mesh(Mesh mesh) {
+  bool add_mesh(Geometry read) {
+    Mesh mesh = appearance_ ? appearance_->dress(read) : std::move(read.mesh);
     if (mesh.positions.empty()) return false;
     mesh.skin = static_cast<int>(asset_.skins.size());
     asset_.meshes.push_back(std::move(mesh));
@@ -203,6 +210,7 @@ class SkinReader {
   ArrayDecoder& decoder_;
   Asset& asset_;
   std::set<const Object*> seen_;
+  std::optional<AppearanceReader> appearance_;
 };
 
 }  // namespace
@@ -212,9 +220,9 @@ std::vector<const Object*> geometries_of(const Object& model) {
   return model.parts("Geometry", "Mesh");
 }
 
-void read_skins(const FbxDocument& document, bool with_meshes, ArrayDecoder& decoder,
+void read_skins(const FbxDocument& document, const ReadOptions& options, ArrayDecoder& decoder,
                 Asset& asset) {
-  SkinReader(document, with_meshes, decoder, asset).read();
+  SkinReader(document, options, decoder, asset).read();
 }
 
 }  // namespace understudy::fbx

@@ -4,25 +4,13 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "formats/fbx/draft.h"
+#include "formats/fbx/materials.h"
 #include "formats/side_files.h"
 
 namespace understudy::fbx {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::optional<fs::path> find_texture(const Record& texture, const fs::path& character) {
-  const std::string media_folder = path_to_utf8(character.stem()) + ".fbm/";
-  for (const std::string_view field : {"RelativeFilename", "FileName", "Filename"}) {
-    const std::string named = to_utf8(texture.child(field).text());
-    const std::string bare = named.substr(named.find_last_of("/\\") + 1);
-    if (bare.empty()) continue;
-    for (const std::string& candidate : {named, bare, media_folder + bare}) {
-      if (auto found = find_side_file(character, candidate)) return found;
-    }
-  }
-  return std::nullopt;
-}
 
 void set_paths(Record& texture, const Value& absolute, const Value& relative) {
   for (Record& field : texture.children) {
@@ -52,7 +40,7 @@ std::vector<SideFile> side_files(const Document& document) {
     }
     std::ranges::replace(name, '\\', '/');
     if (!texture.child("Content").values.empty()) embedded.insert(name);
-    if (!name.empty()) files.push_back({name, find_texture(texture, fbx.path).value_or("")});
+    if (!name.empty()) files.push_back({name, find_texture_file(texture, fbx.path).value_or("")});
   }
   std::erase_if(files, [&](const SideFile& file) {
     return file.found.empty() && embedded.contains(file.name);
@@ -65,7 +53,7 @@ void relocate_textures(Draft& draft, const fs::path& output) {
   const fs::path folder = fs::absolute(output, error).parent_path();
   for (Record& object : draft.root.ensure("Objects").children) {
     if (object.name != "Texture" && object.name != "Video") continue;
-    const auto file = find_texture(object, draft.document.path);
+    const auto file = find_texture_file(object, draft.document.path);
     if (!file) continue;
     const fs::path relative = fs::relative(*file, folder, error);
     set_paths(object, draft.arena.text(path_to_utf8(*file)),

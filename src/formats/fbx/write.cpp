@@ -4,8 +4,8 @@
 #include <set>
 
 #include "core/fail.h"
-#include "formats/fbx/draft.h"
-#include "formats/fbx/encoding.h"
+#include "core/unique_names.h"
+#include "formats/fbx/build.h"
 #include "formats/fbx/fbx.h"
 
 namespace understudy::fbx {
@@ -14,79 +14,13 @@ namespace {
 constexpr std::array<std::string_view, 4> kAnimationKinds{"AnimationStack", "AnimationLayer",
                                                           "AnimationCurveNode", "AnimationCurve"};
 
-const FbxDocument& document_of(const Asset& character) {
-  const auto* document = dynamic_cast<const FbxDocument*>(character.document.get());
-  if (document == nullptr) {
-    const Format format = character.file.format;
-    const bool gltf = format == Format::Gltf || format == Format::Vrm;
-    fail(ErrorKind::Unsupported, "only an FBX character can be written as FBX; use {} for this one",
-         gltf ? (format == Format::Vrm ? ".vrm, .glb or .bvh" : ".glb or .bvh") : ".bvh");
-  }
-  if (document->scene.tree.version < 7000) {
-    fail(ErrorKind::Unsupported,
-         "clips cannot be added to an {} character; save it as FBX 7 (2011 or later), or use .bvh",
-         character.file.version);
-  }
-  if (document->node_models.size() != character.skeleton.nodes.size()) {
-    fail(ErrorKind::Usage, "the character's skeleton is not the one in its file; read it again");
-  }
-  return *document;
-}
-
-void remove_animation(Record& root) {
+void remove_animation(Draft& draft) {
   std::set<std::int64_t> removed;
-  std::erase_if(root.ensure("Objects").children, [&](const Record& object) {
-    if (std::ranges::find(kAnimationKinds, object.name) == kAnimationKinds.end()) return false;
-    removed.insert(object.integer());
-    return true;
-  });
-  std::erase_if(root.ensure("Connections").children, [&](const Record& connection) {
-    return std::ranges::any_of(connection.values, [&](const Value& end) {
-      return !end.is_text() && removed.contains(end.integer);
-    });
-  });
-  root.ensure("Takes").children.clear();
-}
-
-/// A top-level section, which is put in front of `next` if the file lacks it.
-Record& section(Record& root, std::string_view name, std::string_view next) {
-  if (Record* found = root.find(name)) return *found;
-  const auto place = std::ranges::find(root.children, next, &Record::name);
-  return *root.children.insert(place, {.name = name, .has_block = true});
-}
-
-void recount_definitions(Record& root) {
-  Record& definitions = section(root, "Definitions", "Objects");
-  if (definitions.find("Version") == nullptr) definitions.add("Version", {int_value(100)});
-  if (definitions.find("Count") == nullptr) definitions.add("Count", {int_value(0)});
-  for (const std::string_view kind : kAnimationKinds) {
-    const auto count = std::ranges::count(root.child("Objects").children, kind, &Record::name);
-    const auto is_kind = [&](const Record& type) { return type.text() == kind; };
-    if (count == 0) {
-      std::erase_if(definitions.children, is_kind);
-      continue;
-    }
-    const auto found = std::ranges::find_if(definitions.children, is_kind);
-    Record& type = found != definitions.children.end()
-                       ? *found
-                       : definitions.add("ObjectType", {text_value(kind)});
-    Record& stated = type.ensure("Count");
-    stated = {.name = "Count", .values = {int_value(count)}};
+  for (const Record& object : draft.root.child("Objects").children) {
+    if (std::ranges::count(kAnimationKinds, object.name) > 0) removed.insert(object.integer());
   }
-  std::int64_t total = 0;
-  for (const Record& type : definitions.children) {
-    total += static_cast<std::int32_t>(type.child("Count").integer());
-  }
-  definitions.ensure("Count").values = {int_value(total)};
-}
-
-/// Text files name their creator in the header only; binary ones repeat it at the top level.
-void complete_header(Record& root) {
-  if (root.find("Creator") == nullptr) {
-    const Value creator = text_value(root.child("FBXHeaderExtension").child("Creator").text());
-    root.children.insert(root.children.begin() + 1, {.name = "Creator", .values = {creator}});
-  }
-  set_file_identity(root);
+  draft.remove(removed);
+  draft.root.ensure("Takes").children.clear();
 }
 
 void set_active_take(Draft& draft, const std::string& name) {
@@ -117,7 +51,8 @@ void set_time_line(Draft& draft, std::span<const Clip> clips, bool keeps_keys,
         "states the highest, and every clip keeps its timing",
         lowest.per_second(), highest.per_second()));
   }
-  Record& settings = section(draft.root, "GlobalSettings", "Definitions");
+  Record& settings = section(draft.root, "GlobalSettings",
+                             draft.root.find("Definitions") != nullptr ? "Definitions" : "Objects");
   set_property(settings, "TimeMode", "enum", "", "", int_value(time_mode_of(highest)));
   set_property(settings, "CustomFrameRate", "double", "Number", "",
                real_value(highest.per_second()));
@@ -125,38 +60,26 @@ void set_time_line(Draft& draft, std::span<const Clip> clips, bool keeps_keys,
   set_time_property(settings, "TimeSpanStop", stop);
 }
 
-std::string unique_name(const std::string& wanted, std::set<std::string>& taken) {
-  std::string base = wanted.empty() ? "Take" : wanted;
-  std::ranges::replace(base, '\0', '_');  // It would be read as the end of the name.
-  std::string name = base;
-  for (int number = 2; !taken.insert(name).second; ++number) {
-    name = fmt::format("{}_{}", base, number);
-  }
-  return name;
-}
-
-}  // namespace
-
-std::string write(const WriteRequest& request, WriteReport& report) {
-  const FbxDocument& document = document_of(request.character);
-  Draft draft(document);
-  const auto own_clips = static_cast<int>(std::ranges::count_if(document.stacks, &Stack::has_keys));
-  std::set<std::string> names;
-  if (request.options.keep_clips) {
-    for (const Stack& stack : document.stacks) names.insert(stack.name);
+void add_takes(Draft& draft, const Skeleton& skeleton, std::span<const Clip> clips, bool keep_own,
+               WriteReport& report) {
+  const std::vector<Stack>& stacks = draft.document.stacks;
+  UniqueNames names;
+  if (keep_own) {
+    for (const Stack& stack : stacks) names.take(stack.name);
   } else {
-    remove_animation(draft.root);
+    remove_animation(draft);
     set_active_take(draft, "");
-    report.clips_left_out = own_clips;
   }
-  for (const Clip& clip : request.clips) {
-    const std::string name = unique_name(clip.name, names);
+  for (const Clip& clip : clips) {
+    std::string name = clip.name.empty() ? "Take" : clip.name;
+    std::ranges::replace(name, '\0', '_');  // It would be read as the end of the name.
+    name = names.take(name);
     if (name != clip.name) {
       report.warnings.push_back(
           fmt::format("clip '{}' is written as '{}'", shown(clip.name), shown(name)));
     }
-    add_clip(draft, request.character.skeleton, clip, name);
-    if (&clip == &request.clips.front()) set_active_take(draft, name);
+    add_clip(draft, skeleton, clip, name);
+    if (&clip == &clips.front()) set_active_take(draft, name);
   }
   if (!draft.unlimited_nodes.empty()) {
     report.warnings.push_back(fmt::format(
@@ -164,13 +87,54 @@ std::string write(const WriteRequest& request, WriteReport& report) {
         "switched off in the output, or Autodesk's importer would bend it",
         draft.unlimited_nodes.size(), shown(*draft.unlimited_nodes.begin())));
   }
-  recount_definitions(draft.root);
-  if (!request.clips.empty()) {
-    set_time_line(draft, request.clips, request.options.keep_clips && own_clips > 0, report);
+  if (!clips.empty()) {
+    set_time_line(draft, clips, keep_own && std::ranges::any_of(stacks, &Stack::has_keys), report);
   }
+}
+
+void bind_roots_off_centre(Rebuilt& character) {
+  const std::vector<Node>& nodes = character.skeleton.nodes;
+  const auto move_if_root = [&](int node, glm::dmat4& bind) {
+    const int parent = nodes[node].parent;
+    if (nodes[node].is_joint && (parent == kNoNode || !nodes[parent].is_joint)) {
+      bind = off_centre(bind, 1e-6);
+    }
+  };
+  for (int node = 0; node < std::ssize(nodes); ++node)
+    move_if_root(node, character.bind_pose[node]);
+  for (Skin& skin : character.skins) {
+    for (std::size_t at = 0; at < skin.joints.size(); ++at)
+      move_if_root(skin.joints[at], skin.bind[at]);
+  }
+}
+
+std::string write_anew(const WriteRequest& request, WriteReport& report) {
+  Rebuilt character = rebuild(request, report);
+  bind_roots_off_centre(character);
+  const auto document = build_document(character, request.options.meshes, report);
+  Draft draft(*document);
+  add_takes(draft, character.skeleton, character.clips, false, report);
+  return draft.to_bytes();
+}
+
+}  // namespace
+
+std::string write(const WriteRequest& request, WriteReport& report) {
+  const Asset& character = request.character;
+  const auto* document = dynamic_cast<const FbxDocument*>(character.document.get());
+  if (document == nullptr || !document->is_editable()) return write_anew(request, report);
+  if (document->node_models.size() != character.skeleton.nodes.size()) {
+    fail(ErrorKind::Usage, "the character's skeleton is not the one in its file; read it again");
+  }
+  if (!request.options.keep_clips) {
+    report.clips_left_out =
+        static_cast<int>(std::ranges::count_if(document->stacks, &Stack::has_keys));
+  }
+  Draft draft(*document);
+  add_takes(draft, character.skeleton, request.clips, request.options.keep_clips, report);
+  if (!request.options.meshes) remove_meshes(draft);
   relocate_textures(draft, request.path);
-  complete_header(draft.root);
-  return to_binary(draft.root, document.scene.tree.version);
+  return draft.to_bytes();
 }
 
 }  // namespace understudy::fbx

@@ -68,13 +68,16 @@ void undo_filter(const Value& filter, std::string& bytes, std::size_t count, std
 
 }  // namespace
 
+void refuse_infinite(const Value& source, std::span<const float> values) {
+  if (!std::ranges::all_of(values, [](float value) { return std::abs(value) < 1e18F; })) {
+    source.refuse("holds a value that is infinite or not a number");
+  }
+}
+
 std::vector<float> Accessors::floats(const Value& reference, std::size_t width) {
   const Value accessor = reference.follow("accessors");
   std::vector<float> values = decode<float>(accessor, width);
-  // The bound keeps squares, and so lengths, finite too.
-  if (!std::ranges::all_of(values, [](float value) { return std::abs(value) < 1e18F; })) {
-    accessor.refuse("holds a value that is infinite or not a number");
-  }
+  refuse_infinite(accessor, values);
   return values;
 }
 

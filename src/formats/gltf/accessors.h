@@ -20,6 +20,9 @@ class Accessors {
   void refuse_required_extensions(const Value& object) const;
   /// Counts memory that is about to be taken towards the limit.
   void spend(double bytes);
+  /// The bytes of the buffer view that `reference` names, decompressed.
+  std::string_view view_bytes(const Value& reference);
+  [[nodiscard]] const GltfDocument& document() const { return document_; }
 
  private:
   template <typename Number>
@@ -27,7 +30,6 @@ class Accessors {
   template <typename Number>
   void copy_elements(const Value& source, const Value& format, std::size_t width,
                      std::span<Number> values);
-  std::string_view view_bytes(const Value& reference);
   [[nodiscard]] std::string_view buffer_range(const Value& range) const;
   std::string decompress(const Value& compression);
 
@@ -35,5 +37,8 @@ class Accessors {
   std::map<std::size_t, std::string> decompressed_;
   double spent_ = 0.0;
 };
+
+/// Throws Error, naming `source`, unless the values and their squares are finite.
+void refuse_infinite(const Value& source, std::span<const float> values);
 
 }  // namespace understudy::gltf

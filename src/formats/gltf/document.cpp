@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "formats/gltf/nodes.h"
 #include "formats/side_files.h"
 
 namespace understudy::gltf {
@@ -123,6 +124,7 @@ std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesy
   const std::string file = std::move(bytes);
   const Chunks chunks = file.starts_with(kGlbMagic) ? split_glb(file) : Chunks{.json = file};
   auto document = std::make_shared<GltfDocument>();
+  document->binary = file.starts_with(kGlbMagic);
   std::error_code ignored;
   document->path = std::filesystem::absolute(path, ignored);
   document->json = parse_json(chunks.json);
@@ -138,6 +140,12 @@ std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesy
                                                  : fmt::format("{}", version.number());
   if (!stated.starts_with('2')) refuse_version(stated);
   load_buffers(*document, chunks.binary);
+
+  Asset bare;
+  const NodeTree tree = read_nodes(document->root(), bare);
+  for (const std::size_t index : tree.order) {
+    if (tree.nodes[index].in_skeleton != kNoNode) document->file_nodes.push_back(index);
+  }
   return document;
 }
 

@@ -24,7 +24,11 @@ enum class Component : std::uint16_t {
   Float = 5126,
 };
 
-struct GltfDocument : Document {
+struct GltfDocument final : Document {
+  [[nodiscard]] Asset read(const ReadOptions& options) const override;
+  [[nodiscard]] std::shared_ptr<const Document> with_root(const NewRoot& added) const override;
+
+  bool binary = false;
   std::filesystem::path path;
   std::shared_ptr<const Json> json;
   /// No value where the file is missing or out of reach, and for meshopt's empty fallbacks.
@@ -34,7 +38,7 @@ struct GltfDocument : Document {
   [[nodiscard]] Value root() const { return Value(*json); }
 };
 
-/// Parses .gltf or GLB, and loads the buffers.
+/// Parses .gltf or GLB, loads the buffers and finds the skeleton. Throws Error.
 std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesystem::path& path);
 
 /// The bytes of a data URI, or of a file in `owner`'s folder or below; else no value.

@@ -16,6 +16,29 @@ void append_size(std::string& bytes, std::size_t size) {
   for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(size >> shift);
 }
 
+std::string to_base64(std::string_view bytes) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  for (std::size_t at = 0; at < bytes.size(); at += 3) {
+    const std::string_view group = bytes.substr(at, 3);
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < group.size(); ++i) {
+      bits |= std::uint32_t{static_cast<std::uint8_t>(group[i])} << (16 - (8 * i));
+    }
+    for (std::size_t i = 0; i < 4; ++i) {
+      text += i <= group.size() ? kDigits[(bits >> (18 - (6 * i))) & 63U] : '=';
+    }
+  }
+  return text;
+}
+
+void close_buffer(Draft& draft) {
+  if (draft.binary.empty()) draft.binary += '\0';  // A buffer may not be empty.
+  pad(draft.binary, '\0');
+  draft.json["buffers"][0]["byteLength"] = draft.binary.size();
+}
+
 }  // namespace
 
 std::size_t Draft::append(const char* list, Json item) {
@@ -63,10 +86,28 @@ std::size_t Draft::add_bounded_accessor(const std::vector<float>& values, std::s
   return index;
 }
 
+std::size_t Draft::add_matrices(const std::vector<glm::dmat4>& matrices) {
+  std::vector<glm::mat4> singles;
+  singles.reserve(matrices.size());
+  // Going through 4x3 makes the last row exact, as the validator demands.
+  for (const glm::dmat4& matrix : matrices) singles.emplace_back(glm::mat4x3(glm::mat4(matrix)));
+  return add_accessor(bytes_of(singles), Component::Float, 16);
+}
+
+void Draft::attach(std::size_t node, int parent) {
+  Json& list = parent == kNoNode ? json["scenes"][0]["nodes"] : json["nodes"][parent]["children"];
+  list.push_back(node);
+}
+
+std::string Draft::to_text() && {
+  close_buffer(*this);
+  limits::kFileBytes.check(binary.size() / 3 * 4);
+  json["buffers"][0]["uri"] = "data:application/octet-stream;base64," + to_base64(binary);
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
 std::string Draft::to_glb() && {
-  if (binary.empty()) binary += '\0';  // A buffer may not be empty.
-  pad(binary, '\0');
-  json["buffers"][0]["byteLength"] = binary.size();
+  close_buffer(*this);
   std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
   pad(text, ' ');
 

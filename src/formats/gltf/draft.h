@@ -2,7 +2,10 @@
 #pragma once
 #include <nlohmann/json.hpp>
 
+#include "core/fail.h"
+#include "core/text.h"
 #include "formats/gltf/document.h"
+#include "formats/rebuild.h"
 
 namespace understudy::gltf {
 
@@ -25,13 +28,19 @@ struct Draft {
   /// Adds `bytes` to buffer 0 at a multiple of four, and returns their offset.
   std::size_t add_bytes(std::string_view bytes);
   std::size_t add_view(std::string_view bytes, Use use = Use::Other);
-  /// Adds an accessor with a view of its own. `width` is 1, 3, 4 or 16 numbers an element.
+  /// Adds an accessor with a view of its own. `width` is 1 to 4 or 16 numbers an element.
   std::size_t add_accessor(std::string_view bytes, Component component, std::size_t width,
                            Use use = Use::Other);
   /// The same, with the least and greatest values that positions and key times must state.
   std::size_t add_bounded_accessor(const std::vector<float>& values, std::size_t width,
                                    Use use = Use::Other);
+  std::size_t add_matrices(const std::vector<glm::dmat4>& matrices);
+  /// Makes `node` a child of `parent`, or with kNoNode a top node of the first scene.
+  void attach(std::size_t node, int parent);
+
   std::string to_glb() &&;
+  /// One .gltf file, with buffer 0 as a data URI.
+  std::string to_text() &&;
 };
 
 /// Gives `node` a translation, rotation and scale, leaving out those that are the default.
@@ -41,10 +50,28 @@ void set_transform(Json& node, const Transform& transform);
 /// it loses its animations and the data that only they use. Every other index stays as it is.
 Draft repack(const GltfDocument& document, bool keep_clips, WriteReport& report);
 
+/// A new document with the nodes of `skeleton`, at their indices.
+Draft draft_skeleton(const Skeleton& skeleton);
+/// A new document with the skeleton and skins of a glTF character, just as they are.
+Draft draft_without_meshes(const Asset& character);
 /// A new document with the skeleton, skins and meshes of `character`.
-Draft draft_character(const Asset& character);
+Draft draft_character(const Rebuilt& character, bool with_meshes);
+/// A whole VRM Animation, from the stated slots of a character whose rest is a T-pose.
+Draft draft_vrma(const Asset& character, std::span<const Clip> clips, WriteReport& report);
 
 void add_clips(Draft& draft, const Skeleton& skeleton, std::span<const Clip> clips,
                WriteReport& report);
+
+/// Returns `edit()`. The parts of a document that the reader had no need of are unchecked until
+/// then.
+template <typename Edit>
+auto naming_damage(const Edit& edit) {
+  try {
+    return edit();
+  } catch (const Json::exception& error) {
+    fail(ErrorKind::Malformed, "the character's JSON is damaged ({}); export it again",
+         printable(error.what()));
+  }
+}
 
 }  // namespace understudy::gltf

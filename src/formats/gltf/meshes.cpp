@@ -2,30 +2,14 @@
 
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
-#include <numeric>
 
 #include "core/fail.h"
-#include "core/limits.h"
-#include "core/math.h"
 #include "core/text.h"
 #include "formats/gltf/bind_frame.h"
+#include "formats/gltf/mesh_builder.h"
 
 namespace understudy::gltf {
 namespace {
-
-std::vector<glm::dmat4> read_inverse_binds(const Value& skin, Accessors& accessors) {
-  std::vector<glm::dmat4> matrices(skin["joints"].size(), glm::dmat4(1.0));
-  const Value stated = skin["inverseBindMatrices"];
-  if (!stated) return matrices;
-  const std::vector<float> values = accessors.floats(stated, 16);
-  if (values.size() < 16 * matrices.size())
-    stated.refuse("has fewer matrices than there are joints");
-  for (std::size_t joint = 0; joint < matrices.size(); ++joint) {
-    // Going through 4x3 drops the last row, where exporters leave rounding noise.
-    matrices[joint] = glm::dmat4(glm::dmat4x3(glm::dmat4(glm::make_mat4(&values[16 * joint]))));
-  }
-  return matrices;
-}
 
 class SkinReader {
  public:
@@ -95,161 +79,38 @@ class SkinReader {
   std::vector<std::optional<glm::dmat4>> settled_;
 };
 
-/// Joins the primitives of one mesh node.
-class MeshBuilder {
- public:
-  /// `joint_count` is that of the node's skin, or none for a rigid mesh.
-  MeshBuilder(Accessors& accessors, const glm::dmat4& to_world,
-              std::optional<std::size_t> joint_count)
-      : accessors_(accessors), to_world_(to_world), joint_count_(joint_count) {
-    mesh_.influence_starts.push_back(0);
-  }
-
-  void add(const Value& primitive) {
-    const Value attributes = primitive["attributes"];
-    const std::size_t mode = primitive["mode"].whole_or(kTriangles);
-    if (!attributes["POSITION"] || mode < kTriangles || mode > kFan) return;
-    const Value positions = attributes["POSITION"].follow("accessors");
-    if (!positions["bufferView"]) accessors_.refuse_required_extensions(primitive);
-
-    // Primitives that differ only in material often share their vertices.
-    std::vector<std::size_t> sources;
-    for (const std::string_view name : attributes.keys()) {
-      sources.push_back(attributes[name].whole_or(0));
-    }
-    const auto [entry, is_new] = first_vertices_.try_emplace(sources, mesh_.positions.size());
-    const std::size_t count = positions["count"].whole();
-    if (is_new) add_vertices(attributes, count);
-    if (entry->second + count > mesh_.positions.size()) attributes.refuse("differ in length");
-
-    Surface surface = surface_of(primitive["material"]);
-    surface.first_triangle = static_cast<std::uint32_t>(mesh_.triangles.size());
-    add_triangles(primitive, mode, static_cast<std::uint32_t>(entry->second), count);
-    surface.triangle_count =
-        static_cast<std::uint32_t>(mesh_.triangles.size()) - surface.first_triangle;
-    if (surface.triangle_count > 0) mesh_.surfaces.push_back(std::move(surface));
-  }
-
-  Mesh finish() && {
-    if (mesh_.normals.size() != mesh_.positions.size()) mesh_.normals.clear();
-    return std::move(mesh_);
-  }
-
- private:
-  static constexpr std::size_t kTriangles = 4;
-  static constexpr std::size_t kStrip = 5;
-  static constexpr std::size_t kFan = 6;
-
-  static Surface surface_of(const Value& reference) {
-    if (!reference) return {};
-    const Value material = reference.follow("materials");
-    glm::dvec4 colour(1.0);
-    material["extensions"]["KHR_materials_pbrSpecularGlossiness"]["diffuseFactor"].numbers(
-        {glm::value_ptr(colour), 4});
-    material["pbrMetallicRoughness"]["baseColorFactor"].numbers({glm::value_ptr(colour), 4});
-    return {.material = std::string(material["name"].text()), .base_colour = colour};
-  }
-
-  std::vector<float> attribute(const Value& reference, std::size_t width, std::size_t count) {
-    std::vector<float> values = accessors_.floats(reference, width);
-    if (values.size() != width * count) reference.refuse("does not have one value for each vertex");
-    return values;
-  }
-
-  void add_vertices(const Value& attributes, std::size_t count) {
-    limits::kVertices.check(mesh_.positions.size() + count);
-    const std::vector<float> positions = attribute(attributes["POSITION"], 3, count);
-    for (std::size_t at = 0; at < positions.size(); at += 3) {
-      mesh_.positions.emplace_back(to_world_ * glm::dvec4(glm::make_vec3(&positions[at]), 1.0));
-    }
-    if (attributes["NORMAL"]) {
-      const glm::dmat3 turn = glm::transpose(glm::inverse(glm::dmat3(to_world_)));
-      const std::vector<float> normals = attribute(attributes["NORMAL"], 3, count);
-      for (std::size_t at = 0; at < normals.size(); at += 3) {
-        mesh_.normals.push_back(unit_or(turn * glm::dvec3(glm::make_vec3(&normals[at])), kUp));
-      }
-    }
-    add_influences(attributes, count);
-  }
-
-  void add_influences(const Value& attributes, std::size_t count) {
-    std::vector<std::vector<std::uint32_t>> joints;
-    std::vector<std::vector<float>> weights;
-    while (joint_count_) {
-      const std::string joints_name = fmt::format("JOINTS_{}", joints.size());
-      const std::string weights_name = fmt::format("WEIGHTS_{}", joints.size());
-      if (!attributes[joints_name] || !attributes[weights_name]) break;
-      weights.push_back(attribute(attributes[weights_name], 4, count));
-      joints.push_back(accessors_.integers(attributes[joints_name], 4));
-      if (joints.back().size() != 4 * count) attributes.refuse("differ in length");
-    }
-    std::vector<Influence>& influences = mesh_.influences;
-    for (std::size_t vertex = 0; vertex < count; ++vertex) {
-      if (!joint_count_) influences.push_back({0, 1.0F});
-      for (std::size_t slot = 0; slot < 4 * joints.size(); ++slot) {
-        const std::uint32_t joint = joints[slot / 4][(4 * vertex) + (slot % 4)];
-        const float weight = weights[slot / 4][(4 * vertex) + (slot % 4)];
-        if (weight <= 0.0F) continue;
-        if (joint >= *joint_count_) attributes.refuse("name a joint that the skin lacks");
-        influences.push_back({static_cast<int>(joint), weight});
-      }
-      const auto own = std::span(influences).subspan(mesh_.influence_starts.back());
-      float total = 0.0F;
-      for (const Influence& influence : own) total += influence.weight;
-      for (Influence& influence : own) influence.weight /= total;
-      mesh_.influence_starts.push_back(static_cast<std::uint32_t>(influences.size()));
-    }
-  }
-
-  void add_triangles(const Value& primitive, std::size_t mode, std::uint32_t first_vertex,
-                     std::size_t count) {
-    std::vector<std::uint32_t> corners;
-    if (const Value indices = primitive["indices"]) {
-      corners = accessors_.integers(indices, 1);
-      if (!corners.empty() && std::ranges::max(corners) >= count) {
-        indices.refuse("names a vertex that is not there");
-      }
-    } else {
-      corners.resize(count);
-      std::iota(corners.begin(), corners.end(), 0U);
-    }
-    const std::size_t step = mode == kTriangles ? 3 : 1;
-    const std::size_t most_triangles = corners.size() / step;
-    accessors_.spend(static_cast<double>(most_triangles * sizeof(glm::uvec3)));
-    const bool mirrored = glm::determinant(to_world_) < 0.0;
-    for (std::size_t at = 0; at + 2 < corners.size(); at += step) {
-      glm::uvec3 triangle(corners[mode == kFan ? 0 : at], corners[at + 1], corners[at + 2]);
-      if (mirrored != (mode == kStrip && at % 2 == 1)) std::swap(triangle.y, triangle.z);
-      mesh_.triangles.push_back(triangle + first_vertex);
-    }
-  }
-
-  Accessors& accessors_;
-  glm::dmat4 to_world_;
-  std::optional<std::size_t> joint_count_;
-  std::map<std::vector<std::size_t>, std::size_t> first_vertices_;
-  Mesh mesh_;
-};
-
 /// No value, and a warning, for a mesh in a compression that is not read.
-std::optional<Mesh> build_mesh(const Value& node, MeshBuilder builder, Asset& asset) {
-  const Value stated = node["mesh"].follow("meshes");
-  const std::string name(node["name"].text(stated["name"].text()));
+std::optional<Mesh> try_mesh(const Value& node, const MeshPlace& place, Accessors& accessors,
+                             MaterialReader& materials, Losses* losses, Asset& asset) {
   try {
-    for (const Value& primitive : stated["primitives"].items()) builder.add(primitive);
+    Mesh mesh = build_mesh(node, place, accessors, materials, losses);
+    if (!mesh.positions.empty()) return mesh;
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::Unsupported) throw;
-    asset.warnings.push_back(
-        fmt::format("mesh '{}' is not measured, though glTF output keeps it: {}", printable(name),
-                    error.what()));
-    return std::nullopt;
+    asset.warnings.push_back(fmt::format(
+        "mesh '{}' is {}: {}",
+        printable(node["name"].text(node["mesh"].follow("meshes")["name"].text())),
+        losses != nullptr ? "not carried over" : "not measured, though glTF output keeps it",
+        error.what()));
   }
-  Mesh mesh = std::move(builder).finish();
-  mesh.name = name;
-  return mesh.positions.empty() ? std::nullopt : std::optional(std::move(mesh));
+  return std::nullopt;
 }
 
 }  // namespace
+
+std::vector<glm::dmat4> read_inverse_binds(const Value& skin, Accessors& accessors) {
+  std::vector<glm::dmat4> matrices(skin["joints"].size(), glm::dmat4(1.0));
+  const Value stated = skin["inverseBindMatrices"];
+  if (!stated) return matrices;
+  const std::vector<float> values = accessors.floats(stated, 16);
+  if (values.size() < 16 * matrices.size())
+    stated.refuse("has fewer matrices than there are joints");
+  for (std::size_t joint = 0; joint < matrices.size(); ++joint) {
+    // Going through 4x3 drops the last row, where exporters leave rounding noise.
+    matrices[joint] = glm::dmat4(glm::dmat4x3(glm::dmat4(glm::make_mat4(&values[16 * joint]))));
+  }
+  return matrices;
+}
 
 std::vector<glm::dmat4> read_skins(const Value& root, const NodeTree& tree, Accessors& accessors,
                                    Asset& asset) {
@@ -269,13 +130,24 @@ std::vector<glm::dmat4> read_skins(const Value& root, const NodeTree& tree, Acce
 }
 
 void read_meshes(const Value& root, const NodeTree& tree, std::span<const glm::dmat4> bind_frames,
-                 Accessors& accessors, Asset& asset) {
-  std::vector<int> carriers(tree.nodes.size(), kNoNode);  // The nearest joint at or above.
+                 Accessors& accessors, Losses* losses, Asset& asset) {
+  MaterialReader materials(accessors, losses);
+  // The nearest node at or above that an unskinned mesh would follow.
+  std::vector<int> carriers(tree.nodes.size(), kNoNode);
   std::map<int, int> rigid_skins;
+  const auto rigid_skin_of = [&](int carrier) {
+    const auto [entry, is_new] = rigid_skins.try_emplace(carrier, std::ssize(asset.skins));
+    if (is_new) asset.skins.push_back({.rigid = true});
+    if (is_new && carrier != kNoNode) {
+      asset.skins.back() = {{tree.nodes[carrier].in_skeleton}, {tree.nodes[carrier].world}, true};
+    }
+    return entry->second;
+  };
   for (const std::size_t index : tree.order) {
     const FileNode& node = tree.nodes[index];
     int& carrier = carriers[index];
-    if (node.in_skeleton != kNoNode && asset.skeleton.nodes[node.in_skeleton].is_joint) {
+    if (node.in_skeleton != kNoNode &&
+        (losses != nullptr || asset.skeleton.nodes[node.in_skeleton].is_joint)) {
       carrier = static_cast<int>(index);
     } else if (node.parent != kNoNode) {
       carrier = carriers[node.parent];
@@ -283,20 +155,14 @@ void read_meshes(const Value& root, const NodeTree& tree, std::span<const glm::d
     const Value stated = root["nodes"][index];
     if (!stated["mesh"]) continue;
 
-    if (stated["skin"]) {
-      const std::size_t skin = stated["skin"].whole();
-      const MeshBuilder builder(accessors, bind_frames[skin], asset.skins[skin].joints.size());
-      if (auto mesh = build_mesh(stated, builder, asset)) {
-        mesh->skin = static_cast<int>(skin);
-        asset.meshes.push_back(std::move(*mesh));
-      }
-    } else if (carrier != kNoNode && is_invertible(node.world)) {
-      auto mesh = build_mesh(stated, {accessors, node.world, std::nullopt}, asset);
-      if (!mesh) continue;
-      const auto [entry, is_new] = rigid_skins.try_emplace(carrier, std::ssize(asset.skins));
-      const FileNode& joint = tree.nodes[carrier];
-      if (is_new) asset.skins.push_back({{joint.in_skeleton}, {joint.world}, true});
-      mesh->skin = entry->second;
+    const Value skin = stated["skin"];
+    if (!skin && (!is_invertible(node.world) || (carrier == kNoNode && losses == nullptr)))
+      continue;
+    const MeshPlace place =
+        skin ? MeshPlace{bind_frames[skin.whole()], asset.skins[skin.whole()].joints.size()}
+             : MeshPlace{node.world, std::nullopt, carrier != kNoNode};
+    if (auto mesh = try_mesh(stated, place, accessors, materials, losses, asset)) {
+      mesh->skin = skin ? static_cast<int>(skin.whole()) : rigid_skin_of(carrier);
       asset.meshes.push_back(std::move(*mesh));
     }
   }

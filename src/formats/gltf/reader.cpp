@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <set>
 
 #include "core/fail.h"
@@ -36,6 +37,30 @@ std::vector<std::string> list_blend_shapes(const Value& root) {
   return names;
 }
 
+/// What an Asset cannot hold, apart from the losses of meshes and materials.
+Losses find_losses(const Value& root, const NodeTree& tree) {
+  constexpr auto kCarried = std::to_array<std::string_view>(
+      {"EXT_meshopt_compression", "KHR_meshopt_compression", "KHR_draco_mesh_compression",
+       "KHR_mesh_quantization", "KHR_texture_transform", "EXT_texture_webp",
+       "KHR_lights_punctual"});
+  Losses losses;
+  for (const Value& used : root["extensionsUsed"].items()) {
+    if (std::ranges::count(kCarried, used.text()) == 0) losses.add("extensions", used.text());
+  }
+  for (std::size_t index = 0; index < tree.nodes.size(); ++index) {
+    const Value node = root["nodes"][index];
+    const std::string_view name = node["name"].text();
+    if (node["camera"] || node["extensions"]["KHR_lights_punctual"]) {
+      losses.add("cameras and lights", name);
+    } else if (tree.nodes[index].in_skeleton == kNoNode && !node["mesh"]) {
+      losses.add("nodes that are neither joints nor meshes", name);
+    } else if (node["extras"]) {
+      losses.add("the custom properties of", name);
+    }
+  }
+  return losses;
+}
+
 }  // namespace
 
 bool recognises(std::string_view bytes) {
@@ -43,26 +68,33 @@ bool recognises(std::string_view bytes) {
   return bytes.starts_with(kGlbMagic) || (first != std::string_view::npos && bytes[first] == '{');
 }
 
-Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
-  const bool binary = bytes.starts_with(kGlbMagic);
-  const std::shared_ptr<GltfDocument> document = open_document(std::move(bytes), path);
-  const Value root = document->root();
-  Asset asset{.file = describe(root, path, binary), .document = document};
-
-  const NodeTree tree = read_nodes(root, asset);
+Asset GltfDocument::read(const ReadOptions& options) const {
+  Asset asset{.file = describe(root(), path, binary)};
+  const NodeTree tree = read_nodes(root(), asset);
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable,
          "the file has no skeleton; rig the model, or export it with its armature and skinning");
   }
-  for (const std::size_t index : tree.order) {
-    if (tree.nodes[index].in_skeleton != kNoNode) document->file_nodes.push_back(index);
-  }
-  asset.blend_shapes = list_blend_shapes(root);
+  asset.blend_shapes = list_blend_shapes(root());
 
-  Accessors accessors(*document);
-  const std::vector<glm::dmat4> bind_frames = read_skins(root, tree, accessors, asset);
-  if (options.meshes) read_meshes(root, tree, bind_frames, accessors, asset);
-  read_animations(root, tree, accessors, options.clips, asset);
+  Accessors accessors(*this);
+  const std::vector<glm::dmat4> bind_frames = read_skins(root(), tree, accessors, asset);
+  if (options.meshes && options.appearance) {
+    Losses losses = find_losses(root(), tree);
+    read_meshes(root(), tree, bind_frames, accessors, &losses, asset);
+    losses.report(asset.warnings);
+  } else if (options.meshes) {
+    read_meshes(root(), tree, bind_frames, accessors, nullptr, asset);
+  }
+  read_animations(root(), tree, accessors, options.clips, asset);
+  return asset;
+}
+
+Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
+  const std::shared_ptr<GltfDocument> document = open_document(std::move(bytes), path);
+  Asset asset = document->read(options);
+  asset.file.path = path;
+  asset.document = document;
   return asset;
 }
 

@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/text.h"
 #include "formats/gltf/draft.h"
+#include "formats/images.h"
 
 namespace understudy::gltf {
 namespace {
@@ -156,19 +157,6 @@ void embed_buffers(Draft& draft, const GltfDocument& document, const Indices& de
   }
   buffers[0].erase("uri");
   draft.json["buffers"] = std::move(buffers);
-}
-
-/// By content, since extensions lie. Empty for what glTF does not take as an image.
-std::string_view image_type(std::string_view bytes) {
-  const auto has_at = [&](std::size_t at, std::string_view mark) {
-    return bytes.substr(std::min(at, bytes.size())).starts_with(mark);
-  };
-  if (has_at(0, "\x89PNG")) return "image/png";
-  if (has_at(0, "\xFF\xD8\xFF")) return "image/jpeg";
-  if (has_at(8, "WEBP")) return "image/webp";
-  if (has_at(1, "KTX 20")) return "image/ktx2";
-  if (has_at(4, "ftypavif")) return "image/avif";
-  return has_at(0, "DDS ") ? "image/vnd-ms.dds" : "";
 }
 
 void embed_images(Draft& draft, const GltfDocument& document, WriteReport& report) {

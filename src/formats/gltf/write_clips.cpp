@@ -5,9 +5,9 @@
 #include "core/fail.h"
 #include "core/math.h"
 #include "core/text.h"
+#include "core/unique_names.h"
 #include "formats/gltf/draft.h"
 #include "formats/gltf/nodes.h"
-#include "formats/unique_names.h"
 
 namespace understudy::gltf {
 namespace {
@@ -194,12 +194,12 @@ void add_clips(Draft& draft, const Skeleton& skeleton, std::span<const Clip> cli
 
   UniqueNames names;
   for (const Value& own : Value(draft.json)["animations"].items()) {
-    names.claim(std::string(own["name"].text()));
+    names.take(std::string(own["name"].text()));
   }
   for (const Clip& clip : clips) {
     std::vector<KeyedChannel> channels = skeleton_channels(draft, skeleton, keyed, clip);
     for (const MorphedNode& mesh : morphed) channels.push_back(weights_channel(mesh, clip));
-    const std::string name = names.claim(clip.name.empty() ? "Animation" : to_utf8(clip.name));
+    const std::string name = names.take(clip.name.empty() ? "Animation" : to_utf8(clip.name));
     add_animation(draft, name, clip, std::move(channels));
   }
 }

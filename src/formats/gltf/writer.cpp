@@ -7,19 +7,27 @@
 namespace understudy::gltf {
 namespace {
 
-void check_request(const WriteRequest& request, const GltfDocument* document) {
+Draft draft_anew(const WriteRequest& request, WriteReport& report) {
+  const Rebuilt character = rebuild(request, report);
+  Draft draft = draft_character(character, request.options.meshes);
+  add_clips(draft, character.skeleton, character.clips, report);
+  return draft;
+}
+
+Draft draft_own(const WriteRequest& request, const GltfDocument& document, WriteReport& report) {
   const Asset& character = request.character;
-  if (character.file.format == Format::Fbx) {
-    fail(ErrorKind::Unsupported, "an FBX character cannot be written as glTF; use .fbx or .bvh");
-  }
-  if (lower_case(path_to_utf8(request.path.extension())) == ".vrm" &&
-      (document == nullptr || character.file.format != Format::Vrm)) {
-    fail(ErrorKind::Unsupported, "only a VRM character can be written as .vrm; use .glb");
-  }
-  if (character.skeleton.nodes.empty()) fail(ErrorKind::Unusable, "the character has no skeleton");
-  if (document != nullptr && document->file_nodes.size() != character.skeleton.nodes.size()) {
+  if (document.file_nodes.size() != character.skeleton.nodes.size()) {
     fail(ErrorKind::Usage, "the skeleton is no longer that of the character's file");
   }
+  if (!request.options.meshes) {
+    Draft draft = draft_without_meshes(character);
+    add_clips(draft, character.skeleton, clips_to_write(request, report), report);
+    return draft;
+  }
+  Draft draft = repack(document, request.options.keep_clips, report);
+  if (!request.options.keep_clips) report.clips_left_out = static_cast<int>(character.takes.size());
+  add_clips(draft, character.skeleton, request.clips, report);
+  return draft;
 }
 
 }  // namespace
@@ -27,27 +35,20 @@ void check_request(const WriteRequest& request, const GltfDocument* document) {
 std::string write(const WriteRequest& request, WriteReport& report) {
   const Asset& character = request.character;
   const auto* const document = dynamic_cast<const GltfDocument*>(character.document.get());
-  check_request(request, document);
-  const bool keep = request.options.keep_clips;
-  try {
-    Draft draft =
-        document != nullptr ? repack(*document, keep, report) : draft_character(character);
-    std::size_t kept = 0;
-    if (keep && document != nullptr) kept = character.takes.size();
-    if (keep && document == nullptr) {
-      add_clips(draft, character.skeleton, character.clips, report);
-      kept = character.clips.size();
-    }
-    if (kept < character.takes.size()) {
-      report.clips_left_out = static_cast<int>(character.takes.size() - kept);
-    }
-    add_clips(draft, character.skeleton, request.clips, report);
-    return std::move(draft).to_glb();
-  } catch (const Json::exception& error) {
-    // The parts of the document that the reader had no need of are unchecked until here.
-    fail(ErrorKind::Malformed, "the character's JSON is damaged ({}); export it again",
-         printable(error.what()));
+  const std::string extension = lower_case(path_to_utf8(request.path.extension()));
+  if (extension == ".vrm" && (document == nullptr || character.file.format != Format::Vrm)) {
+    fail(ErrorKind::Unsupported, "only a VRM character can be written as .vrm; use .glb");
   }
+  if (extension == ".vrm" && !request.options.meshes) {
+    fail(ErrorKind::Usage, "a .vrm file needs its meshes; use .vrma for the animation alone");
+  }
+  return naming_damage([&] {
+    Draft draft = extension == ".vrma"
+                      ? draft_vrma(character, clips_to_write(request, report), report)
+                  : document != nullptr ? draft_own(request, *document, report)
+                                        : draft_anew(request, report);
+    return extension == ".gltf" ? std::move(draft).to_text() : std::move(draft).to_glb();
+  });
 }
 
 }  // namespace understudy::gltf

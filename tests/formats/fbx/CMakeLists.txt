@@ -1,1 +1,1 @@
-understudy_tests(fbx corpus_test.cpp fbx_text.cpp read_test.cpp write_test.cpp)
+understudy_tests(fbx appearance_test.cpp corpus_test.cpp fbx_text.cpp read_test.cpp write_test.cpp)

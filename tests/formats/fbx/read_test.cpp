@@ -262,7 +262,7 @@ TEST(FbxMeshes, AreInBindSpaceWithNormalisedWeights) {
   EXPECT_THAT(mesh.influence_starts, ElementsAre(0, 2, 3, 3, 3));
   EXPECT_FLOAT_EQ(mesh.influences.at(1).weight, 0.25F);
   EXPECT_FLOAT_EQ(mesh.influences.at(2).weight, 1.0F);
-  EXPECT_EQ(mesh.surfaces.at(0).base_colour, glm::vec4(1, 0, 0, 1));
+  EXPECT_EQ(mesh.surfaces.at(0).material.base_colour, glm::vec4(1, 0, 0, 1));
   EXPECT_EQ(mesh.surfaces.at(1).first_triangle, 1U);
   EXPECT_EQ(mesh.surfaces.at(1).triangle_count, 2U);
   EXPECT_THAT(asset.blend_shapes, ElementsAre("smile.L"));
@@ -286,7 +286,7 @@ TEST(FbxMeshes, OneBelowAJointFollowsItAndKeepsItsDent) {
   const Asset asset = file.read();
   EXPECT_TRUE(asset.skins.at(0).rigid);
   EXPECT_TRUE(near(asset.meshes.at(0).positions.at(1), {2, 1, 3}, 1e-6F));
-  EXPECT_THAT(asset.meshes.at(0).triangles, ElementsAre(glm::uvec3(1, 2, 3), glm::uvec3(1, 3, 0)));
+  EXPECT_THAT(asset.meshes.at(0).triangles, ElementsAre(glm::uvec3(1, 2, 3), glm::uvec3(0, 1, 3)));
 }
 
 TEST(FbxEncodings, AllGiveTheSameAsset) {

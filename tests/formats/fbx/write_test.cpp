@@ -222,15 +222,5 @@ TEST(FbxWriter, TexturesAreFoundFromTheOutputsFolder) {
   EXPECT_EQ(relocated("./../outside.png"), "./../outside.png");
 }
 
-TEST(FbxWriter, NamesWhatWorksForOtherCharacters) {
-  const auto refuses = [](const Asset& character, const std::string& words) {
-    return fails_with(ErrorKind::Unsupported, words, [&] { const Written out(character, {}); });
-  };
-  EXPECT_TRUE(refuses({.file = {.format = Format::Gltf}}, ".glb"));
-  EXPECT_TRUE(refuses(
-      fbx::read("FBXHeaderExtension: { FBXVersion: 6100 } Objects: {} Connections: {}", "", {}),
-      "save it as FBX 7"));
-}
-
 }  // namespace
 }  // namespace understudy::test

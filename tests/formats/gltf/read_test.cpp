@@ -96,7 +96,7 @@ TEST(GltfRead, TellsJointsFromContainersAndMeshes) {
   EXPECT_TRUE(asset.skins.at(hat.skin).rigid);
   EXPECT_THAT(asset.skins[hat.skin].joints, ElementsAre(2));
   EXPECT_TRUE(near(hat.positions[0], {0, 3.2F, 0}, 1e-6F));
-  EXPECT_EQ(hat.surfaces.at(0).base_colour, glm::vec4(1, 0, 0, 1));
+  EXPECT_EQ(hat.surfaces.at(0).material.base_colour, glm::vec4(1, 0, 0, 1));
 }
 
 TEST(GltfRead, FindsTheBindPoseWhateverSpaceTheVerticesAreIn) {
@@ -148,14 +148,13 @@ TEST(GltfRead, TranslatesThumbsByVrmVersion) {
 
 TEST(GltfRead, RefusesARequiredExtensionOnlyWhereItIsInTheWay) {
   Sample sample = skinned_sample();
-  sample.json["extensionsRequired"] = {"KHR_draco_mesh_compression", "ACME_packing"};
-  sample.json["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"]
-             ["bufferView"] = 0;
+  sample.json["extensionsRequired"] = {"ACME_squeezing", "ACME_packing"};
+  sample.json["meshes"][0]["primitives"][0]["extensions"]["ACME_squeezing"]["bufferView"] = 0;
   sample.json["accessors"][0].erase("bufferView");
   const Asset asset = sample.load();
   EXPECT_TRUE(asset.meshes.empty());
   EXPECT_EQ(asset.skins.size(), 1U);
-  EXPECT_THAT(asset.warnings, ElementsAre(HasSubstr("KHR_draco_mesh_compression")));
+  EXPECT_THAT(asset.warnings, ElementsAre(HasSubstr("ACME_squeezing")));
   sample.json["bufferViews"][1]["extensions"]["ACME_packing"] = ordered_json::object();
   EXPECT_TRUE(fails_with(ErrorKind::Unsupported, "ACME_packing", [&] { return sample.load(); }));
 }

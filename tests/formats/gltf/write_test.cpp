@@ -130,7 +130,7 @@ TEST(GltfWrite, BuildsADocumentForACharacterMadeInMemory) {
   Asset character;
   Mesh mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
             .triangles = {{0, 1, 2}},
-            .surfaces = {{"blue", {0, 0, 1, 1}, 0, 1}},
+            .surfaces = {{{"blue", {0, 0, 1, 1}}, 0, 1}},
             .influence_starts = {0, 5, 5, 5}};
   character.skins.resize(1);
   for (int joint = 0; joint < 5; ++joint) {
@@ -144,7 +144,7 @@ TEST(GltfWrite, BuildsADocumentForACharacterMadeInMemory) {
   EXPECT_TRUE(output.json["meshes"][0]["primitives"][0]["attributes"].contains("WEIGHTS_1"));
 
   const Asset again = output.load();
-  EXPECT_EQ(again.meshes.at(0).surfaces.at(0).base_colour, glm::vec4(0, 0, 1, 1));
+  EXPECT_EQ(again.meshes.at(0).surfaces.at(0).material.base_colour, glm::vec4(0, 0, 1, 1));
   const Clip& clip = again.clips.at(0);
   const Pose world = again.skeleton.to_world(clip.pose_at(again.skeleton, clip.frame_count - 1));
   const std::vector<glm::vec3> posed = skin_vertices(again.meshes[0], again.skins[0], world);
@@ -162,8 +162,6 @@ TEST(GltfWrite, SaysWhichExtensionsWillWork) {
   Asset character = skinned_sample().load();
   EXPECT_TRUE(
       fails_with(ErrorKind::Unsupported, "use .glb", [&] { save(character, {}, false, "a.VRM"); }));
-  character.file.format = Format::Fbx;
-  EXPECT_TRUE(fails_with(ErrorKind::Unsupported, ".fbx or .bvh", [&] { save(character, {}); }));
 }
 
 TEST(GltfCorpus, CharactersComeBackUnchanged) {

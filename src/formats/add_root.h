@@ -1,0 +1,12 @@
+#pragma once
+#include "understudy/asset.h"
+
+namespace understudy {
+
+/// `character` with one more joint, at the origin, above `hips` and all the joints beside them.
+/// It is called "root", or "root_2" if that is taken. It is in the skins, the bind pose and the
+/// document, so every writer writes it. Nothing moves, in any pose or clip.
+/// Nodes get new indices, so describe the rig again. Throws Error.
+[[nodiscard]] Asset add_root(const Asset& character, int hips);
+
+}  // namespace understudy

@@ -1,0 +1,48 @@
+// FBX's Phong and Lambert materials, and those of Maya and 3ds Max, as a Material.
+#pragma once
+#include <glm/vec2.hpp>
+#include <map>
+
+#include "formats/fbx/document.h"
+#include "formats/losses.h"
+
+namespace understudy::fbx {
+
+/// Without its textures.
+Material plain_material(const Object& material);
+
+/// The file that a Texture or Video names, if it is in the character's folder or below.
+std::optional<std::filesystem::path> find_texture_file(const Record& texture,
+                                                       const std::filesystem::path& character);
+
+/// A material with its textures, and what its colour map does to UVs (whose origin is at the
+/// bottom).
+struct Look {
+  Material material;
+  glm::vec2 uv_scale{1.0F};
+  glm::vec2 uv_offset{0.0F};
+};
+
+/// Loads each picture once.
+class TextureReader {
+ public:
+  TextureReader(const FbxDocument& document, Losses& losses)
+      : document_(document), losses_(losses) {}
+
+  /// Either object may be null. FBX 6 hangs a `colour_texture` on the mesh and not on the material.
+  Look look_of(const Object* material, const Object* colour_texture,
+               std::span<const std::string_view> uv_sets);
+
+ private:
+  Texture read(const Object* texture, std::span<const std::string_view> uv_sets);
+  std::shared_ptr<const Image> load(const Object& texture);
+  void add_opacity(Material& material, const Texture& opacity);
+
+  const FbxDocument& document_;
+  Losses& losses_;
+  std::map<std::string_view, std::shared_ptr<const Image>> images_;  ///< By file name.
+  /// By colour map and opacity map.
+  std::map<std::pair<const Image*, const Image*>, std::shared_ptr<const Image>> merged_;
+};
+
+}  // namespace understudy::fbx

@@ -1,0 +1,105 @@
+#include "workflow/writing.h"
+
+#include <algorithm>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/slots.h"
+#include "core/suggest.h"
+#include "core/text.h"
+#include "rig/rig_data.h"
+#include "workflow/outputs.h"
+
+namespace understudy {
+namespace {
+
+bool has_extension(const std::filesystem::path& path, std::string_view extension) {
+  return lower_case(path_to_utf8(path.extension())) == extension;
+}
+
+/// The mapped joints alone, each at the top, with the rig's T-pose as their rest.
+Asset as_humanoid(const RigData& rig, std::span<const Clip> clips) {
+  Asset humanoid;
+  std::vector<int> sources;
+  for (int index = 0; index < kSlotCount; ++index) {
+    const int node = rig.mapping.node(slot_at(index));
+    if (node == kNoNode) continue;
+    humanoid.stated_slots[slot_at(index)] = humanoid.skeleton.size();
+    humanoid.skeleton.nodes.push_back(
+        {.rest = {rig.aligned[node].translation * rig.true_scale, rig.aligned[node].rotation}});
+    sources.push_back(node);
+  }
+  for (const Clip& clip : clips) {
+    Clip& flat = humanoid.clips.emplace_back(Clip{clip.name, clip.rate, clip.frame_count,
+                                                  std::vector<Track>(sources.size()), clip.curves});
+    for (int frame = 0; frame < clip.frame_count; ++frame) {
+      const Pose world = rig.stage_pose(clip, frame);
+      for (std::size_t at = 0; at < sources.size(); ++at) {
+        flat.tracks[at].translations.push_back(world[sources[at]].translation * rig.true_scale);
+        flat.tracks[at].rotations.push_back(world[sources[at]].rotation);
+      }
+    }
+  }
+  return humanoid;
+}
+
+std::vector<Clip> clips_to_convert(const Asset& asset, const std::string& wanted) {
+  std::vector<Clip> chosen;
+  std::vector<std::string> names;
+  for (const Clip& clip : asset.clips) {
+    names.push_back(telling_name(clip.name, asset.file.path, asset.clips.size() == 1));
+    if (!wanted.empty() && wanted != clip.name && wanted != names.back()) continue;
+    chosen.emplace_back(clip).name = names.back();
+  }
+  if (chosen.empty() && !wanted.empty()) {
+    fail(ErrorKind::Usage, "there is no clip '{}'; {}", wanted, suggest(wanted, names));
+  }
+  return chosen;
+}
+
+/// Whether the output is the asset's own document, in which its clips can stay key for key.
+bool keeps_document(const Asset& asset, const std::filesystem::path& output) {
+  if (asset.file.format == Format::Fbx) return has_extension(output, ".fbx");
+  return asset.file.format != Format::Bvh &&
+         (has_extension(output, ".glb") || has_extension(output, ".gltf") ||
+          has_extension(output, ".vrm"));
+}
+
+}  // namespace
+
+WriteReport write_character(const std::filesystem::path& path, const RiggedAsset& character,
+                            std::span<const Clip> clips, const WriteOptions& options) {
+  if (!has_extension(path, ".vrma") || !character.asset.stated_slots.empty()) {
+    return write_asset(path, character.asset, clips, options);
+  }
+  std::vector<Clip> all(clips.begin(), clips.end());
+  const std::vector<Clip>& own = character.asset.clips;
+  if (options.keep_clips) all.insert(all.end(), own.begin(), own.end());
+  const Asset humanoid = as_humanoid(character.rig.data(), all);
+  WriteReport report = write_asset(path, humanoid, humanoid.clips);
+  if (!options.keep_clips) report.clips_left_out = static_cast<int>(own.size());
+  return report;
+}
+
+ConversionReport convert(const Conversion& conversion) {
+  refuse_overwriting(conversion.output, {&conversion.input, 1});
+  const Asset asset = read_asset(conversion.input, {.meshes = false});
+  if (asset.skeleton.nodes.empty()) {
+    fail(ErrorKind::Unusable, "{}: has no skeleton; rig the model, or export it with its armature",
+         path_to_utf8(conversion.input));
+  }
+  const std::vector<Clip> clips = clips_to_convert(asset, conversion.clip);
+  const WriteOptions options{
+      .keep_clips = conversion.clip.empty() && keeps_document(asset, conversion.output),
+      .meshes = conversion.meshes};
+  const auto added = options.keep_clips ? std::span<const Clip>() : std::span(clips);
+  const WriteReport written =
+      has_extension(conversion.output, ".vrma")
+          ? write_character(conversion.output, {asset, describe_rig(asset, {})}, added, options)
+          : write_asset(conversion.output, asset, added, options);
+  ConversionReport report{static_cast<int>(clips.size()), asset.warnings};
+  std::ranges::copy(written.warnings, std::back_inserter(report.notes));
+  return report;
+}
+
+}  // namespace understudy
