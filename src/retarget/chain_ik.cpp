@@ -34,9 +34,9 @@ void reach_with_chain(const BodyTree& tree, std::span<const int> joints, Pose& w
   // The bends are all scaled by 1 + change; the reach shrinks as that grows.
   const float wanted = glm::distance(goal, world[joints.front()].translation);
   const bool closes = wanted < reach_at(0.0F);
-  float low = closes ? 0.0F : -0.85F;
+  float low = closes ? 0.0F : -0.92F;
   float high =
-      closes ? std::clamp((165.0F * kDegree / std::max(sharpest, 0.1F)) - 1.0F, 0.0F, 6.0F) : 0.0F;
+      closes ? std::clamp((165.0F * kDegree / std::max(sharpest, 0.1F)) - 1.0F, 0.0F, 1.5F) : 0.0F;
   for (int halving = 0; halving < 16; ++halving) {
     const float middle = (low + high) / 2.0F;
     (reach_at(middle) > wanted ? low : high) = middle;

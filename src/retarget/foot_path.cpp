@@ -20,6 +20,7 @@ struct FootPoints {
       : heel(from_ankle(rig, foot, foot.heel.in(rig.reference))),
         ball(from_ankle(rig, foot, foot.ball.in(rig.reference))),
         along(from_ankle(rig, foot, foot.ball.in(rig.reference) - foot.ball_height * kUp) - heel),
+        unalign(glm::conjugate(rig.aligned[foot.ankle()].rotation)),
         ball_height(foot.ball_height),
         ankle_radius(0.55F * (rig.reference[foot.ankle()].translation.y - rig.shape.floor)) {}
 
@@ -29,12 +30,18 @@ struct FootPoints {
 
   /// How far above the floor the ankle is when the foot just touches it.
   [[nodiscard]] float clearance(const glm::quat& rotation) const {
-    return std::max({-(rotation * heel).y, ball_height - (rotation * ball).y, ankle_radius});
+    // On its instep or its side, a foot is thicker under the ball than on its sole.
+    const glm::vec3 down = glm::conjugate(rotation * unalign) * -kUp;
+    const float off_sole = std::max(ramp(0.0F, 0.6F, down.y), ramp(0.6F, 0.95F, std::abs(down.x)));
+    const float under_ball =
+        glm::mix(ball_height, std::max(ball_height, 0.8F * ankle_radius), off_sole);
+    return std::max({-(rotation * heel).y, under_ball - (rotation * ball).y, ankle_radius});
   }
 
   glm::vec3 heel;
   glm::vec3 ball;
   glm::vec3 along;  ///< The sole from heel to ball.
+  glm::quat unalign;
   float ball_height;
   float ankle_radius;
 };
@@ -75,11 +82,9 @@ class FootPlanner {
   }
 
  private:
-  /// The ankle's place under its hip in the aligned pose, from the middle of the hips.
+  /// The leg's hip joint, from the middle of the hips.
   static glm::vec3 stance_of(const RigData& rig, const Foot& foot, const Pose& world) {
-    const glm::vec3 under = horizontal(offset_between(rig.aligned, foot.bones[0], foot.ankle()));
-    return world[foot.bones[0]].translation - hip_centre(rig.mapping, world) +
-           rig.turn_of(world, rig.mapping.node(Slot::Hips)) * under;
+    return world[foot.bones[0]].translation - hip_centre(rig.mapping, world);
   }
 
   /// The source's scaled place, moved by the difference in build: a wide body does not walk on a
@@ -123,19 +128,24 @@ class FootPlanner {
     }
   }
 
-  /// Heights go by the sole, since feet differ in size more than legs do.
+  /// Near the floor, heights go by the sole, since feet differ in size more than legs do.
   void follow_source() {
     const FootPoints source_points(setup_.source, theirs_);
     std::vector<float> rises;
     for (int frame = 0; frame < count_; ++frame) {
       const Transform& ankle = motion_.source[frame][theirs_.ankle()];
-      float height = std::min(sole_.lowest(frame), ankle.translation.y - setup_.source.shape.floor -
-                                                       source_points.ankle_radius);
+      const float floor = setup_.source.shape.floor + motion_.ground.lifts[path_.pair.source];
+      float height = ankle.translation.y - floor - source_points.clearance(ankle.rotation);
       if (motion_.ground.exists) height = above_floor(height, setup_.source.size);
       floors_.push_back(on_target(std::min(height, 0.0F)));
-      path_.ankles.push_back(scaled_place(frame));
-      rises.push_back(on_target(height) + points_.clearance(path_.rotations[frame]) -
-                      path_.ankles[frame].y);
+      // An animal's legs are jointed too differently for the source's place to suit them.
+      const bool by_source = ours_.has_heel && theirs_.has_heel;
+      path_.ankles.push_back(by_source ? scaled_place(frame)
+                                       : motion_.target[frame][ours_.ankle()].translation);
+      const float aloft = by_source ? ramp(0.05F, 0.3F, height / setup_.source.size) : 1.0F;
+      rises.push_back(
+          (1.0F - aloft) *
+          (on_target(height) + points_.clearance(path_.rotations[frame]) - path_.ankles[frame].y));
     }
     rises = blurred(rises, 0.08F * motion_.per_second());
     const glm::vec3& offset = setup_.settings.foot_offset[path_.pair.chain->side];
@@ -195,9 +205,11 @@ class FootPlanner {
     }
     const glm::vec3 usual_offset = typical(offsets, stance, motion_);
     const glm::vec3 usual_creep = typical(creeps, stance, motion_);
-    // A foot that stays down all through a loop must still end where it began.
+    // A foot that stays down all through a loop must end where it began, unless it spins there.
     const Span& own = motion_.own;
-    const bool endless = motion_.loops() && stance.holds(own.first) && stance.holds(own.last);
+    const bool endless =
+        motion_.loops() && stance.holds(own.first) && stance.holds(own.last) &&
+        glm::distance(offsets[own.last], offsets[own.first]) < 0.05F * setup_.target.size;
     const glm::vec3 drift =
         endless ? (offsets[own.last] - offsets[own.first]) / (own.size() - 1.0F) : glm::vec3(0.0F);
     const float support = on_target(typical(holds_.height, stance, motion_));

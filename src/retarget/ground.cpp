@@ -129,6 +129,29 @@ std::vector<float> drifting_level(const Motion& motion, const std::vector<float>
   return levels;
 }
 
+/// Inertial and video capture may lose the floor altogether: the feet hardly ever hold still, and
+/// the body wanders up and down. Then the lowest that they come in each moment is the floor.
+std::optional<std::vector<float>> wandering_level(const Motion& motion,
+                                                  const std::vector<SoleTrack>& soles,
+                                                  const std::vector<float>& standing, float size) {
+  const auto stands =
+      std::ranges::count_if(standing, [](float height) { return std::isfinite(height); });
+  if (motion.own.size() < 3.0F * motion.per_second() || stands > motion.frame_count() / 4)
+    return std::nullopt;
+  std::vector<float> levels(standing.size(), -INFINITY);
+  for (const SoleTrack& sole : soles) {
+    for (int frame = 0; frame < motion.frame_count(); ++frame) {
+      levels[frame] = std::max(levels[frame], -sole.lowest(frame));
+    }
+  }
+  levels = envelope(levels, 0.25F * motion.per_second());
+  for (float& level : levels) level = -level;
+  const auto [low, high] = std::ranges::minmax(levels);
+  // Any less is a run; any more, a flight or a climb.
+  const bool wanders = high - low > 0.15F * size && high - low < 0.7F * size;
+  return wanders ? std::optional(levels) : std::nullopt;
+}
+
 }  // namespace
 
 void find_ground(const RigData& source, Motion& motion) {
@@ -144,7 +167,9 @@ void find_ground(const RigData& source, Motion& motion) {
   ground.exists = level || rests_on_floor(source, motion);
   if (!ground.exists) ground.step = glm::vec3(0.0F);
   if (!level) return;
-  const std::vector<float> levels = drifting_level(motion, standing, *level, source.size);
+  const std::vector<float> levels =
+      wandering_level(motion, soles, standing, source.size)
+          .value_or(drifting_level(motion, standing, *level, source.size));
   for (int frame = 0; frame < motion.frame_count(); ++frame) {
     source.tree.shift(motion.source[frame], source.mapping.node(Slot::Hips), -levels[frame] * kUp);
   }

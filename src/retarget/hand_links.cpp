@@ -79,7 +79,7 @@ Meeting meeting_at(const Setup& setup, std::span<const ArmPair> arms, const Moti
   place_hand(source_left, from, left);
   place_hand(source_right, from, right);
   const float gap = gap_between(left, glm::vec3(0.0F), right);
-  meeting.weight = 1.0F - ramp(0.02F * size, far, gap);
+  meeting.weight = 1.0F - ramp(0.045F * size, far, gap);
   meeting.say = std::pow(1.0F + (std::max(gap, 0.0F) / (0.02F * size)), -4.0F);
   if (meeting.say < 1e-3F) return meeting;
 

@@ -49,7 +49,8 @@ std::vector<float> girdle_rises(const Setup& setup, std::span<const FootPath> pa
       if (!path.planted[frame]) continue;
       const LegSpan leg(path, motion.target[frame], frame);
       wishes[frame] += leg.touchiness() * glm::vec2(leg.rise_for(leg.reach) + asked, 1.0F);
-      const float limit = leg.rise_for(std::max(leg.reach, kEasyReach * leg.length));
+      const float limit = leg.rise_for(
+          std::max(leg.reach, (path.pair.target->has_heel ? kEasyReach : 0.96F) * leg.length));
       most[frame] = std::min(most[frame], limit + ((1.0F - leg.standing()) * leg.length));
     }
   }

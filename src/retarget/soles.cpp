@@ -29,13 +29,16 @@ std::vector<bool> find_still(const RigData& source, const Motion& motion,
   if (motion.ground.noise > 0.0F) path = blurred(path, 0.07F * rate);
 
   const int hips = source.mapping.node(Slot::Hips);
+  // A sprinter's foot is down too briefly to come to a full stop between frames, and a paw rolls
+  // over its last joint. So they may keep this share of the body's speed.
+  const float share = source.mapping.plan == BodyPlan::Biped ? 0.14F : 0.3F;
   const auto is_slow = [&](int from, int to) {
     if (from < 0 || to >= count) return false;
     const auto frames = static_cast<float>(to - from);
     const glm::vec3 travel = motion.source[to][hips].translation -
                              motion.source[from][hips].translation - motion.ground.step * frames;
-    // A sprinter's foot is down too briefly to come to a full stop between frames.
-    const float most = std::max(0.2F * source.size * frames / rate, 0.14F * glm::length(travel));
+
+    const float most = std::max(0.2F * source.size * frames / rate, share * glm::length(travel));
     return glm::distance(path[from], path[to]) < most + (0.5F * motion.ground.noise);
   };
   std::vector<bool> still(count, count <= window);

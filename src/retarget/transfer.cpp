@@ -54,7 +54,14 @@ void Transfer::measure_scale(Motion& motion) const {
   const bool by_legs = source_legs > 0.0F && target_legs > 0.0F;
   const float source_torso = torso_length(source.mapping, source.reference);
   const float target_torso = torso_length(target.mapping, target.reference);
-  if (by_legs) {
+  const auto hip_height = [](const RigData& rig) {
+    return hip_centre(rig.mapping, rig.reference).y - rig.shape.floor;
+  };
+  const bool bipeds =
+      source.mapping.plan == BodyPlan::Biped && target.mapping.plan == BodyPlan::Biped;
+  if (by_legs && !bipeds && hip_height(source) > 0.0F && hip_height(target) > 0.0F) {
+    motion.scale = hip_height(target) / hip_height(source);
+  } else if (by_legs) {
     // A clip's bones may be longer or shorter than those of its file's rest pose.
     std::vector<float> lengths;
     lengths.reserve(motion.source.size());
@@ -70,8 +77,7 @@ void Transfer::measure_scale(Motion& motion) const {
 
   // Bipeds are scaled about their ankles, so that legs at the same angles reach the floor. An
   // animal's legs are bent by its build, so it is scaled about its standing hips.
-  const bool about_ankles =
-      by_legs && source.mapping.plan == BodyPlan::Biped && target.mapping.plan == BodyPlan::Biped;
+  const bool about_ankles = by_legs && bipeds;
   const auto anchor = [about_ankles](const RigData& rig) {
     glm::vec3 point = hip_centre(rig.mapping, rig.reference);
     if (const auto feet = feet_centre(rig.mapping, rig.reference); feet && about_ankles) {

@@ -69,6 +69,21 @@ void fit_sole(Foot& foot, const RigData& rig, Side side, const Surfaces& surface
   foot.tip = on_sole(foot.toes, std::max(0.95F * front, 1.1F * toe_ahead));
 }
 
+/// A paw rests on its last joint, and its foremost point takes the place of the heel.
+void fit_paw(Foot& foot, const RigData& rig, const Surfaces& surfaces, float floor) {
+  const glm::vec3 joint = rig.reference[foot.ankle()].translation;
+  float front = 0.0F;
+
+  for (const SurfacePoint& point : surfaces.feet) {
+    if (!rig.tree.carries(foot.ankle(), point.owner)) continue;
+    front = std::max(front, 0.8F * (point.place.z - joint.z));
+  }
+  foot.ball = {foot.ankle()};
+  foot.ball_height = joint.y - floor;
+  foot.heel = foot.tip = BodyPoint::at(rig.reference, foot.ankle(),
+                                       horizontal(joint) + front * kForward + floor * kUp);
+}
+
 }  // namespace
 
 void fit_feet(BodyShape& shape, const RigData& rig, const Surfaces& surfaces) {
@@ -82,8 +97,7 @@ void fit_feet(BodyShape& shape, const RigData& rig, const Surfaces& surfaces) {
       foot.bones = {leg->upper, leg->lower, leg->end};
       fit_sole(foot, rig, chain.side, surfaces, shape.floor);
     } else {
-      foot.heel = foot.ball = foot.tip = {foot.ankle()};
-      foot.ball_height = rig.reference[foot.ankle()].translation.y - shape.floor;
+      fit_paw(foot, rig, surfaces, shape.floor);
     }
     shape.feet.push_back(std::move(foot));
   }
