@@ -7,10 +7,25 @@
 
 namespace understudy {
 
-void reach_with_chain(const BodyTree& tree, std::span<const int> joints, Pose& world,
-                      const glm::vec3& goal) {
+std::vector<glm::vec3> bending_habits(std::span<const int> joints, std::span<const Pose> poses) {
+  std::vector<glm::vec3> habits(joints.size(), glm::vec3(0.0F));
+  for (std::size_t i = 1; i + 1 < joints.size(); ++i) {
+    for (const Pose& world : poses) {
+      habits[i] += glm::conjugate(world[joints[i - 1]].rotation) *
+                   glm::cross(offset_between(world, joints[i - 1], joints[i]),
+                              offset_between(world, joints[i], joints[i + 1]));
+    }
+    habits[i] = unit_or(habits[i], glm::vec3(0.0F));
+  }
+  return habits;
+}
+
+void reach_with_chain(const BodyTree& tree, std::span<const int> joints,
+                      std::span<const glm::vec3> habits, Pose& world, const glm::vec3& goal) {
   constexpr std::size_t kMostBones = 16;
-  if (joints.size() > kMostBones) joints = joints.last(kMostBones);
+  constexpr float kHabit = 25.0F * kDegree;
+  joints = joints.last(std::min(joints.size(), kMostBones));
+  habits = habits.last(joints.size());
   // Per bone: where it points, and the rotation vector from the bone before it.
   std::array<glm::vec3, kMostBones> bones{};
   std::array<glm::vec3, kMostBones> bends{};
@@ -31,12 +46,14 @@ void reach_with_chain(const BodyTree& tree, std::span<const int> joints, Pose& w
     return glm::length(end);
   };
 
-  // The bends are all scaled by 1 + change; the reach shrinks as that grows.
+  // Each joint turns by `change` times its bend; the reach shrinks as that grows.
   const float wanted = glm::distance(goal, world[joints.front()].translation);
   const bool closes = wanted < reach_at(0.0F);
+  for (std::size_t i = 1; closes && i < count; ++i)
+    bends[i] += kHabit * (world[joints[i - 1]].rotation * habits[i]);
   float low = closes ? 0.0F : -0.92F;
   float high =
-      closes ? std::clamp((165.0F * kDegree / std::max(sharpest, 0.1F)) - 1.0F, 0.0F, 1.5F) : 0.0F;
+      closes ? std::clamp(((165.0F * kDegree) - sharpest) / (sharpest + kHabit), 0.0F, 3.0F) : 0.0F;
   for (int halving = 0; halving < 16; ++halving) {
     const float middle = (low + high) / 2.0F;
     (reach_at(middle) > wanted ? low : high) = middle;

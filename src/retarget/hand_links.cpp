@@ -60,13 +60,12 @@ Meeting meeting_at(const Setup& setup, std::span<const ArmPair> arms, const Moti
   const float far = 0.18F * size;
   const glm::vec3 theirs = source_left.palm.in(from)-source_right.palm.in(from);
   const glm::vec3 ours = target_left.palm.in(to)-target_right.palm.in(to);
-  // Long arms open wider.
-  const float span = std::max(
-      motion.scale, 1.1F *
-                        glm::length(offset_between(setup.target.aligned, arms[0].target.end,
-                                                   arms[1].target.end)) /
-                        glm::length(offset_between(setup.source.aligned, arms[0].source.end,
-                                                   arms[1].source.end)));
+  // Arms that are far longer than the legs suggest open wider.
+  const float arms_ratio =
+      glm::length(offset_between(setup.target.aligned, arms[0].target.end, arms[1].target.end)) /
+      glm::length(offset_between(setup.source.aligned, arms[0].source.end, arms[1].source.end));
+  const float span =
+      glm::mix(motion.scale, 1.1F * arms_ratio, ramp(1.1F, 1.5F, arms_ratio / motion.scale));
   Meeting meeting{.apart = ours - offset_between(to, arms[1].target.end, arms[0].target.end) +
                            span * offset_between(from, arms[1].source.end, arms[0].source.end)};
   // Hands that are large for their arms would cross if they went by the wrists.
@@ -96,10 +95,13 @@ Meeting meeting_at(const Setup& setup, std::span<const ArmPair> arms, const Moti
   const glm::vec3 direction = unit_or(
       unit_or(theirs, kLeft) + 2.0F * bulk * glm::dot(unit_or(theirs, kLeft), beside) * beside,
       kLeft);
+  // Hands that only pass each other, as crossed wrists do, are not drawn far in to meet.
+  const float most_in =
+      std::min(0.8F * glm::length(meeting.apart), (0.025F + bulk) * setup.target.size);
   float slid = 0.0F;
   for (int round = 0; round < 3; ++round) {
     slid += wanted_gap - gap_between(left, meeting.apart + slid * direction - ours, right);
-    slid = std::clamp(slid, -0.8F * glm::length(meeting.apart), 2.0F * target_left.hand_reach);
+    slid = std::clamp(slid, -most_in, 2.0F * target_left.hand_reach);
   }
   meeting.fit = slid * direction;
   return meeting;

@@ -49,8 +49,10 @@ std::vector<float> girdle_rises(const Setup& setup, std::span<const FootPath> pa
       if (!path.planted[frame]) continue;
       const LegSpan leg(path, motion.target[frame], frame);
       wishes[frame] += leg.touchiness() * glm::vec2(leg.rise_for(leg.reach) + asked, 1.0F);
-      const float limit = leg.rise_for(
-          std::max(leg.reach, (path.pair.target->has_heel ? kEasyReach : 0.96F) * leg.length));
+      // An animal's leg opens only part of the way, or its joints would snap.
+      const float easy = path.pair.target->has_heel ? kEasyReach * leg.length
+                                                    : glm::mix(leg.reach, leg.length, 0.4F);
+      const float limit = leg.rise_for(std::max(leg.reach, easy));
       most[frame] = std::min(most[frame], limit + ((1.0F - leg.standing()) * leg.length));
     }
   }
@@ -201,7 +203,11 @@ void settle_hips(const Setup& setup, std::span<const FootPath> paths, Motion& mo
     const glm::vec3 centre = hip_centre(rig.mapping, world);
     if (foreleg != paths.end()) {
       const glm::vec3 back = world[foreleg->pair.target->bones[0]].translation - centre;
-      rig.tree.turn(world, hips, arc(back, back + (front[frame] - hind[frame]) * kUp));
+      const float height =
+          std::clamp((back.y + front[frame] - hind[frame]) / glm::length(back), -1.0F, 1.0F);
+      const glm::vec3 tilted =
+          height * kUp + std::sqrt(1.0F - (height * height)) * unit_or(horizontal(back), kForward);
+      rig.tree.turn(world, hips, arc(back, tilted));
     }
     rig.tree.shift(world, hips, centre + hind[frame] * kUp - hip_centre(rig.mapping, world));
   }
@@ -212,13 +218,14 @@ void reach_feet(const Setup& setup, std::span<const FootPath> paths, Motion& mot
   for (const FootPath& path : paths) {
     const Foot& foot = *path.pair.target;
     const auto leg = foot.has_heel ? find_leg(rig.mapping, path.pair.chain->side) : std::nullopt;
+    const auto habits = leg ? std::vector<glm::vec3>() : bending_habits(foot.bones, motion.target);
     for (int frame = 0; frame < motion.frame_count(); ++frame) {
       Pose& world = motion.target[frame];
       if (leg) {
         apply_turns(rig, *leg, world,
                     solve_two_bone(limb_pose(rig, *leg, world), path.ankles[frame]));
       } else {
-        reach_with_chain(rig.tree, foot.bones, world, path.ankles[frame]);
+        reach_with_chain(rig.tree, foot.bones, habits, world, path.ankles[frame]);
       }
       rig.tree.orient(world, foot.ankle(), path.rotations[frame]);
       if (foot.toes != kNoNode) rig.tree.orient(world, foot.toes, path.toe_rotations[frame]);

@@ -86,6 +86,9 @@ struct Retargeter::Plan {
     calm_knees(setup, paths, motion);
     reach_feet(setup, paths, motion);
     if (!motion.ground.exists || settings.floor == 0.0F || paths.empty()) return;
+    if (setup.source.mapping.plan != BodyPlan::Biped ||
+        setup.target.mapping.plan != BodyPlan::Biped)
+      return;
     // Knees, seat and chest each move the others, so they settle in turns.
     for (int round = 0; round < 3; ++round) {
       if (round < 2) rest_upper_body(setup, motion);
