@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # Debian's own linters come first: other versions lay code out differently.
-PATH="/usr/bin:$PATH"
+PATH="/usr/bin:$PWD/build/ruff/bin:$PATH"
 
 # The project's files that match the patterns, committed or not.
 files() {
@@ -15,16 +15,14 @@ files() {
 case "${1:-}" in
   format)
     files '*.cpp' '*.h' | xargs clang-format-19 -i
-    files '*.py' | xargs isort --quiet
-    files '*.py' | xargs black --quiet
+    files '*.py' | xargs ruff check --quiet --select I --fix
+    files '*.py' | xargs ruff format --quiet
     ;;
   check)
     failed=
     files '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror || failed+=" clang-format"
-    files '*.py' | xargs isort --check || failed+=" isort"
-    files '*.py' | xargs black --quiet --check --diff || failed+=" black"
-    # Black decides on spaces around a slice's colon (E203).
-    files '*.py' | xargs flake8 --max-line-length 100 --extend-ignore E203 || failed+=" flake8"
+    files '*.py' | xargs ruff check --quiet || failed+=" ruff-check"
+    files '*.py' | xargs ruff format --quiet --diff || failed+=" ruff-format"
     files '*.py' ':!tests/' | xargs mypy || failed+=" mypy"
     files '*.sh' .ci/run | xargs shellcheck || failed+=" shellcheck"
     scripts/tidy.py --jobs "${JOBS:-2}" "${@:2}" || failed+=" clang-tidy"

@@ -18,7 +18,7 @@ packages_of() {
       have node || echo nodejs
       have npm || echo npm ca-certificates
       ;;
-    lint) echo git clang-format-19 clang-tidy-19 black isort flake8 mypy python3-numpy shellcheck ;;
+    lint) echo git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck ;;
     *)
       echo "setup.sh: there is no group '$1'" >&2
       return 2
@@ -62,8 +62,20 @@ install_readers() {
   chmod +x node_modules/fbx2gltf/bin/*/FBX2glTF
 }
 
+# Debian 12 has no ruff.
+install_ruff() {
+  if have ruff || [ -x build/ruff/bin/ruff ]; then return 0; fi
+  if ! have micromamba; then
+    echo "ruff is missing. Put it on PATH (pipx install ruff), or install micromamba." >&2
+    return 1
+  fi
+  echo "Installing ruff into build/ruff"
+  micromamba create --yes --quiet --prefix "$PWD/build/ruff" --channel conda-forge 'ruff=0.16'
+}
+
 wanted=
 for group in "$@"; do wanted+=" $(packages_of "$group")"; done
 # shellcheck disable=SC2086 # A list of words.
 install_packages $wanted
 case " $* " in *" readers "*) install_readers ;; esac
+case " $* " in *" lint "*) install_ruff ;; esac
