@@ -82,6 +82,10 @@ WriteReport write_character(const std::filesystem::path& path, const RiggedAsset
 }
 
 ConversionReport convert(const Conversion& conversion) {
+  if (names_folder(conversion.output)) {
+    fail(ErrorKind::Usage, "{}: name a file, whose extension picks the format, such as hero.glb",
+         path_to_utf8(conversion.output));
+  }
   refuse_overwriting(conversion.output, {&conversion.input, 1});
   const Asset asset = read_asset(conversion.input, {.meshes = false});
   if (asset.skeleton.nodes.empty()) {
@@ -89,6 +93,10 @@ ConversionReport convert(const Conversion& conversion) {
          path_to_utf8(conversion.input));
   }
   const std::vector<Clip> clips = clips_to_convert(asset, conversion.clip);
+  if (clips.size() > 1 && has_extension(conversion.output, ".bvh")) {
+    fail(ErrorKind::Usage, "a BVH file holds one clip, and there are {}; choose one with --clip",
+         clips.size());
+  }
   const WriteOptions options{
       .keep_clips = conversion.clip.empty() && keeps_document(asset, conversion.output),
       .meshes = conversion.meshes};

@@ -17,15 +17,15 @@ TOLERANCE = 0.001  # Of the body's height.
 needs_corpus = pytest.mark.skipif(not CORPUS.exists(), reason="../shared/corpus is not there")
 
 
-def run(*command, **options):
+def run(*command, status=0, **options):
     words = [str(word) for word in command]
     result = subprocess.run(words, capture_output=True, text=True, check=False, **options)
-    assert result.returncode == 0, f"{words}\n{result.stdout[-2000:]}\n{result.stderr[-2000:]}"
+    assert result.returncode == status, f"{words}\n{result.stdout[-2000:]}\n{result.stderr[-2000:]}"
     return result
 
 
-def ours(program, *arguments):
-    return run(ROOT / "build" / "bin" / program, *arguments)
+def ours(program, *arguments, **options):
+    return run(ROOT / "build" / "bin" / program, *arguments, **options)
 
 
 def probe(*files):

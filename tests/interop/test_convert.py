@@ -89,3 +89,18 @@ def test_vrm_animation_has_a_t_pose_and_the_motion_of_an_a_posed_character(sampl
     ]:
         assert direction(posed, *bones) == pytest.approx(direction(wanted, *joints), abs=0.001)
     assert posed["joints"]["hips"] == pytest.approx(wanted["joints"]["pelvis"], abs=0.001)
+
+
+@pytest.mark.parametrize(
+    "output, flags, words",
+    [
+        ("a.obj", [], "cannot be written; use .fbx"),
+        ("folder", [], "name a file"),
+        ("a.vrm", [], "only a VRM character"),
+        ("a.fbx", ["--clip", "wakl"], "'walk'"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_leaves_no_file(samples, tmp_path, output, flags, words):
+    arguments = [samples / "runner.glb", "-o", tmp_path / output, *flags]
+    assert words in readers.ours("understudy", "convert", *arguments, status=2).stderr
+    assert not list(tmp_path.iterdir())

@@ -182,12 +182,15 @@ Mesh AppearanceReader::dress(const Geometry& geometry) {
     surface.material = look.material;
     for (const glm::uvec3& t : std::span(geometry.triangle_corners)
                                    .subspan(surface.first_triangle, surface.triangle_count)) {
-      mesh.triangles.push_back({splitter.vertex_of(t.x, look), splitter.vertex_of(t.y, look),
-                                splitter.vertex_of(t.z, look)});
+      glm::uvec3& vertices = mesh.triangles.emplace_back();
+      for (int i = 0; i < 3; ++i) vertices[i] = splitter.vertex_of(t[i], look);
     }
     mesh.surfaces.push_back(std::move(surface));
   }
-  if (std::ranges::count(mesh.colours, glm::vec4(1.0F)) == std::ssize(mesh.colours)) {
+  const auto is_white = [](const glm::vec4& c) {
+    return glm::distance(c, glm::vec4(1.0F)) < 1e-3F;
+  };
+  if (std::ranges::all_of(mesh.colours, is_white)) {
     mesh.colours.clear();
   } else if (std::ranges::any_of(looks, [](const Look& look) {
                return look.material.colour_map.image != nullptr;

@@ -5,8 +5,10 @@
 
 #include "core/math.h"
 #include "fbx_text.h"
+#include "formats/add_root.h"
 #include "formats/fbx/encoding.h"
 #include "formats/fbx/fbx.h"
+#include "formats/gltf/gltf.h"
 #include "support/support.h"
 
 namespace understudy::test {
@@ -375,6 +377,8 @@ TEST(FbxDamage, MutationsAreRefusedOrGiveASoundAsset) {
         WriteReport report;
         const std::string written = fbx::write({asset, asset.clips, {}, "out.fbx"}, report);
         ASSERT_TRUE(fbx::recognises(written));
+        const Asset rooted = add_root(asset, 0);
+        ASSERT_TRUE(gltf::recognises(gltf::write({rooted, rooted.clips, {}, "out.glb"}, report)));
       } catch (const Error& error) {
         ASSERT_STRNE(error.what(), "");
       }

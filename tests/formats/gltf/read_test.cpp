@@ -4,6 +4,8 @@
 #include "core/files.h"
 #include "core/math.h"
 #include "core/skinning.h"
+#include "formats/add_root.h"
+#include "formats/fbx/fbx.h"
 #include "formats/gltf/timing.h"
 #include "sample.h"
 
@@ -225,7 +227,8 @@ TEST(GltfRead, RefusesWhatIsTooLargeOrNoCharacter) {
   }
 }
 
-/// Whether a file is read and written again. Any exception but Error fails the test.
+/// Whether a file is read and written again, as it is and as FBX. Any exception but Error fails the
+/// test.
 bool goes_through(const Sample& sample) {
   try {
     const Asset asset = sample.load();
@@ -236,7 +239,8 @@ bool goes_through(const Sample& sample) {
       }
     }
     WriteReport report;
-    return !write({asset, asset.clips, {}, "out.glb"}, report).empty();
+    return !write({asset, asset.clips, {}, "out.glb"}, report).empty() &&
+           !fbx::write({add_root(asset, 0), {}, {.keep_clips = true}, "out.fbx"}, report).empty();
   } catch (const Error&) {
     return false;
   }
