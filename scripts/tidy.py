@@ -15,6 +15,7 @@ import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import pairwise
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -33,7 +34,7 @@ class Unit:
 
 def parsing_flags(command: str) -> Iterator[str]:
     words = shlex.split(command)
-    for word, following in zip(words, words[1:]):
+    for word, following in pairwise(words):
         if word == "-isystem":
             yield word + following
         elif word.startswith(("-D", "-I", "-std=")):

@@ -51,7 +51,7 @@ def play(armature: bpy.types.Object, words: str = "") -> float:
         if words:
             raise ValueError(f"no clip is named like '{words}': {bpy.data.actions.keys()}")
         return 0.0
-    clip = max(clips, key=lambda action: action.frame_range[1] - action.frame_range[0])
+    clip = max(clips, key=lambda action: float(action.frame_range[1] - action.frame_range[0]))
     armature.animation_data_create().action = clip
     take = clip.name.partition("|")[2]
     for thing in bpy.data.objects:

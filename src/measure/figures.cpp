@@ -73,7 +73,10 @@ constexpr std::array<FigureInfo, kFigureCount> kFigures{{
      .unit = "cm",
      .limit = 8.0F,
      .help = "adjust hips.offset or hips.vertical_scale, or lower plant.max_drop"},
-    {.name = "drift", .unit = "%", .limit = 20.0F, .help = "adjust --stride or hips.horizontal_scale"},
+    {.name = "drift",
+     .unit = "%",
+     .limit = 20.0F,
+     .help = "adjust --stride or hips.horizontal_scale"},
     {.name = "loop_seam", .unit = "deg", .by_worst = true, .help = "close the loop with --loop"},
 }};
 

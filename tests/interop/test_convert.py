@@ -25,7 +25,7 @@ def pairs(tmp_path_factory):
         original = CORPUS / "characters" / name
         files += [original, convert(original, (folder / name).with_suffix(extension))]
     seen = readers.in_blender([(file, ["end"]) for file in files], folder, render=True)
-    return dict(zip(TEXTURED, zip(seen[::2], seen[1::2])))
+    return dict(zip(TEXTURED, zip(seen[::2], seen[1::2], strict=True), strict=True))
 
 
 @needs_corpus
@@ -62,7 +62,7 @@ def test_files_without_meshes_have_the_bones_and_motion_of_the_character(samples
     whole, *bare = readers.in_blender([(file, [0.5]) for file in files], tmp_path)
     [frame] = whole["frames"]
     frame["joints"] = {name: frame["joints"][name] for name in whole["parents"]}
-    for file, seen in zip(files[1:], bare):
+    for file, seen in zip(files[1:], bare, strict=True):
         assert joint_error(seen, [frame]) < TOLERANCE
         assert (seen["parents"], seen["triangles"]) == (whole["parents"], 0)
         if file.suffix == ".fbx":

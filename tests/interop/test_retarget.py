@@ -65,7 +65,7 @@ def results(samples, tmp_path_factory):
         frames = readers.probe(clip, character, *[file] * bool(root))
         found[name, extension, root] = Result(character, file, frames)
     seen = readers.in_blender([(result.file, result.times) for result in found.values()], folder)
-    for result, shown in zip(found.values(), seen):
+    for result, shown in zip(found.values(), seen, strict=True):
         result.blender = shown
     return found
 
