@@ -31,6 +31,11 @@ Pose stepped(Pose world, const Transform& step) {
 
 }  // namespace
 
+bool ends_as_it_starts(const RigData& rig, const Clip& clip) {
+  return clip.frame_count > 2 &&
+         cycle_step(rig, rig.stage_pose(clip, 0), rig.stage_pose(clip, clip.frame_count - 1));
+}
+
 void extend_loop(const RigData& source, Motion& motion) {
   std::vector<Pose>& frames = motion.source;
   const int period = motion.frame_count() - 1;

@@ -4,6 +4,9 @@
 
 namespace understudy {
 
+/// Whether the last frame repeats the first, apart from a turn and travel over the floor.
+bool ends_as_it_starts(const RigData& rig, const Clip& clip);
+
 /// Sets `motion.own`. If the source ends as it starts, repeats it on either side of that.
 void extend_loop(const RigData& source, Motion& motion);
 

@@ -11,6 +11,10 @@
 #include "retarget/cycle.h"
 #include "retarget/ground.h"
 #include "retarget/legs.h"
+#include "retarget/key_reduction.h"
+#include "retarget/root_motion.h"
+#include "retarget/source_edits.h"
+#include "retarget/stage_clip.h"
 #include "retarget/props.h"
 #include "retarget/resting.h"
 #include "retarget/settings_json.h"
@@ -137,26 +141,20 @@ Retargeted Retargeter::Plan::retarget(const Clip& original, const ClipContacts* 
   const RigData& target = setup.target;
   check_clip(original, source.skeleton);
   Retargeted result;
-  std::optional<Clip> edited;
-  if (settings.drop_calibration_frame && starts_with_calibration(source, original)) {
-    result.first_frame = 1;
-    result.notes.emplace_back("its first frame is a calibration pose, and was dropped");
-    edited = trimmed(original, {1, original.frame_count - 1});
-  }
-  if (settings.smooth > 0.0F) edited = smoothed(edited.value_or(original), settings.smooth);
-  const Clip& clip = edited ? *edited : original;
+  edit_source(setup, original, result);
+  const Clip& clip = result.edited_source ? *result.edited_source : original;
   if (given != nullptr && given->rate != clip.rate) {
     fail(ErrorKind::Usage, "the contacts are for {:.4g} fps, but the result has {:.4g}",
          given->rate.per_second(), clip.rate.per_second());
   }
 
-  Motion motion{.rate = clip.rate};
-  for (int frame = 0; frame < clip.frame_count; ++frame) {
-    motion.source.push_back(source.stage_pose(clip, frame));
-  }
+  Motion motion{.rate = clip.rate, .source = stage_poses(source, clip)};
   result.contacts = solve(motion, given);
+  result.loops = ends_as_it_starts(source, clip);
+  apply_root_motion(setup, pairing, motion, result);
 
-  result.clip = {clip.name, clip.rate, motion.frame_count(), bake_tracks(target, pairing, motion)};
+  result.clip = {renamed(clip.name, settings), clip.rate, motion.frame_count(), bake_tracks(target, pairing, motion)};
+  if (settings.reduce_keys) reduce_keys(setup, pairing, result.contacts, result.clip);
   if (settings.same_names) result.clip.curves = matching_curves(clip, target);
   result.scale = motion.scale * target.true_scale / source.true_scale;
   result.unused_joints = unused_joints(setup, pairing, clip);

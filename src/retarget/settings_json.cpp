@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/json.h"
+#include "retarget/clip_edits.h"
 
 namespace understudy {
 namespace {
@@ -195,7 +196,14 @@ std::string settings_text(const Settings& settings) {
   return to_text(json);
 }
 
-void check_settings(const Settings& settings) { check("", settings, {}); }
+void check_settings(const Settings& settings) {
+  check("", settings, {});
+  check_trim(settings.trim);
+  if (settings.fps > 0.0F) check("fps", settings.fps, {1.0F, 1000.0F});
+  for (const Rename& rule : settings.rename) {
+    if (rule.to.empty()) fail(ErrorKind::Usage, "rename needs a new name, as NEW or OLD=NEW");
+  }
+}
 
 Settings read_settings(const std::filesystem::path& path) {
   const std::string text = read_text_file(path);

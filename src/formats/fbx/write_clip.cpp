@@ -1,9 +1,10 @@
-// Turns a clip into a stack of linear curves with a key on every frame.
+// Turns a clip into a stack of linear curves with a key on every frame that needs one.
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <map>
 
+#include "core/math.h"
 #include "formats/fbx/draft.h"
 #include "formats/fbx/keys.h"
 
@@ -21,6 +22,30 @@ using Samples = std::array<std::vector<float>, 3>;
 template <typename Vector>
 const Vector& value_or_rest(const std::vector<Vector>& values, int frame, const Vector& rest) {
   return values.empty() ? rest : values[frame];
+}
+
+/// The track's keys, and more wherever a straight line in Euler angles strays from its arcs.
+std::vector<int> euler_keys(const Track& track, const std::vector<Channels>& frames) {
+  std::vector<int> keys{0};
+  for (std::vector ahead(track.keys.rbegin(), track.keys.rend() - 1); !ahead.empty();) {
+    const int from = keys.back();
+    const int to = ahead.back();
+    bool strays = false;
+    for (int frame = from + 1; frame < to && !strays; ++frame) {
+      const glm::dvec3 degrees = glm::mix(frames[from].rotation, frames[to].rotation,
+                                          static_cast<double>(frame - from) / (to - from));
+      // The three turns together cannot make more than their sum.
+      const glm::dvec3 gaps = glm::abs(degrees - frames[frame].rotation);
+      strays = (gaps.x + gaps.y + gaps.z) * kDegree > track.key_slack + 1e-6;
+    }
+    if (strays) {
+      ahead.push_back((from + to) / 2);
+    } else {
+      keys.push_back(to);
+      ahead.pop_back();
+    }
+  }
+  return keys;
 }
 
 class ClipWriter {
@@ -70,19 +95,36 @@ class ClipWriter {
       degrees = frames[frame].rotation;
       if (scales) scalings_[index].push_back(frames[frame].scaling);
     }
-    if (moves) add_vector(*model.object, Part::Translation, frames, &Channels::translation);
-    if (turns) add_vector(*model.object, Part::Rotation, frames, &Channels::rotation);
-    if (scales) add_vector(*model.object, Part::Scaling, frames, &Channels::scaling);
+    Value times = all_times_;
+    // With pivots or a parent's scale to undo, the file's channels are not straight between keys.
+    if (!track.keys.empty() && !model.chain.has_pivots() && !compensates) {
+      times = keep_frames(frames, euler_keys(track, frames));
+    }
+    const Object& object = *model.object;
+    if (moves) add_vector(object, Part::Translation, times, frames, &Channels::translation);
+    if (turns) add_vector(object, Part::Rotation, times, frames, &Channels::rotation);
+    if (scales) add_vector(object, Part::Scaling, times, frames, &Channels::scaling);
   }
 
   void add_shape(const Shape& shape, const Curve& curve) {
     Samples percents{curve.values};
     for (float& value : percents[0]) value *= 100.0F;
-    add_curve_node(*shape.object, Part::ShapeWeight, kShapeChannels, percents);
+    add_curve_node(*shape.object, Part::ShapeWeight, kShapeChannels, all_times_, percents);
   }
 
  private:
-  void add_vector(const Object& target, Part part, const std::vector<Channels>& frames,
+  /// Drops all but the `keys` from `frames`, and returns their times.
+  Value keep_frames(std::vector<Channels>& frames, const std::vector<int>& keys) {
+    std::vector<std::int64_t> ticks;
+    for (const int key : keys) {
+      frames[ticks.size()] = frames[key];
+      ticks.push_back(draft_.ticks(clip_.rate, key));
+    }
+    frames.resize(keys.size());
+    return draft_.arena.deflate(draft_.arena.array<std::int64_t>('l', ticks));
+  }
+
+  void add_vector(const Object& target, Part part, const Value& times, const std::vector<Channels>& frames,
                   glm::dvec3 Channels::* member) {
     Samples samples;
     for (int axis = 0; axis < 3; ++axis) {
@@ -92,7 +134,7 @@ class ClipWriter {
       }
     }
     lift_limits(target, part, samples);
-    add_curve_node(target, part, kAxisChannels, samples);
+    add_curve_node(target, part, kAxisChannels, times, samples);
   }
 
   /// Switches off the limits that the keys pass. The Autodesk SDK clamps to them, so that a Biped's
@@ -116,7 +158,7 @@ class ClipWriter {
   }
 
   void add_curve_node(const Object& target, Part part, std::span<const std::string_view> channels,
-                      const Samples& samples) {
+                      const Value& times, const Samples& samples) {
     Record body{.name = "AnimationCurveNode"};
     for (std::size_t i = 0; i < channels.size(); ++i) {
       set_property(body, channels[i], "Number", "", "A", real_value(samples[i].front()));
@@ -126,11 +168,11 @@ class ClipWriter {
     draft_.connect(node, layer_);
     draft_.connect(node, target.record->integer(), kPartProperties[index]);
     for (std::size_t i = 0; i < channels.size(); ++i) {
-      draft_.connect(add_curve(samples[i]), node, channels[i]);
+      draft_.connect(add_curve(times, samples[i]), node, channels[i]);
     }
   }
 
-  std::int64_t add_curve(std::span<const float> values) {
+  std::int64_t add_curve(const Value& times, std::span<const float> values) {
     const bool collapses =
         values.size() > 2 && std::ranges::equal(values.subspan(1), values.first(values.size() - 1));
     if (collapses) values = values.first(2);
@@ -138,7 +180,7 @@ class ClipWriter {
     Record body{.name = "AnimationCurve"};
     body.add("Default", {real_value(values.front())});
     body.add("KeyVer", {int_value(4008)});
-    body.add("KeyTime", {collapses ? end_times_ : all_times_});
+    body.add("KeyTime", {collapses ? end_times_ : times});
     body.add("KeyValueFloat", {draft_.arena.array('f', values)});
     body.add("KeyAttrFlags", {flags_});
     body.add("KeyAttrDataFloat", {attributes_});

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <utility>
 
 #include "core/fail.h"
@@ -17,6 +18,7 @@ struct KeyedChannel {
   std::string_view path;
   std::size_t width = 1;
   std::vector<float> values;  ///< `width` for each frame, or for one frame if they never change.
+  std::span<const int> keys;  ///< See Track::keys.
 };
 
 struct KeyedParts {
@@ -116,13 +118,13 @@ std::vector<KeyedChannel> skeleton_channels(const Draft& draft, const Skeleton& 
     const Track& track = clip.tracks[node];
     const Transform& rest = skeleton.nodes[node].rest;
     if (keyed[node].translation) {
-      channels.push_back({target, "translation", 3, flatten(track.translations, rest.translation)});
+      channels.push_back({target, "translation", 3, flatten(track.translations, rest.translation), track.keys});
     }
     if (keyed[node].rotation) {
-      channels.push_back({target, "rotation", 4, flatten(track.rotations, rest.rotation)});
+      channels.push_back({target, "rotation", 4, flatten(track.rotations, rest.rotation), track.keys});
     }
     if (keyed[node].scale)
-      channels.push_back({target, "scale", 3, flatten(track.scales, rest.scale)});
+      channels.push_back({target, "scale", 3, flatten(track.scales, rest.scale), track.keys});
   }
   return channels;
 }
@@ -132,38 +134,47 @@ bool is_constant(const KeyedChannel& channel) {
   return std::equal(later.begin(), later.end(), channel.values.begin());
 }
 
-/// `key_count` keys, evenly over the clip: one a frame, or the two ends.
-std::size_t add_times(Draft& draft, const Clip& clip, int key_count) {
-  std::vector<float> times(key_count);
-  for (int key = 0; key < key_count; ++key)
-    times[key] = static_cast<float>(clip.rate.seconds_at(key));
-  times.back() = static_cast<float>(clip.seconds());
+std::size_t add_times(Draft& draft, const Clip& clip, std::span<const int> frames) {
+  std::vector<float> times;
+  for (const int frame : frames) times.push_back(static_cast<float>(clip.rate.seconds_at(frame)));
   return draft.add_bounded_accessor(times, 1);
+}
+
+void keep_frames(KeyedChannel& channel, std::span<const int> frames) {
+  std::vector<float> kept;
+  for (const int frame : frames) {
+    const std::size_t at = channel.values.size() > channel.width ? frame * channel.width : 0;
+    const auto key = std::span(channel.values).subspan(at, channel.width);
+    kept.insert(kept.end(), key.begin(), key.end());
+  }
+  channel.values = std::move(kept);
 }
 
 void add_animation(Draft& draft, const std::string& name, const Clip& clip,
                    std::vector<KeyedChannel> channels) {
+  std::vector<int> every_frame(clip.frame_count);
+  std::iota(every_frame.begin(), every_frame.end(), 0);
+  const auto frames_of = [&](const KeyedChannel& channel) {
+    if (clip.frame_count > 1 && is_constant(channel)) return std::vector{0, clip.frame_count - 1};
+    return channel.keys.empty() ? every_frame : std::vector(channel.keys.begin(), channel.keys.end());
+  };
   // A reader can tell the rate only from a channel that has every frame.
-  bool needs_every_frame = std::ranges::all_of(channels, is_constant);
-  std::map<int, std::size_t> inputs;  // By their number of keys.
+  bool needs_every_frame = std::ranges::none_of(
+      channels, [&](const KeyedChannel& channel) { return frames_of(channel) == every_frame; });
+  std::map<std::vector<int>, std::size_t> inputs;
   Json targets = Json::array();
   Json samplers = Json::array();
   for (KeyedChannel& channel : channels) {
-    int key_count = clip.frame_count;
-    if (is_constant(channel)) {
-      if (!std::exchange(needs_every_frame, false)) key_count = std::min(key_count, 2);
-      channel.values.resize(channel.width * key_count);
-      for (std::size_t at = channel.width; at < channel.values.size(); ++at) {
-        channel.values[at] = channel.values[at - channel.width];
-      }
-    }
-    if (!inputs.contains(key_count)) inputs[key_count] = add_times(draft, clip, key_count);
+    const std::vector<int> frames =
+        std::exchange(needs_every_frame, false) ? every_frame : frames_of(channel);
+    if (channel.values.size() != frames.size() * channel.width) keep_frames(channel, frames);
+    if (!inputs.contains(frames)) inputs[frames] = add_times(draft, clip, frames);
     const std::size_t output = draft.add_accessor(bytes_of(channel.values), Component::Float,
                                                   channel.path == "weights" ? 1 : channel.width);
     targets.push_back({{"sampler", samplers.size()},
                        {"target", {{"node", channel.node}, {"path", channel.path}}}});
     samplers.push_back(
-        {{"input", inputs[key_count]}, {"interpolation", "LINEAR"}, {"output", output}});
+        {{"input", inputs[frames]}, {"interpolation", "LINEAR"}, {"output", output}});
   }
   draft.append(
       "animations",

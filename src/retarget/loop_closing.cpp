@@ -1,0 +1,126 @@
+#include "retarget/loop_closing.h"
+
+#include <algorithm>
+
+#include "retarget/heading.h"
+#include "retarget/stage_clip.h"
+
+namespace understudy {
+namespace {
+
+/// Long, so that a planted foot moves too slowly to lose its contact.
+constexpr float kPoseSeconds = 1.0F;
+constexpr float kVelocitySeconds = 0.2F;
+/// Less of a turn or of travel in a cycle than these is sway, and would add up from loop to loop.
+constexpr float kLeastTurn = 15.0F * kDegree;
+constexpr float kLeastTravel = 0.15F;  ///< In leg lengths.
+
+template <typename Value>
+void close_channel(std::vector<Value>& values, float per_second) {
+  const int last = static_cast<int>(values.size()) - 1;
+  const auto reach = [&](float seconds) {
+    return std::min(std::max(seconds * per_second, 3.0F), static_cast<float>(last) / 2.0F);
+  };
+  const Value half_gap = (values[last] - values[0]) * 0.5F;
+  for (int step = 0; static_cast<float>(step) < reach(kPoseSeconds); ++step) {
+    const Value share = half_gap * ramp(0.0F, 1.0F, 1.0F - (step / reach(kPoseSeconds)));
+    values[step] += share;
+    values[last - step] -= share;
+  }
+
+  const auto bend = [&](int frame) {
+    return values[frame + 1] + values[frame - 1] - (values[frame] * 2.0F);
+  };
+  float sharpest = 0.0F;
+  for (int frame = 1; frame < last; ++frame) sharpest = std::max(sharpest, glm::length(bend(frame)));
+  const Value seam = values[1] + values[last - 1] - values[0] - values[last];
+  if (glm::length(seam) < 0.5F * sharpest) return;
+  // What the seam bends more than its neighbours do is spread over the frames around it.
+  const Value excess = seam - ((bend(1) + bend(last - 1)) * 0.5F);
+  const float width = reach(kVelocitySeconds);
+  for (int step = 1; static_cast<float>(step) < width; ++step) {
+    const float fade = (width - static_cast<float>(step)) / (width - 1.0F);
+    const Value share = excess * (0.5F * static_cast<float>(step) * fade * fade);
+    values[step] -= share;
+    values[last - step] -= share;
+  }
+}
+
+void close_node(std::vector<Pose>& frames, int node, float per_second) {
+  Track track;
+  for (const Pose& pose : frames) {
+    track.translations.push_back(pose[node].translation);
+    track.rotations.push_back(pose[node].rotation);
+    track.scales.push_back(pose[node].scale);
+  }
+  close_channel(track.translations, per_second);
+  close_channel(track.scales, per_second);
+
+  // As turns from the seam's own rotation, which a joint that spins also comes back to.
+  MeanRotation mean;
+  mean.add(track.rotations.front());
+  mean.add(track.rotations.back());
+  const glm::quat seam = mean.get();
+  std::vector<glm::quat>& turns = track.rotations;
+  for (glm::quat& turn : turns) {
+    turn = turn * glm::conjugate(seam);
+    if (turn.w < 0.0F) turn = -turn;
+  }
+  close_channel(turns, per_second);
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+    frames[frame][node] = {track.translations[frame], glm::normalize(turns[frame]) * seam,
+                           track.scales[frame]};
+  }
+}
+
+FloorMove move_of_cycle(const RigData& rig, const std::vector<Pose>& frames) {
+  const std::vector<float> facing = headings(rig, frames);
+  const float yaw = std::remainder(facing.back() - facing.front(), 2.0F * kPi);
+  const bool travels = glm::distance(floor_place(rig, frames.front()),
+                                     floor_place(rig, frames.back())) > kLeastTravel * rig.size;
+  return move_between(rig, frames.front(), travels ? frames.back() : frames.front(),
+                      std::abs(yaw) > kLeastTurn ? yaw : 0.0F);
+}
+
+}  // namespace
+
+Clip closed_loop(const RigData& rig, Clip clip) {
+  const auto per_second = static_cast<float>(clip.rate.per_second());
+  std::vector<Pose> frames = stage_poses(rig, clip);
+  const FloorMove cycle = move_of_cycle(rig, frames);
+  const int hips = rig.mapping.node(Slot::Hips);
+  const auto move_at = [&](std::size_t frame) {
+    return cycle.part(static_cast<float>(frame) / static_cast<float>(frames.size() - 1)).transform();
+  };
+
+  // The hips, and what moves beside them, are closed as seen from the cycle's own path.
+  std::vector<bool> travels(rig.skeleton.nodes.size());
+  for (int node = 0; node < rig.skeleton.size(); ++node) {
+    travels[node] = node == hips || (!rig.tree.carries(hips, node) && stirs(rig, frames, node));
+  }
+  const auto is_carried = [&](int node) { return node != hips && rig.tree.carries(hips, node); };
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+    const Pose world = frames[frame];
+    for (int node = 0; node < rig.skeleton.size(); ++node) {
+      if (travels[node]) frames[frame][node] = relative_to(move_at(frame), world[node]);
+      if (is_carried(node)) frames[frame][node] = relative_to(world[rig.tree.carrier(node)], world[node]);
+    }
+  }
+  for (int node = 0; node < rig.skeleton.size(); ++node) close_node(frames, node, per_second);
+  for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+    Pose& pose = frames[frame];
+    for (const int node : rig.tree.order()) {
+      if (travels[node]) pose[node] = compose(move_at(frame), pose[node]);
+      if (is_carried(node)) pose[node] = compose(pose[rig.tree.carrier(node)], pose[node]);
+    }
+  }
+
+  for (Curve& curve : clip.curves) {
+    const auto [lowest, highest] = std::ranges::minmax(curve.values);
+    close_channel(curve.values, per_second);
+    for (float& value : curve.values) value = std::clamp(value, lowest, highest);
+  }
+  return with_stage_poses(rig, std::move(clip), frames);
+}
+
+}  // namespace understudy
