@@ -93,8 +93,9 @@ Span frames_to_keep(const std::string& trim, const Clip& clip) {
   const double first = from.frame(clip.rate);
   const double last = std::min(to.frame(clip.rate), clip.frame_count - 1.0);
   if (first > last) {
-    fail(ErrorKind::Usage, "trim '{}' leaves nothing of clip '{}', which has frames 0:{} ({:.3g} s)",
-         trim, clip.name, clip.frame_count - 1, clip.seconds());
+    fail(ErrorKind::Usage,
+         "trim '{}' leaves nothing of clip '{}', which has frames 0:{} ({:.3g} s)", trim, clip.name,
+         clip.frame_count - 1, clip.seconds());
   }
   return {static_cast<int>(first), static_cast<int>(last)};
 }

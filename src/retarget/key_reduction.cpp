@@ -73,7 +73,8 @@ class KeyReducer {
   [[nodiscard]] Transform between(int node, const Span& keys, int frame) const {
     const Transform from = local_at(node, keys.first);
     const Transform to = local_at(node, keys.last);
-    const float share = static_cast<float>(frame - keys.first) / static_cast<float>(keys.size() - 1);
+    const float share =
+        static_cast<float>(frame - keys.first) / static_cast<float>(keys.size() - 1);
     return {from.translation + (to.translation - from.translation) * share,
             from.rotation == to.rotation
                 ? from.rotation
@@ -83,8 +84,8 @@ class KeyReducer {
 
   [[nodiscard]] Transform in_world(int node, int frame, const Transform& local) const {
     const int parent = rig_.skeleton.nodes[node].parent;
-    return compose(parent == kNoNode ? Transform{.rotation = rig_.to_stage} : reduced_[frame][parent],
-                   local);
+    return compose(
+        parent == kNoNode ? Transform{.rotation = rig_.to_stage} : reduced_[frame][parent], local);
   }
 
   /// The worst error at or below `node`, over what it may have. Each level of moving joints gets a
@@ -173,7 +174,8 @@ void reduce_keys(const Setup& setup, const Pairing& pairing, std::span<const Con
   for (const Contact& contact : contacts) {
     for (const auto& [ours, theirs] : pairing.chains) {
       if (theirs == nullptr || theirs->name != contact.limb) continue;
-      const int end = ours->role == ChainRole::Leg ? foot_of(rig.mapping, *ours) : ours->joints.back();
+      const int end =
+          ours->role == ChainRole::Leg ? foot_of(rig.mapping, *ours) : ours->joints.back();
       reducer.plant(end, {contact.first, contact.last}, setup.settings.key_error);
     }
   }

@@ -32,7 +32,8 @@ void close_channel(std::vector<Value>& values, float per_second) {
     return values[frame + 1] + values[frame - 1] - (values[frame] * 2.0F);
   };
   float sharpest = 0.0F;
-  for (int frame = 1; frame < last; ++frame) sharpest = std::max(sharpest, glm::length(bend(frame)));
+  for (int frame = 1; frame < last; ++frame)
+    sharpest = std::max(sharpest, glm::length(bend(frame)));
   const Value seam = values[1] + values[last - 1] - values[0] - values[last];
   if (glm::length(seam) < 0.5F * sharpest) return;
   // What the seam bends more than its neighbours do is spread over the frames around it.
@@ -90,7 +91,8 @@ Clip closed_loop(const RigData& rig, Clip clip) {
   const FloorMove cycle = move_of_cycle(rig, frames);
   const int hips = rig.mapping.node(Slot::Hips);
   const auto move_at = [&](std::size_t frame) {
-    return cycle.part(static_cast<float>(frame) / static_cast<float>(frames.size() - 1)).transform();
+    return cycle.part(static_cast<float>(frame) / static_cast<float>(frames.size() - 1))
+        .transform();
   };
 
   // The hips, and what moves beside them, are closed as seen from the cycle's own path.
@@ -103,7 +105,8 @@ Clip closed_loop(const RigData& rig, Clip clip) {
     const Pose world = frames[frame];
     for (int node = 0; node < rig.skeleton.size(); ++node) {
       if (travels[node]) frames[frame][node] = relative_to(move_at(frame), world[node]);
-      if (is_carried(node)) frames[frame][node] = relative_to(world[rig.tree.carrier(node)], world[node]);
+      if (is_carried(node))
+        frames[frame][node] = relative_to(world[rig.tree.carrier(node)], world[node]);
     }
   }
   for (int node = 0; node < rig.skeleton.size(); ++node) close_node(frames, node, per_second);

@@ -51,7 +51,8 @@ FrameGaps::FrameGaps(const RigData& rig, std::span<const Pose> frames, FrameRate
 float FrameGaps::mean_square(const std::vector<glm::vec3>& values, int one, int other) const {
   float sum = 0.0F;
   for (std::size_t joint = 0; joint < joint_count_; ++joint) {
-    const glm::vec3 gap = values[(one * joint_count_) + joint] - values[(other * joint_count_) + joint];
+    const glm::vec3 gap =
+        values[(one * joint_count_) + joint] - values[(other * joint_count_) + joint];
     sum += glm::dot(gap, gap);
   }
   return sum / static_cast<float>(joint_count_);

@@ -60,10 +60,10 @@ class Mirror {
         continue;
       }
       const Transform& aligned = rig_.aligned[node];
-      image[node] = {
-          carried_place(image, node) + reflected(world[twin].translation - carried_place(world, twin)),
-          reflected(rig_.turn_of(world, twin)) * aligned.rotation,
-          aligned.scale * relative_to(rig_.aligned[twin], world[twin]).scale};
+      image[node] = {carried_place(image, node) +
+                         reflected(world[twin].translation - carried_place(world, twin)),
+                     reflected(rig_.turn_of(world, twin)) * aligned.rotation,
+                     aligned.scale * relative_to(rig_.aligned[twin], world[twin]).scale};
     }
     return image;
   }

@@ -10,15 +10,15 @@
 #include "retarget/contact_detection.h"
 #include "retarget/cycle.h"
 #include "retarget/ground.h"
-#include "retarget/legs.h"
 #include "retarget/key_reduction.h"
-#include "retarget/root_motion.h"
-#include "retarget/source_edits.h"
-#include "retarget/stage_clip.h"
+#include "retarget/legs.h"
 #include "retarget/props.h"
 #include "retarget/resting.h"
+#include "retarget/root_motion.h"
 #include "retarget/settings_json.h"
+#include "retarget/source_edits.h"
 #include "retarget/source_survey.h"
+#include "retarget/stage_clip.h"
 #include "retarget/transfer.h"
 #include "retarget/twist.h"
 #include "rig/anatomy.h"
@@ -153,7 +153,8 @@ Retargeted Retargeter::Plan::retarget(const Clip& original, const ClipContacts* 
   result.loops = ends_as_it_starts(source, clip);
   apply_root_motion(setup, pairing, motion, result);
 
-  result.clip = {renamed(clip.name, settings), clip.rate, motion.frame_count(), bake_tracks(target, pairing, motion)};
+  result.clip = {renamed(clip.name, settings), clip.rate, motion.frame_count(),
+                 bake_tracks(target, pairing, motion)};
   if (settings.reduce_keys) reduce_keys(setup, pairing, result.contacts, result.clip);
   if (settings.same_names) result.clip.curves = matching_curves(clip, target);
   result.scale = motion.scale * target.true_scale / source.true_scale;

@@ -105,7 +105,8 @@ void apply_root_motion(const Setup& setup, const Pairing& pairing, Motion& motio
   const RootSettings& settings = setup.settings.root;
   result.speed = ground_speed(rig, motion) * rig.true_scale;
   const Mover mover(rig, pairing);
-  if (settings.to_origin || settings.face_forward) line_up_start(setup, mover, motion, result.loops);
+  if (settings.to_origin || settings.face_forward)
+    line_up_start(setup, mover, motion, result.loops);
   if (settings.motion == RootMotion::Keep) return;
   const bool extracts = settings.motion == RootMotion::Extract;
   if (extracts && mover.root() == kNoNode) {

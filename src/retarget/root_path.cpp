@@ -98,8 +98,8 @@ void follow_source_root(const Setup& setup, const Motion& motion, std::vector<Fl
   for (const Pose& world : motion.source) {
     const float yaw = twist_angle(source.turn_of(world, root), kUp);
     const glm::vec3 travel = horizontal(world[root].translation - source.aligned[root].translation);
-    drawn.push_back({unwrap_angle(yaw, drawn.empty() ? 0.0F : drawn.back().yaw),
-                     motion.scene.scale * travel});
+    drawn.push_back(
+        {unwrap_angle(yaw, drawn.empty() ? 0.0F : drawn.back().yaw), motion.scene.scale * travel});
     way = std::max(way, glm::distance(drawn.back().shift, drawn.front().shift));
     turn = std::max(turn, std::abs(drawn.back().yaw - drawn.front().yaw));
   }

@@ -4,7 +4,8 @@ namespace understudy {
 
 std::vector<Pose> stage_poses(const RigData& rig, const Clip& clip) {
   std::vector<Pose> frames(clip.frame_count);
-  for (int frame = 0; frame < clip.frame_count; ++frame) frames[frame] = rig.stage_pose(clip, frame);
+  for (int frame = 0; frame < clip.frame_count; ++frame)
+    frames[frame] = rig.stage_pose(clip, frame);
   return frames;
 }
 

@@ -7,6 +7,8 @@
 #include "core/slots.h"
 #include "core/suggest.h"
 #include "core/text.h"
+#include "retarget/clip_edits.h"
+#include "retarget/root_motion.h"
 #include "retarget/settings_json.h"
 #include "retarget/source_survey.h"
 #include "rig/joint_names.h"
@@ -127,7 +129,7 @@ class Run {
 
     report_.sources.push_back(summarise(source, rig));
     for (const Clip& clip : clips) {
-      const std::string name = clip_names_.take(clip.name);
+      const std::string name = clip_names_.take(renamed(clip.name, job_.settings));
       const auto given = job_.contacts.find(name);
       if (given == job_.contacts.end() && !job_.contacts.empty()) {
         note(file, fmt::format("the contacts file has no clip '{}', so they were detected", name));
@@ -150,8 +152,10 @@ class Run {
       for (const int node : result.unused_joints) {
         summary.unused_joints.push_back(joint_label(source.skeleton, node));
       }
-      summary.assessment = assess(measure::line_up({character_.asset, character_.rig, result.clip},
-                                                   measure::Performance(source, rig, clip)),
+      const Clip travelling = with_travel(character_.asset.skeleton, result);
+      const Clip& edited = result.edited_source ? *result.edited_source : clip;
+      summary.assessment = assess(measure::line_up({character_.asset, character_.rig, travelling},
+                                                   measure::Performance(source, rig, edited)),
                                   measure::Depth::Joints);
       report_.clips.push_back(std::move(summary));
       waiting_.push_back(std::move(result.clip));

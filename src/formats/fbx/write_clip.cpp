@@ -124,8 +124,8 @@ class ClipWriter {
     return draft_.arena.deflate(draft_.arena.array<std::int64_t>('l', ticks));
   }
 
-  void add_vector(const Object& target, Part part, const Value& times, const std::vector<Channels>& frames,
-                  glm::dvec3 Channels::* member) {
+  void add_vector(const Object& target, Part part, const Value& times,
+                  const std::vector<Channels>& frames, glm::dvec3 Channels::* member) {
     Samples samples;
     for (int axis = 0; axis < 3; ++axis) {
       samples[axis].reserve(frames.size());

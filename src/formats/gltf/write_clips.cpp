@@ -118,10 +118,12 @@ std::vector<KeyedChannel> skeleton_channels(const Draft& draft, const Skeleton& 
     const Track& track = clip.tracks[node];
     const Transform& rest = skeleton.nodes[node].rest;
     if (keyed[node].translation) {
-      channels.push_back({target, "translation", 3, flatten(track.translations, rest.translation), track.keys});
+      channels.push_back(
+          {target, "translation", 3, flatten(track.translations, rest.translation), track.keys});
     }
     if (keyed[node].rotation) {
-      channels.push_back({target, "rotation", 4, flatten(track.rotations, rest.rotation), track.keys});
+      channels.push_back(
+          {target, "rotation", 4, flatten(track.rotations, rest.rotation), track.keys});
     }
     if (keyed[node].scale)
       channels.push_back({target, "scale", 3, flatten(track.scales, rest.scale), track.keys});
@@ -156,7 +158,8 @@ void add_animation(Draft& draft, const std::string& name, const Clip& clip,
   std::iota(every_frame.begin(), every_frame.end(), 0);
   const auto frames_of = [&](const KeyedChannel& channel) {
     if (clip.frame_count > 1 && is_constant(channel)) return std::vector{0, clip.frame_count - 1};
-    return channel.keys.empty() ? every_frame : std::vector(channel.keys.begin(), channel.keys.end());
+    return channel.keys.empty() ? every_frame
+                                : std::vector(channel.keys.begin(), channel.keys.end());
   };
   // A reader can tell the rate only from a channel that has every frame.
   bool needs_every_frame = std::ranges::none_of(
