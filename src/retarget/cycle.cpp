@@ -8,12 +8,17 @@ namespace {
 /// Longer than any op looks ahead or back.
 constexpr float kMarginSeconds = 1.2F;
 
-/// The turn and travel over the floor that take the first pose to the last, if any do.
-std::optional<Transform> cycle_step(const RigData& rig, const Pose& first, const Pose& last) {
+Transform hips_step(const RigData& rig, const Pose& first, const Pose& last) {
   const int hips = rig.mapping.node(Slot::Hips);
   const float yaw = twist_angle(last[hips].rotation * glm::conjugate(first[hips].rotation), kUp);
   Transform step{.rotation = glm::angleAxis(yaw, kUp)};
   step.translation = horizontal(last[hips].translation - step.rotation * first[hips].translation);
+  return step;
+}
+
+/// The turn and travel over the floor that take the first pose to the last, if any do.
+std::optional<Transform> cycle_step(const RigData& rig, const Pose& first, const Pose& last) {
+  const Transform step = hips_step(rig, first, last);
   for (const Chain& chain : rig.mapping.chains) {
     if (chain.role == ChainRole::Other || chain.role == ChainRole::Finger) continue;
     for (const int joint : chain.joints) {
@@ -61,6 +66,15 @@ void crop_to_own(Motion& motion) {
     frames->erase(frames->begin(), frames->begin() + motion.own.first);
   }
   motion.own = {0, motion.frame_count() - 1};
+}
+
+void seal_loop(const RigData& target, Motion& motion) {
+  const Pose& first = motion.target.front();
+  Pose& last = motion.target.back();
+  const Transform step = hips_step(target, first, last);
+  for (const int node : target.tree.branch(target.mapping.node(Slot::Hips))) {
+    last[node] = compose(step, first[node]);
+  }
 }
 
 int own_frame(const Motion& motion, int frame) {

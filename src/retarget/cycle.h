@@ -13,6 +13,9 @@ void extend_loop(const RigData& source, Motion& motion);
 /// Drops the frames outside `motion.own`.
 void crop_to_own(Motion& motion);
 
+/// Makes the cropped target's last pose repeat its first exactly; the ops leave it a hair off.
+void seal_loop(const RigData& target, Motion& motion);
+
 /// The frame of the clip, counted from 0, that a frame of the motion shows.
 int own_frame(const Motion& motion, int frame);
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "retarget/cycle.h"
 #include "retarget/heading.h"
 #include "retarget/stage_clip.h"
 
@@ -15,11 +16,17 @@ constexpr float kVelocitySeconds = 0.2F;
 constexpr float kLeastTurn = 15.0F * kDegree;
 constexpr float kLeastTravel = 0.15F;  ///< In leg lengths.
 
+struct Closing {
+  float per_second = 0.0F;
+  /// For all joints or none, since a capture's jitter often cancels out along a limb.
+  bool evens_velocity = true;
+};
+
 template <typename Value>
-void close_channel(std::vector<Value>& values, float per_second) {
+void close_channel(std::vector<Value>& values, const Closing& closing) {
   const int last = static_cast<int>(values.size()) - 1;
   const auto reach = [&](float seconds) {
-    return std::min(std::max(seconds * per_second, 3.0F), static_cast<float>(last) / 2.0F);
+    return std::min(std::max(seconds * closing.per_second, 3.0F), static_cast<float>(last) / 2.0F);
   };
   const Value half_gap = (values[last] - values[0]) * 0.5F;
   for (int step = 0; static_cast<float>(step) < reach(kPoseSeconds); ++step) {
@@ -28,14 +35,11 @@ void close_channel(std::vector<Value>& values, float per_second) {
     values[last - step] -= share;
   }
 
+  if (!closing.evens_velocity) return;
   const auto bend = [&](int frame) {
     return values[frame + 1] + values[frame - 1] - (values[frame] * 2.0F);
   };
-  float sharpest = 0.0F;
-  for (int frame = 1; frame < last; ++frame)
-    sharpest = std::max(sharpest, glm::length(bend(frame)));
   const Value seam = values[1] + values[last - 1] - values[0] - values[last];
-  if (glm::length(seam) < 0.5F * sharpest) return;
   // What the seam bends more than its neighbours do is spread over the frames around it.
   const Value excess = seam - ((bend(1) + bend(last - 1)) * 0.5F);
   const float width = reach(kVelocitySeconds);
@@ -47,15 +51,15 @@ void close_channel(std::vector<Value>& values, float per_second) {
   }
 }
 
-void close_node(std::vector<Pose>& frames, int node, float per_second) {
+void close_node(std::vector<Pose>& frames, int node, const Closing& closing) {
   Track track;
   for (const Pose& pose : frames) {
     track.translations.push_back(pose[node].translation);
     track.rotations.push_back(pose[node].rotation);
     track.scales.push_back(pose[node].scale);
   }
-  close_channel(track.translations, per_second);
-  close_channel(track.scales, per_second);
+  close_channel(track.translations, closing);
+  close_channel(track.scales, closing);
 
   // As turns from the seam's own rotation, which a joint that spins also comes back to.
   MeanRotation mean;
@@ -67,7 +71,7 @@ void close_node(std::vector<Pose>& frames, int node, float per_second) {
     turn = turn * glm::conjugate(seam);
     if (turn.w < 0.0F) turn = -turn;
   }
-  close_channel(turns, per_second);
+  close_channel(turns, closing);
   for (std::size_t frame = 0; frame < frames.size(); ++frame) {
     frames[frame][node] = {track.translations[frame], glm::normalize(turns[frame]) * seam,
                            track.scales[frame]};
@@ -83,12 +87,29 @@ FloorMove move_of_cycle(const RigData& rig, const std::vector<Pose>& frames) {
                       std::abs(yaw) > kLeastTurn ? yaw : 0.0F);
 }
 
+/// Whether the joints change their velocity at the seam nearly as much as they ever do.
+bool seam_stands_out(const std::vector<Pose>& frames, const FloorMove& cycle) {
+  const std::size_t last = frames.size() - 1;
+  float seam = 0.0F;
+  float sharpest = 0.0F;
+  for (std::size_t node = 0; node < frames[0].size(); ++node) {
+    const auto at = [&](std::size_t frame) { return frames[frame][node].translation; };
+    const glm::vec3 onward = cycle.transform().rotation * (at(1) - at(0));
+    seam = std::max(seam, glm::distance(onward, at(last) - at(last - 1)));
+    for (std::size_t frame = 1; frame < last; ++frame) {
+      sharpest = std::max(sharpest, glm::length(at(frame + 1) + at(frame - 1) - 2.0F * at(frame)));
+    }
+  }
+  return seam > 0.7F * sharpest;
+}
+
 }  // namespace
 
 Clip closed_loop(const RigData& rig, Clip clip) {
-  const auto per_second = static_cast<float>(clip.rate.per_second());
   std::vector<Pose> frames = stage_poses(rig, clip);
   const FloorMove cycle = move_of_cycle(rig, frames);
+  const Closing closing{static_cast<float>(clip.rate.per_second()),
+                        !ends_as_it_starts(rig, clip) || seam_stands_out(frames, cycle)};
   const int hips = rig.mapping.node(Slot::Hips);
   const auto move_at = [&](std::size_t frame) {
     return cycle.part(static_cast<float>(frame) / static_cast<float>(frames.size() - 1))
@@ -109,7 +130,7 @@ Clip closed_loop(const RigData& rig, Clip clip) {
         frames[frame][node] = relative_to(world[rig.tree.carrier(node)], world[node]);
     }
   }
-  for (int node = 0; node < rig.skeleton.size(); ++node) close_node(frames, node, per_second);
+  for (int node = 0; node < rig.skeleton.size(); ++node) close_node(frames, node, closing);
   for (std::size_t frame = 0; frame < frames.size(); ++frame) {
     Pose& pose = frames[frame];
     for (const int node : rig.tree.order()) {
@@ -120,7 +141,7 @@ Clip closed_loop(const RigData& rig, Clip clip) {
 
   for (Curve& curve : clip.curves) {
     const auto [lowest, highest] = std::ranges::minmax(curve.values);
-    close_channel(curve.values, per_second);
+    close_channel(curve.values, closing);
     for (float& value : curve.values) value = std::clamp(value, lowest, highest);
   }
   return with_stage_poses(rig, std::move(clip), frames);

@@ -10,6 +10,7 @@ namespace {
 constexpr float kMomentSeconds = 0.08F;
 constexpr float kShortestCycleSeconds = 0.3F;
 constexpr float kLongestCycleSeconds = 20.0F;
+constexpr float kFastest = 20.0F;  ///< Leg lengths a second.
 /// Bounds the search in a long take, which has starts to spare.
 constexpr int kMostStarts = 1500;
 
@@ -37,6 +38,8 @@ FrameGaps::FrameGaps(const RigData& rig, std::span<const Pose> frames, FrameRate
   for (int frame = 0; frame <= last; ++frame) {
     const glm::mat3 to_body = glm::mat3_cast(glm::angleAxis(-headings_[frame], kUp)) / rig.size;
     const glm::vec3 origin = floor_place(rig, frames[frame]);
+    const float way = glm::distance(origin, floor_place(rig, frames[std::max(frame - 1, 0)]));
+    cuts_.push_back(way * per_second_ > kFastest * rig.size);
     const Span around{std::max(frame - reach, 0), std::min(frame + reach, last)};
     const float moments = kMomentSeconds * per_second_ / static_cast<float>(around.size() - 1);
     for (const int joint : joints) {
@@ -74,9 +77,9 @@ std::optional<Span> FrameGaps::best_cycle() const {
     float furthest = 0.0F;
     for (int last = first + 1; last < count; ++last) {
       const float seconds = static_cast<float>(last - first) / per_second_;
-      if (seconds > kLongestCycleSeconds) break;
+      if (seconds > kLongestCycleSeconds || cuts_[last]) break;
       const float gap = in_motion(first, last);
-      furthest = std::max(furthest, gap);
+      furthest = std::max(furthest, std::min(gap, 4.0F * kWidestSeam));
       if (seconds < kShortestCycleSeconds || last - first < 4) continue;
       if (gap > std::min(0.6F * kWidestSeam, 0.25F * furthest) || furthest < 1e-3F) continue;
       // Lively, short and straight cycles win over a pause, two cycles and a bend.

@@ -29,6 +29,7 @@ class FrameGaps {
   [[nodiscard]] float mean_square(const std::vector<glm::vec3>& values, int one, int other) const;
 
   std::vector<float> headings_;
+  std::vector<bool> cuts_;  ///< Per frame: the body jumps there, as between spliced takes.
   float per_second_;
   std::size_t joint_count_ = 0;
   std::vector<glm::vec3> places_;  ///< By frame, then by joint.

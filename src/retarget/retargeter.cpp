@@ -151,6 +151,7 @@ Retargeted Retargeter::Plan::retarget(const Clip& original, const ClipContacts* 
   Motion motion{.rate = clip.rate, .source = stage_poses(source, clip)};
   result.contacts = solve(motion, given);
   result.loops = ends_as_it_starts(source, clip);
+  if (result.loops && settings.loop != LoopMode::Keep) seal_loop(target, motion);
   apply_root_motion(setup, pairing, motion, result);
 
   result.clip = {renamed(clip.name, settings), clip.rate, motion.frame_count(),

@@ -60,7 +60,9 @@ class SourceEditor {
   }
 
   void cut_to_cycle() {
-    const std::optional<Span> cycle = gaps_of(clip()).best_cycle();
+    std::optional<Span> cycle = gaps_of(clip()).best_cycle();
+    // A sprint's velocity changes too fast to be told at the clip's very ends.
+    if (!cycle && ends_as_it_starts(rig_, clip())) cycle = Span{0, clip().frame_count - 1};
     if (!cycle) {
       fail(ErrorKind::Unusable,
            "clip '{}' has no cycle: it never comes back to a pose at the same speed; use it "
@@ -74,6 +76,7 @@ class SourceEditor {
   }
 
   void accept_as_cycle() {
+    if (ends_as_it_starts(rig_, clip())) return;
     const int last = clip().frame_count - 1;
     Clip longer = resampled(clip(), last + 2, 1.0);
     const FrameGaps gaps = gaps_of(longer);
