@@ -76,14 +76,16 @@ float ground_speed(const RigData& rig, const Motion& motion) {
   return static_cast<float>(way / seconds);
 }
 
-void line_up_start(const Setup& setup, const Mover& mover, Motion& motion, bool loops) {
+/// Returns the move that the body was given.
+FloorMove line_up_start(const Setup& setup, const Mover& mover, Motion& motion, bool loops) {
   const RigData& rig = setup.target;
   const RootSettings& settings = setup.settings.root;
+  if (!settings.to_origin && !settings.face_forward) return {};
   const glm::vec3 start = floor_place(rig, motion.target[0]);
-  const glm::quat turn =
-      settings.face_forward ? glm::angleAxis(-first_heading(rig, motion, loops), kUp) : kNoTurn;
+  const float turn = settings.face_forward ? -first_heading(rig, motion, loops) : 0.0F;
   const glm::vec3 goal = settings.to_origin ? floor_place(rig, rig.reference) : start;
-  const Transform move{goal - turn * start, turn};
+  const FloorMove lined_up{turn, goal - glm::angleAxis(turn, kUp) * start};
+  const Transform move = lined_up.transform();
 
   const bool root_moves = mover.root() != kNoNode && stirs(rig, motion.target, mover.root());
   const Transform first = compose(move, mover.root_move(motion.target[0]));
@@ -95,6 +97,7 @@ void line_up_start(const Setup& setup, const Mover& mover, Motion& motion, bool 
     root = {root.translation - offset, root.rotation * glm::angleAxis(-yaw, kUp)};
     mover.move(world, move, root_moves ? root : Transform());
   }
+  return lined_up;
 }
 
 }  // namespace
@@ -105,8 +108,7 @@ void apply_root_motion(const Setup& setup, const Pairing& pairing, Motion& motio
   const RootSettings& settings = setup.settings.root;
   result.speed = ground_speed(rig, motion) * rig.true_scale;
   const Mover mover(rig, pairing);
-  if (settings.to_origin || settings.face_forward)
-    line_up_start(setup, mover, motion, result.loops);
+  const FloorMove lined_up = line_up_start(setup, mover, motion, result.loops);
   if (settings.motion == RootMotion::Keep) return;
   const bool extracts = settings.motion == RootMotion::Extract;
   if (extracts && mover.root() == kNoNode) {
@@ -115,7 +117,7 @@ void apply_root_motion(const Setup& setup, const Pairing& pairing, Motion& motio
     return;
   }
 
-  const std::vector<FloorMove> path = find_root_path(setup, motion, result.loops);
+  const std::vector<FloorMove> path = find_root_path(setup, motion, result.loops, lined_up);
   const Transform stage{.rotation = rig.to_stage};
   for (std::size_t frame = 0; frame < path.size(); ++frame) {
     const Transform move = path[frame].transform();

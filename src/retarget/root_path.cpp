@@ -58,8 +58,13 @@ FloorMove cycle_of(const RigData& rig, const Motion& motion, const std::vector<f
                       std::abs(yaw) > kDegree ? yaw : 0.0F);
 }
 
-std::vector<FloorMove> body_path(const RigData& rig, const Motion& motion, bool loops) {
-  std::vector<float> facing = headings(rig, motion.target);
+std::vector<FloorMove> body_path(const Setup& setup, const Motion& motion, bool loops,
+                                 float turned) {
+  const RigData& rig = setup.target;
+  // The source's, since a wide pelvis is made to turn less.
+  std::vector<float> facing = headings(setup.source, motion.source);
+  const float offset = unwrap_angle(facing[0] + turned, 0.0F) - facing[0];
+  for (float& angle : facing) angle += offset;
   // A loop is calmed as seen from its own line or arc.
   const FloorMove cycle = loops ? cycle_of(rig, motion, facing) : FloorMove();
   const auto last = static_cast<float>(std::max(motion.frame_count() - 1, 1));
@@ -88,7 +93,8 @@ std::vector<FloorMove> body_path(const RigData& rig, const Motion& motion, bool 
 }
 
 /// Where the source has a root on the floor that travels, its animator has drawn the path already.
-void follow_source_root(const Setup& setup, const Motion& motion, std::vector<FloorMove>& path) {
+void follow_source_root(const Setup& setup, const Motion& motion, const FloorMove& lined_up,
+                        std::vector<FloorMove>& path) {
   const RigData& source = setup.source;
   const int root = source.mapping.root;
   if (root == kNoNode || !stands_on_floor(source, root)) return;
@@ -104,9 +110,14 @@ void follow_source_root(const Setup& setup, const Motion& motion, std::vector<Fl
     turn = std::max(turn, std::abs(drawn.back().yaw - drawn.front().yaw));
   }
   if (way < kSway * setup.target.size) return;
+  const RootSettings& settings = setup.settings.root;
+  const Transform move = lined_up.transform();
+  const glm::vec3 start =
+      settings.to_origin ? transform_point(move, drawn[0].shift) : glm::vec3(0.0F);
+  const float turned = settings.face_forward ? -drawn[0].yaw : 0.0F;
   for (std::size_t frame = 0; frame < path.size(); ++frame) {
-    path[frame].shift = drawn[frame].shift;
-    if (turn > kDegree) path[frame].yaw = drawn[frame].yaw;
+    path[frame].shift = transform_point(move, drawn[frame].shift) - start;
+    if (turn > kDegree) path[frame].yaw = drawn[frame].yaw + turned;
   }
 }
 
@@ -127,11 +138,12 @@ std::vector<float> support_heights(const RigData& rig, const Motion& motion, boo
 
 }  // namespace
 
-std::vector<FloorMove> find_root_path(const Setup& setup, const Motion& motion, bool loops) {
+std::vector<FloorMove> find_root_path(const Setup& setup, const Motion& motion, bool loops,
+                                      const FloorMove& lined_up) {
   const RigData& rig = setup.target;
   const RootSettings& root = setup.settings.root;
-  std::vector<FloorMove> path = body_path(rig, motion, loops);
-  follow_source_root(setup, motion, path);
+  std::vector<FloorMove> path = body_path(setup, motion, loops, lined_up.yaw);
+  follow_source_root(setup, motion, lined_up, path);
   const bool turns = root.yaw.value_or(root.motion == RootMotion::Extract);
   const glm::vec3 rest = floor_place(rig, rig.reference);
   for (FloorMove& move : path) {

@@ -108,5 +108,24 @@ TEST(LineUp, StartsOverTheOriginAndFacesForward) {
   EXPECT_LT(stage.slide(result), 0.002);
 }
 
+TEST(LineUp, TakesTheSourcesOwnRootAlong) {
+  const Stage stage;
+  Clip walk = samples::make_walk(samples::gardener_spec()).clip;
+  const glm::vec3 travel = stage.travel(walk);
+  Track& root = walk.tracks[stage.joints.root];
+  root.rotations.resize(walk.frame_count,
+                        stage.target.skeleton.nodes[stage.joints.root].rest.rotation);
+  const Transform move = turned(125.0F, {3.0F, 0.0F, -2.0F});
+  for (glm::vec3& place : root.translations) place = transform_point(move, place);
+  for (glm::quat& rotation : root.rotations) rotation = move.rotation * rotation;
+  for (const RootMotion motion : {RootMotion::Keep, RootMotion::Extract}) {
+    const Settings settings{.root = {.motion = motion, .to_origin = true, .face_forward = true}};
+    const Clip clip = Retargeter(stage.target_rig, stage.target_rig, settings).retarget(walk).clip;
+    const Transform last = root_at(stage, clip, clip.frame_count - 1);
+    EXPECT_TRUE(near(last.translation, travel, 0.005F));
+    EXPECT_TRUE(near(last.rotation, kNoTurn, 0.1F));
+  }
+}
+
 }  // namespace
 }  // namespace understudy::test

@@ -31,7 +31,7 @@ struct Stage {
     return place(clip, clip.frame_count - 1, Slot::Hips) - place(clip, 0, Slot::Hips);
   }
 
-  /// The mean speed of the balls of the feet in their contacts, in metres a second.
+  /// The mean speed over the floor of the balls in their contacts, in metres a second.
   [[nodiscard]] double slide(const Retargeted& result) const {
     double way = 0.0;
     int steps = 0;
@@ -39,7 +39,8 @@ struct Stage {
       if (contact.part != ContactPart::Ball) continue;
       const Slot toes = contact.limb == "leftLeg" ? Slot::LeftToes : Slot::RightToes;
       for (int frame = contact.first; frame < contact.last; ++frame, ++steps) {
-        way += glm::distance(place(result.clip, frame, toes), place(result.clip, frame + 1, toes));
+        way += glm::length(
+            horizontal(place(result.clip, frame + 1, toes) - place(result.clip, frame, toes)));
       }
     }
     return steps > 5 ? way / steps * result.clip.rate.per_second() : INFINITY;
