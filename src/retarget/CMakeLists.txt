@@ -1,3 +1,4 @@
+understudy_sources(links_to_body.cpp links_to_floor.cpp links_together.cpp)
 understudy_sources(
   arm_controls.cpp arm_solver.cpp bake.cpp chain_ik.cpp chain_shares.cpp clip_edits.cpp
   contact_detection.cpp contacts_file.cpp cycle.cpp foot_path.cpp ground.cpp hand_links.cpp

@@ -4,7 +4,7 @@
 
 #include "retarget/least_squares.h"
 #include "retarget/soles.h"
-#include "retarget/two_bone_ik.h"
+#include "retarget/trial_arm.h"
 
 namespace understudy {
 namespace {
@@ -40,66 +40,6 @@ using ArmTurns = glm::mat3x4;
 constexpr int kUnknowns = 10;
 constexpr int kFirstClavicle = 8;
 using ArmEquations = LeastSquares<kUnknowns>;
-
-/// How a clavicle swings forward.
-struct Clavicle {
-  int node = kNoNode;
-  glm::vec3 axis{0.0F, 1.0F, 0.0F};
-  glm::vec3 bone{0.0F};
-};
-
-Clavicle clavicle_of(const RigData& rig, const Limb& arm, const Pose& world) {
-  const Chain* chain = find_chain(rig.mapping, ChainRole::Clavicle, arm.side);
-  if (chain == nullptr || chain->base == kNoNode) return {};
-  const int node = chain->joints.front();
-  return {node, rig.turn_of(world, chain->base) * (arm.side == Side::Left ? -kUp : kUp),
-          offset_between(world, node, arm.upper)};
-}
-
-/// How fast one arm's unknowns move a point along some direction.
-struct Slope {
-  glm::vec4 arm{0.0F};
-  float clavicle = 0.0F;
-};
-
-/// An arm with trial turns. The hand keeps its world rotation, so it moves as the wrist does.
-class TrialArm {
- public:
-  TrialArm() = default;
-  TrialArm(const LimbPose& limb, const glm::vec4& turns, const Clavicle& clavicle, float swing)
-      : limb_(limb), upper_(glm::mat3_cast(from_rotation_vector(turns))) {
-    lower_ = upper_ * glm::mat3_cast(glm::angleAxis(turns.w, limb.hinge));
-    const glm::vec3 swung = glm::angleAxis(swing, clavicle.axis) * clavicle.bone;
-    swing_slope_ = glm::cross(clavicle.axis, swung);
-    shoulder_ = limb.root + swung - clavicle.bone;
-    elbow_ = shoulder_ + upper_ * (limb.middle - limb.root);
-    wrist_ = elbow_ + lower_ * (limb.end - limb.middle);
-  }
-
-  [[nodiscard]] glm::vec3 moved(const glm::vec3& point, ArmSegment segment) const {
-    if (segment == ArmSegment::Upper) return shoulder_ + upper_ * (point - limb_.root);
-    if (segment == ArmSegment::Lower) return elbow_ + lower_ * (point - limb_.middle);
-    return wrist_ + point - limb_.end;
-  }
-
-  /// How fast the turns move a point that is now at `place` along `direction`.
-  [[nodiscard]] Slope slope(const glm::vec3& place, ArmSegment segment,
-                            const glm::vec3& direction) const {
-    const glm::vec3& lever = segment == ArmSegment::Hand ? wrist_ : place;
-    const float elbow = glm::dot(upper_ * limb_.hinge, glm::cross(lever - elbow_, direction));
-    return {{glm::cross(lever - shoulder_, direction), segment == ArmSegment::Upper ? 0.0F : elbow},
-            glm::dot(swing_slope_, direction)};
-  }
-
- private:
-  LimbPose limb_;
-  glm::mat3 upper_{1.0F};
-  glm::mat3 lower_{1.0F};
-  glm::vec3 swing_slope_{0.0F};
-  glm::vec3 shoulder_{0.0F};
-  glm::vec3 elbow_{0.0F};
-  glm::vec3 wrist_{0.0F};
-};
 
 /// How deep each probe of an arm is in each obstacle.
 std::vector<Depths> probe_depths(const RigData& rig, Side side, const Pose& world) {
@@ -145,8 +85,8 @@ class ArmProblem {
       const float longest = std::abs(std::ranges::max(step, {}, [](float v) { return v * v; }));
       if (longest < 3e-4F) break;
       ArmTurns trial = best;
-      for (int i = 0; i < kUnknowns; ++i)
-        trial[i / 4][i % 4] += step[i] * std::min(1.0F, 0.25F / longest);
+      const float share = std::min(1.0F, 0.25F / longest);
+      for (int i = 0; i < kUnknowns; ++i) trial[i / 4][i % 4] += share * step[i];
       const ArmEquations next = linearised(trial, start, links);
       const bool better = next.cost() < equations.cost();
       damping *= better ? 0.4F : 6.0F;
@@ -178,8 +118,8 @@ class ArmProblem {
       float depth = 0.0F;
       for (const std::optional<PlacedPart>& part : obstacles_) {
         for (const glm::vec3& point : {arm.limb.end, arm.probes.back()}) {
-          if (part && part->near(point, 0.0F))
-            depth = std::max(depth, -part->hull().distance(part->to_hull(point)));
+          if (!part || !part->near(point, 0.0F)) continue;
+          depth = std::max(depth, -part->hull().distance(part->to_hull(point)));
         }
       }
       const float share = 0.5F * ramp(0.0F, 0.1F, depth / length_);
@@ -274,7 +214,6 @@ class ArmProblem {
 
   void add_obstacles(ArmEquations& equations, int index, const TrialArm& trial) const {
     const Arm& arm = arms_[index];
-
     for (std::size_t probe = 0; probe < arm.probes.size(); ++probe) {
       const auto& [centre, radius, segment] = arm.shape->probes[probe];
       const auto kind = static_cast<int>(segment);
@@ -289,7 +228,6 @@ class ArmProblem {
       for (std::size_t i = 0; i < obstacles_.size(); ++i) {
         const std::optional<PlacedPart>& part = obstacles_[i];
         if (!part || !part->near(place, radius + band_)) continue;
-
         const float allowed =
             std::max({arm.at_rest[probe][i], arm.in_source[kind][i], kGive[kind] * radius});
         const float depth = radius - part->hull().distance(part->to_hull(place)) - allowed -
@@ -301,7 +239,6 @@ class ArmProblem {
         total += share;
       }
       if (total <= 1e-30F) continue;
-
       add_depth(equations, index, trial.slope(place, segment, outward / total), deepest,
                 setup_.settings.avoid * kPush[kind] / arm.sharing[kind]);
     }
@@ -332,8 +269,9 @@ class ArmProblem {
   [[nodiscard]] ArmEquations linearised(const ArmTurns& turns, const ArmTurns& start,
                                         std::span<const Link> links) const {
     ArmEquations equations;
-    for (int i = 0; i < kUnknowns; ++i)
+    for (int i = 0; i < kUnknowns; ++i) {
       equations.add(i, turns[i / 4][i % 4] - start[i / 4][i % 4], loyalty_);
+    }
     std::array<TrialArm, 2> trials;
     for (int arm = 0; arm < std::ssize(pairs_); ++arm) {
       trials[arm] = TrialArm(arms_[arm].limb, turns[arm], arms_[arm].clavicle, turns[2][arm]);

@@ -22,6 +22,18 @@ struct Link {
 /// Per frame.
 using Links = std::vector<std::vector<Link>>;
 
+struct Ball {
+  glm::vec3 centre;
+  float radius;
+};
+
+/// Replaces `balls` with those that fill the hand in `world`.
+void place_hand(const ArmShape& arm, const Pose& world, std::vector<Ball>& balls);
+/// The size of the target's hand over the source's.
+float hand_ratio(const Setup& setup, Side side, const Motion& motion);
+/// The touch setting; a hand that the user pins in the scene is not drawn away from there.
+float touch_weight(const Settings& settings, Side side);
+
 void link_hands_together(const Setup& setup, std::span<const ArmPair> arms, const Motion& motion,
                          Links& links);
 void link_hands_to_body(const Setup& setup, std::span<const ArmPair> arms, const Motion& motion,

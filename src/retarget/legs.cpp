@@ -76,6 +76,7 @@ std::vector<float> calming_reach(const RigData& rig, const FootPath& path, const
   const Limb leg = *find_leg(rig.mapping, path.pair.chain->side);
   const float thigh = glm::length(offset_between(rig.aligned, leg.upper, leg.lower));
   const float shin = glm::length(offset_between(rig.aligned, leg.lower, leg.end));
+  if (thigh * shin < 1e-4F * rig.size * rig.size) return std::vector(motion.target.size(), 0.0F);
   const float straight = (thigh + shin) * (thigh + shin);
   const auto bend_at = [&](float reach) {
     const float half_sine_squared = (straight - (reach * reach)) / (4.0F * thigh * shin);

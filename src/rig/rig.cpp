@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -41,6 +42,21 @@ void note_stage(RigData& rig, const FileInfo& file) {
                   file.format == Format::Bvh ? "+Y is usual" : "the file's header makes +Y up"));
 }
 
+/// A body that was bound a little above or below the origin's level is meant to stand on it. One
+/// that is far off, with its origin at the hips, is placed by whoever uses it.
+void stand_on_origin(RigData& rig) {
+  const float off = std::abs(rig.shape.floor) / rig.size;
+  if (!rig.shape.from_mesh || off < 0.06F || off > 0.3F) return;
+  const glm::vec3 shift = -std::exchange(rig.shape.floor, 0.0F) * kUp;
+  const int hips = rig.mapping.node(Slot::Hips);
+  rig.tree.shift(rig.reference, hips, shift);
+  rig.tree.shift(rig.aligned, hips, shift);
+  for (const int node : rig.tree.branch(hips)) rig.skin_centres[node] += shift;
+  rig.notes.push_back(
+      fmt::format("its soles rest {:.2g} m {} the origin, and were put level with it",
+                  std::abs(shift.y) * rig.true_scale, shift.y < 0.0F ? "above" : "below"));
+}
+
 RigData describe(const Asset& asset, const RigSpec& spec) {
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "there is no skeleton in it; export it again with its bones");
@@ -57,6 +73,7 @@ RigData describe(const Asset& asset, const RigSpec& spec) {
   Surfaces surfaces = find_surfaces(rig, asset);
   rig.shape = fit_shape(rig, surfaces);
   rig.skin_centres = std::move(surfaces.centres);
+  stand_on_origin(rig);
   return rig;
 }
 

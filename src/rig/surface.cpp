@@ -140,11 +140,14 @@ std::vector<SurfacePoint> spread_points(const std::vector<PosedMesh>& meshes, co
   return points;
 }
 
-std::vector<SurfacePoint> foot_vertices(const std::vector<PosedMesh>& meshes, const RigData& rig) {
+std::vector<SurfacePoint> foot_vertices(const std::vector<PosedMesh>& meshes, const RigData& rig,
+                                        bool whole_legs) {
   std::vector<bool> is_foot(rig.skeleton.nodes.size());
   for (const Chain& chain : rig.mapping.chains) {
     if (chain.role != ChainRole::Leg && chain.role != ChainRole::Foreleg) continue;
-    for (const int node : rig.tree.branch(foot_of(rig.mapping, chain))) is_foot[node] = true;
+    for (const int node :
+         rig.tree.branch(whole_legs ? chain.joints.front() : foot_of(rig.mapping, chain)))
+      is_foot[node] = true;
   }
   std::vector<SurfacePoint> points;
   for (const PosedMesh& posed : meshes) {
@@ -162,7 +165,9 @@ Surfaces find_surfaces(const RigData& rig, const Asset& asset) {
   Surfaces surfaces;
   std::vector<PosedMesh> meshes = pose_meshes(rig, asset, surfaces.centres);
   disown_things_held(meshes, rig);
-  surfaces.feet = foot_vertices(meshes, rig);
+  surfaces.feet = foot_vertices(meshes, rig, false);
+  // Peg legs have no skin on their feet.
+  if (surfaces.feet.empty()) surfaces.feet = foot_vertices(meshes, rig, true);
   if (rig.mapping.plan != BodyPlan::Biped) return surfaces;
 
   surfaces.body = spread_points(meshes, rig);
