@@ -22,7 +22,11 @@ struct FootPoints {
         along(from_ankle(rig, foot, foot.ball.in(rig.reference) - foot.ball_height * kUp) - heel),
         unalign(glm::conjugate(rig.aligned[foot.ankle()].rotation)),
         ball_height(foot.ball_height),
-        ankle_radius(0.55F * (rig.reference[foot.ankle()].translation.y - rig.shape.floor)) {}
+        ankle_radius(std::min(0.55F * standing_height(rig, foot), standing_height(rig, foot))) {}
+
+  static float standing_height(const RigData& rig, const Foot& foot) {
+    return rig.reference[foot.ankle()].translation.y - rig.shape.floor;
+  }
 
   static glm::vec3 from_ankle(const RigData& rig, const Foot& foot, const glm::vec3& place) {
     return BodyPoint::at(rig.reference, foot.ankle(), place).offset;

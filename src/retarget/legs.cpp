@@ -141,7 +141,9 @@ void calm_by_foot(const Setup& setup, FootPath& path, const Motion& motion) {
     const float calm = glm::distance(ankle, pose.root) + further[frame];
     ankle += move;
     if (glm::distance(ankle, pose.root) > calm) {
-      const float most = std::max(calm, glm::distance(pose.softened(ankle), pose.root));
+      const glm::vec3 reached = path.planted[frame] ? ankle : pose.softened(ankle);
+      const float most =
+          std::max(calm, std::min(glm::distance(reached, pose.root), 0.998F * pose.length()));
       ankle = pose.root + most * glm::normalize(ankle - pose.root);
     }
   }

@@ -57,11 +57,17 @@ void fit_sole(Foot& foot, const RigData& rig, Side side, const Surfaces& surface
   if (!(front - back > 0.04F * rig.size)) {
     front = toe_is_ahead ? toe_ahead * (foot.toes == kNoNode ? 1.0F : 1.4F) : 0.2F * rig.size;
     back = -0.055F * rig.size;
+    const auto on_foot = [&](const SurfacePoint& point) {
+      return rig.tree.carries(foot.ankle(), point.owner);
+    };
+    // A peg leg ends in a point.
+    if (foot.toes == kNoNode && surfaces.from_mesh && std::ranges::none_of(surfaces.feet, on_foot))
+      front = back = 0.0F;
   }
   foot.has_heel = true;
   foot.heel = on_sole(foot.ankle(), std::min(0.9F * back, 0.0F));
   if (foot.toes == kNoNode) {
-    foot.ball = foot.tip = on_sole(foot.ankle(), std::max(0.9F * front, 0.04F * rig.size));
+    foot.ball = foot.tip = on_sole(foot.ankle(), std::max(0.9F * front, 0.01F * rig.size));
     return;
   }
   foot.ball = {foot.toes};

@@ -121,6 +121,24 @@ void place_on_floor(RigData& rig, std::span<const Pose> samples, bool height_is_
   rig.tree.shift(rig.reference, hips, (height - feet->y) * kUp);
 }
 
+/// A foot that is an IK target moves no skin, so it may be bound anywhere. The node pose shows
+/// where on the leg it belongs.
+void gather_loose_joints(RigData& rig, const Asset& asset) {
+  std::vector<bool> weighted(rig.skeleton.nodes.size(), asset.meshes.empty());
+  for (const Mesh& mesh : asset.meshes) {
+    for (const Influence& influence : mesh.influences)
+      weighted[asset.skins[mesh.skin].joints[influence.joint]] = true;
+  }
+  const Pose nodes = node_pose(asset);
+  for (const Limb& limb : find_limbs(rig.mapping)) {
+    if (weighted[limb.end] || rig.tree.carrier(limb.end) == rig.skeleton.nodes[limb.end].parent)
+      continue;
+    const glm::vec3 place = transform_point(
+        rig.reference[limb.lower], relative_to(nodes[limb.lower], nodes[limb.end]).translation);
+    rig.tree.shift(rig.reference, limb.end, place - rig.reference[limb.end].translation);
+  }
+}
+
 void apply_offsets(RigData& rig, const PoseSpec& spec) {
   std::vector<glm::quat> turns(rig.skeleton.nodes.size(), kNoTurn);
   for (const auto& [label, degrees] : spec.offsets) {
@@ -174,6 +192,7 @@ void choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> sample
       rig.tree.turn(rig.reference, rig.mapping.node(Slot::Hips), upright);
     }
   }
+  if (rig.origin == PoseOrigin::Bind) gather_loose_joints(rig, asset);
   rig.size = body_size(rig.mapping, rig.reference);
 
   // A skin settles how the body stands. A bare skeleton leaves that to its motion, and BVH's zero
