@@ -14,7 +14,7 @@ packages_of() {
       ;;
     develop) echo libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;
     readers)
-      echo blender python3-numpy python3-pytest
+      echo blender python3-numpy python3-pytest parallel
       have node || echo nodejs
       have npm || echo npm ca-certificates
       ;;

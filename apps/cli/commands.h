@@ -15,8 +15,11 @@ inline constexpr int kUnusable = 2;
 
 struct RetargetCommand {
   Job job;
+  std::filesystem::path settings;  ///< The file that was read into the job, if any.
   std::filesystem::path save_settings;
   std::filesystem::path save_contacts;
+  std::vector<std::filesystem::path> reports;
+  bool pictures = false;
   bool json = false;
 };
 int run(const RetargetCommand& command);

@@ -9,6 +9,7 @@
 #include "core/text.h"
 #include "retarget/settings_json.h"
 #include "terminal.h"
+#include "workflow/job_settings.h"
 
 namespace understudy::cli {
 namespace {
@@ -136,13 +137,67 @@ void add_clip_edits(CLI::App& app, Settings& settings) {
       ->allow_extra_args(false);
 }
 
-/// Options take effect in the order in which they are added, so flags overrule the settings file.
-void add_settings(CLI::App& app, Job& job) {
-  Settings& settings = job.settings;
+/// Options take effect in the order in which they are added, so these two come before the flags
+/// that overrule them.
+void add_presets(CLI::App& app, RetargetCommand& command) {
+  Job& job = command.job;
+  const auto take_file = [&command](const std::string& text) {
+    command.settings = path_from_utf8(text);
+    read_job_settings(command.settings, command.job);
+  };
+  add_text(app, "--settings", "FILE", take_file,
+           "Read the settings from a file; flags overrule it");
+  const std::vector<std::string> words(kWords<Engine>.begin(), kWords<Engine>.end());
+  const auto take_engine = [words, &job](const std::string& text) {
+    const auto engine = static_cast<Engine>(std::ranges::find(words, text) - words.begin());
+    // A settings file for the same engine already holds what its author made of the defaults.
+    if (std::exchange(job.engine, engine) != engine) apply_engine_defaults(engine, job.settings);
+  };
   add_text(
-      app, "--settings", "FILE",
-      [&settings](const std::string& text) { settings = read_settings(path_from_utf8(text)); },
-      "Read the settings from a file; flags overrule it");
+      app, "--engine", "NAME", take_engine,
+      "Write for unreal, unity, godot, blender or web, and check\nthe files by reading them back")
+      ->check(CLI::IsMember(words).description(""));
+}
+
+Shard parse_shard(const std::string& text) {
+  const std::size_t slash = text.find('/');
+  const auto whole = [](const std::string& part) {
+    const auto number = parse_number(part);
+    return number && *number >= 1.0 && *number <= 1e6 && *number == std::floor(*number)
+               ? static_cast<int>(*number)
+               : 0;
+  };
+  const Shard shard{whole(text.substr(0, slash)), whole(text.substr(slash + 1))};
+  if (slash == std::string::npos || shard.number < 1 || shard.number > shard.count) {
+    fail(ErrorKind::Usage, "--shard is '{}', but must be I/N with I from 1 to N, such as 2/8",
+         text);
+  }
+  return shard;
+}
+
+void add_batch(CLI::App& app, RetargetCommand& command) {
+  Execution& execution = command.job.execution;
+  app.add_option("--jobs", execution.threads, "Use this many threads (default: one for each core)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  app.add_flag("--force", execution.force, "Redo a folder's files even if they are up to date");
+  add_text(
+      app, "--shard", "I/N",
+      [&execution](const std::string& text) { execution.shard = parse_shard(text); },
+      "Do only part I of N of the batch, counted from 1");
+  const auto take_reports = [&command](const std::vector<std::string>& names) {
+    for (const std::string& name : names) command.reports.push_back(path_from_utf8(name));
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--report", take_reports, "Write a .json or .html report; may be repeated")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  app.add_flag("--pictures", command.pictures, "Draw each clip for the HTML report");
+}
+
+void add_settings(CLI::App& app, RetargetCommand& command) {
+  Job& job = command.job;
+  Settings& settings = job.settings;
   add_switch(app, "--fk", settings.fk, true,
              "Rotations and scaled hips only: no IK, planting or contact");
   add_weights(app, "--foot-ik", settings.foot_ik,
@@ -176,7 +231,7 @@ void add_retarget(CLI::App& parent, Action& action) {
   auto [app, command] = add_command<RetargetCommand>(
       parent, action, "retarget", "Put clips on a character, in the character's own file",
       "  understudy retarget walk.fbx --to hero.fbx -o hero-walk.fbx\n"
-      "  understudy retarget mocap/ --to hero.glb -o out/\n"
+      "  understudy retarget mocap/ --to hero.fbx --engine unreal -o out/ --report out.html\n"
       "  understudy retarget library.glb --clip Jump --to hero.vrm --hand-ik 1 -o jump.vrm");
   Job& job = command.job;
   const auto take_sources = [&job](const std::vector<std::string>& names) {
@@ -186,8 +241,10 @@ void add_retarget(CLI::App& parent, Action& action) {
                                                     "FBX, BVH or glTF files, or folders of them")
       ->type_name("")
       ->required();
-  app.add_option("--to", job.character, "A file, or the name of a saved character")
+  app.add_option("--to", job.characters,
+                 "A file, or the name of a saved character; may be repeated")
       ->type_name("CHARACTER")
+      ->allow_extra_args(false)
       ->required();
   add_path(app, "-o,--output", job.output,
            "A file for all the clips (.fbx, .glb, .gltf, .vrm, .vrma,\n.bvh), or a folder for a "
@@ -197,19 +254,19 @@ void add_retarget(CLI::App& parent, Action& action) {
   app.add_option("--clip", job.clip_names, "Take only this clip; may be repeated")
       ->type_name("NAME")
       ->allow_extra_args(false);
+  add_presets(app, command);
   app.add_option("--format", job.format, "The format of a folder's files")->type_name("EXT");
-  app.add_flag("--keep-clips", job.write.keep_clips, "Keep the character's own clips too");
+  add_switch(app, "--keep-clips", job.write.keep_clips, true, "Keep the character's own clips too");
+  add_switch(app, "--add-root", job.add_root, true, "Give a character that has none a root joint");
   add_no_mesh(app, job.write.meshes);
-  add_settings(app, job);
+  add_settings(app, command);
   add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton");
   add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character");
-  add_text(
-      app, "--contacts", "FILE",
-      [&job](const std::string& text) { job.contacts = read_contacts(path_from_utf8(text)); },
-      "Plant by these contacts, not the detected ones");
+  add_path(app, "--contacts", job.contacts, "Plant by these contacts, not the detected ones");
   add_path(app, "--save-contacts", command.save_contacts,
            "Write the contacts and footsteps, to edit");
   add_path(app, "--save-settings", command.save_settings, "Write the settings of this run");
+  add_batch(app, command);
   app.add_flag("--json", command.json, "Print the summary as JSON");
 }
 

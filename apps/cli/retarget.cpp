@@ -1,16 +1,32 @@
 #include <algorithm>
+#include <atomic>
+#include <csignal>
 #include <map>
 #include <set>
 
 #include "commands.h"
+#include "core/fail.h"
 #include "core/files.h"
 #include "core/suggest.h"
+#include "core/text.h"
+#include "progress_bar.h"
 #include "terminal.h"
+#include "workflow/job_settings.h"
 #include "workflow/outputs.h"
+#include "workflow/report_html.h"
 #include "workflow/report_json.h"
 
 namespace understudy::cli {
 namespace {
+namespace fs = std::filesystem;
+
+std::atomic<int> stop_signal = 0;
+
+/// The clips under way are finished, so nothing is left half-written. A second signal kills.
+void ask_to_stop(int signal) {
+  stop_signal = signal;
+  std::signal(signal, SIG_DFL);
+}
 
 /// The highest value of each main figure among the clips, and what is over its limit in any.
 void print_figures(const std::vector<ClipSummary>& clips) {
@@ -42,8 +58,8 @@ void print_source(const JobReport& report, int source) {
   std::vector<std::string> unused;
   for (const ClipSummary& clip : report.clips) {
     if (clip.source != source) continue;
-    say("  clip     {}: {}, scale {:.3g} -> {}", clip.name, describe(clip.frames, clip.rate),
-        clip.scale, path_to_utf8(clip.output));
+    say("  clip     {}: {}, scale {:.3g} -> {}{}", clip.name, describe(clip.frames, clip.rate),
+        clip.scale, clip.output, clip.up_to_date ? " (up to date)" : "");
     for (const std::string& joint : clip.unused_joints) {
       if (std::ranges::count(unused, joint) == 0) unused.push_back(joint);
     }
@@ -51,39 +67,114 @@ void print_source(const JobReport& report, int source) {
   if (!unused.empty()) say("  unused   these joints move but drive nothing: {}", list_some(unused));
 }
 
-void print_summary(const JobReport& report) {
-  say("character  {}: {}", path_to_utf8(report.character.file.filename()),
-      describe(report.character));
-  for (int source = 0; source < std::ssize(report.sources); ++source) print_source(report, source);
-  say("wrote {}", count_of(std::ssize(report.clips), "clip"));
+void print_summary(const Job& job, const JobReport& report) {
+  constexpr int kMostListed = 60;
+  for (const RigSummary& rig : report.characters) {
+    say("character  {}: {}", path_to_utf8(rig.file.filename()), describe(rig));
+  }
+  for (const fs::path& file : report.character_files) say("  alone    -> {}", path_to_utf8(file));
+  if (std::ssize(report.clips) <= kMostListed) {
+    for (int source = 0; source < std::ssize(report.sources); ++source)
+      print_source(report, source);
+  } else {
+    say("sources    {}; --report lists their clips", count_of(std::ssize(report.sources), "file"));
+  }
+  const auto kept = std::ranges::count(report.clips, true, &ClipSummary::up_to_date);
+  std::string line = "wrote " + count_of(std::ssize(report.clips) - kept, "clip");
+  if (job.engine != Engine::None) line += fmt::format(" for {}", word_for(job.engine));
+  if (kept > 0) line += fmt::format("; {} up to date (--force redoes them)", kept);
+  if (!report.failures.empty()) line += "; " + count_of(std::ssize(report.failures), "failure");
+  print_line(line);
   print_figures(report.clips);
+}
+
+void print_notes(const std::vector<std::string>& notes) {
+  constexpr std::size_t kMostShown = 40;
+  for (std::size_t index = 0; index < std::min(notes.size(), kMostShown); ++index) {
+    print_message("note", notes[index]);
+  }
+  if (notes.size() <= kMostShown) return;
+  print_message("note", fmt::format("and {} more; --report lists all", notes.size() - kMostShown));
+}
+
+bool has_extension(const fs::path& file, std::string_view extension) {
+  return lower_case(path_to_utf8(file.extension())) == extension;
+}
+
+/// Before any work is done: the reports and saved files are no inputs, and all different.
+void check_side_outputs(const RetargetCommand& command) {
+  for (const fs::path& report : command.reports) {
+    if (has_extension(report, ".json") || has_extension(report, ".html")) continue;
+    fail(ErrorKind::Usage, "{}: a report's name must end in .json or .html", path_to_utf8(report));
+  }
+  std::vector<fs::path> outputs = command.reports;
+  outputs.insert(outputs.end(), {command.save_settings, command.save_contacts});
+  std::erase(outputs, fs::path());
+  if (outputs.empty()) return;
+  InputGuard inputs(inputs_of(command.job));
+  inputs.add(command.settings);
+  std::set<fs::path> seen{fs::absolute(command.job.output).lexically_normal()};
+  for (const fs::path& output : outputs) {
+    inputs.refuse(output);
+    if (seen.insert(fs::absolute(output).lexically_normal()).second) continue;
+    fail(ErrorKind::Usage, "{}: is named for two outputs; give each its own", path_to_utf8(output));
+  }
+}
+
+fs::path folder_for_pictures(const std::vector<fs::path>& reports) {
+  for (const fs::path& page : reports) {
+    if (has_extension(page, ".html")) return page.parent_path() / (page.stem() += "-pictures");
+  }
+  fail(ErrorKind::Usage, "--pictures are for a page; add --report NAME.html");
+}
+
+void write_side_outputs(const RetargetCommand& command, const JobReport& report) {
+  if (!command.save_settings.empty()) write_job_settings(command.save_settings, command.job);
+  if (!command.save_contacts.empty()) {
+    ContactSheet sheet;
+    for (const ClipSummary& clip : report.clips) {
+      sheet.emplace(clip.name, ClipContacts{clip.rate, clip.contacts});
+    }
+    write_contacts(command.save_contacts, sheet);
+  }
+  for (const fs::path& file : command.reports) {
+    write_file(file, has_extension(file, ".html") ? job_html(report, file) : job_json(report));
+  }
+}
+
+JobReport run_on_terminal(Job job) {
+  ProgressBar bar;
+  job.execution.on_progress = [&bar](const Progress& progress) { bar.show(progress); };
+  job.execution.is_cancelled = [] { return stop_signal != 0; };
+  for (const int signal : {SIGINT, SIGTERM}) {
+    // A shell has background jobs ignore Ctrl-C.
+    if (std::signal(signal, ask_to_stop) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  return run_job(job);
 }
 
 }  // namespace
 
 int run(const RetargetCommand& command) {
-  const Job& job = command.job;
-  for (const std::filesystem::path& saved : {command.save_settings, command.save_contacts}) {
-    if (saved.empty()) continue;
-    std::vector inputs = job.sources;
-    inputs.insert(inputs.end(), {path_from_utf8(job.character), job.source_rig.rig_file,
-                                 job.target_rig.rig_file});
-    refuse_overwriting(saved, inputs);
+  check_side_outputs(command);
+  Job job = command.job;
+  if (command.pictures) job.execution.pictures = folder_for_pictures(command.reports);
+  const JobReport report = run_on_terminal(job);
+  if (report.cancelled) {
+    print_message("stopped", names_folder(job.output)
+                                 ? "no file is half-written; the same command does the rest"
+                                 : "no file is half-written");
+    std::raise(stop_signal);  // So that a calling script stops too.
+    return kSomeFailed;
   }
-  const JobReport report = run_job(job);
-  if (!command.save_settings.empty()) write_settings(command.save_settings, job.settings);
-  if (!command.save_contacts.empty()) {
-    ContactSheet sheet;
-    for (const ClipSummary& clip : report.clips) sheet[clip.name] = {clip.rate, clip.contacts};
-    write_contacts(command.save_contacts, sheet);
-  }
+  write_side_outputs(command, report);
 
   if (command.json) {
     print_json(job_json(report));
   } else {
-    print_summary(report);
+    print_summary(job, report);
   }
-  for (const std::string& note : report.notes) print_message("note", note);
+  print_notes(report.notes);
   if (report.clips_left_out > 0) {
     print_message("note", fmt::format("left out {} of the character's own; --keep-clips keeps them",
                                       count_of(report.clips_left_out, "clip")));

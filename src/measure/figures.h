@@ -33,6 +33,14 @@ inline constexpr float kCentimetres = 100.0F;  ///< In a metre.
 /// One figure over a clip, in the figure's unit.
 class Reading {
  public:
+  Reading() = default;
+  /// One that was stored.
+  Reading(float mean, float worst, int worst_frame, int samples)
+      : sum_(static_cast<double>(mean) * samples),
+        worst_(worst),
+        worst_frame_(worst_frame),
+        samples_(samples) {}
+
   void add(float value, int frame);
 
   [[nodiscard]] int samples() const { return samples_; }

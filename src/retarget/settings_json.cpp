@@ -11,9 +11,6 @@
 namespace understudy {
 namespace {
 
-constexpr std::string_view kFormat = "understudy-settings";
-constexpr int kVersion = 1;
-
 struct Range {
   float least = 0.0F;
   float most = 1.0F;
@@ -131,6 +128,8 @@ void read(const JsonValue& json, T& value) {
       keys.emplace_back(key);
       if (const auto member = json.find(key)) read(*member, field);
     });
+    // What a run writes, and with which rig files, is the workflow's to read.
+    if constexpr (std::is_same_v<T, Settings>) keys.emplace_back("job");
     json.allow_only(keys);
   }
 }
@@ -185,13 +184,13 @@ void check(const std::string& name, const T& value, Range range) {
 }  // namespace
 
 Settings parse_settings(const std::string& text, Settings settings) {
-  read(JsonValue::parse(text, kFormat, kVersion), settings);
+  read(JsonValue::parse(text, kSettingsFormat, kSettingsVersion), settings);
   check_settings(settings);
   return settings;
 }
 
 std::string settings_text(const Settings& settings) {
-  Json json = versioned_json(kFormat, kVersion);
+  Json json = versioned_json(kSettingsFormat, kSettingsVersion);
   json.update(written(settings));
   return to_text(json);
 }

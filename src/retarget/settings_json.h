@@ -7,6 +7,9 @@
 
 namespace understudy {
 
+inline constexpr std::string_view kSettingsFormat = "understudy-settings";
+inline constexpr int kSettingsVersion = 1;
+
 template <>
 inline constexpr std::array kWords<RotationMode>{"auto", "interpolated", "one-to-one", "none"};
 template <>

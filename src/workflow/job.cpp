@@ -1,208 +1,258 @@
 #include "workflow/job.h"
 
 #include <algorithm>
+#include <thread>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/slots.h"
 #include "core/suggest.h"
 #include "core/text.h"
-#include "retarget/clip_edits.h"
-#include "retarget/root_motion.h"
 #include "retarget/settings_json.h"
-#include "retarget/source_survey.h"
-#include "rig/joint_names.h"
+#include "workflow/batch_names.h"
+#include "workflow/clip_work.h"
+#include "workflow/ledger.h"
 #include "workflow/outputs.h"
-#include "workflow/writing.h"
+#include "workflow/stamps.h"
+#include "workflow/task_pool.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
 namespace {
 
-RigChoice with_pose(RigChoice choice, const std::string& pose) {
-  choice.pose = pose;
-  return choice;
-}
-
-std::string extension_of(const Job& job, Format character) {
-  const std::string stated =
-      lower_case(job.format.empty() || job.format.starts_with('.') ? job.format : "." + job.format);
-  if (names_folder(job.output)) return stated.empty() ? own_extension(character) : stated;
-  std::string own = lower_case(path_to_utf8(job.output.extension()));
-  if (!stated.empty() && stated != own) {
-    fail(ErrorKind::Usage, "{}: its extension contradicts the format '{}'; give one of the two",
-         path_to_utf8(job.output), job.format);
+void check_job(const Job& job) {
+  check_settings(job.settings);
+  const std::string output = path_to_utf8(job.output);
+  if (job.sources.empty() || job.characters.empty() || output.empty()) {
+    fail(ErrorKind::Usage, "a job needs clips, a character and an output");
   }
-  return own;
+  if (const std::string stated = stated_extension(job.output, job.format); !stated.empty()) {
+    naming_file(output, [&] { check_extension(job.engine, stated); });
+  }
+  const Shard& shard = job.execution.shard;
+  if (shard.number < 1 || shard.number > shard.count) {
+    fail(ErrorKind::Usage, "there is no shard {}/{}; they are counted from 1 to N", shard.number,
+         shard.count);
+  }
+  if (!names_folder(job.output) && (shard.count > 1 || job.characters.size() > 1)) {
+    fail(ErrorKind::Usage, "{}: is one file, but several {} need a folder as the output", output,
+         shard.count > 1 ? "shards" : "characters");
+  }
+  if (job.characters.size() > 1 && !job.target_rig.rig_file.empty()) {
+    fail(ErrorKind::Usage,
+         "a rig file is for one character; save each with 'understudy character add --rig'");
+  }
 }
 
+std::vector<fs::path> with_other_inputs(std::vector<fs::path> files, const Job& job) {
+  for (const std::string& character : job.characters) files.push_back(path_from_utf8(character));
+  for (const RigChoice& rig : {job.source_rig, job.target_rig}) {
+    files.insert(files.end(), {rig.rig_file, rig.pose_file});
+  }
+  files.push_back(job.contacts);
+  return files;
+}
+
+/// The characters go by their files' names, told apart as the sources' are.
+std::vector<std::string> names_of_characters(const Job& job) {
+  std::vector<fs::path> files;
+  std::ranges::transform(job.characters, std::back_inserter(files), path_from_utf8);
+  const BatchNames stems(files, {}, job.engine);
+  std::vector<std::string> names;
+  names.reserve(files.size());
+  for (int index = 0; index < std::ssize(files); ++index) names.push_back(stems.stem(index));
+  return names;
+}
+
+/// The names that a clip's file must leave to a character's.
+std::vector<std::string> reserved_names(const Job& job) {
+  std::vector<std::string> names;
+  for (const std::string& name : names_of_characters(job)) {
+    const std::string file = character_file_name(job.engine, name);
+    if (splits_character(job.engine) && clip_file_name(job.engine, name, file) == file) {
+      names.push_back(file);
+    }
+  }
+  return names;
+}
+
+/// The sources are read and their clips solved in any order, and the ledger puts the outcome in
+/// the order of the job. So nothing depends on the number of threads.
 class Run {
  public:
   explicit Run(const Job& job)
       : job_(job),
-        sources_(list_inputs(job.sources, job.output)),
-        character_(
-            load_character(job.character, with_pose(job.target_rig, job.settings.target_pose))),
-        extension_(extension_of(job, character_.asset.file.format)),
-        inputs_(sources_) {
-    inputs_.insert(inputs_.end(), {character_.asset.file.path, job.source_rig.pose_file,
-                                   job.target_rig.pose_file});
-    if (!names_folder(job.output)) refuse_overwriting(job.output, inputs_);
-    report_.character = summarise(character_.asset, character_.rig);
-    note_all(character_.asset.file.path, character_.asset.warnings);
-    note_all(character_.asset.file.path, character_.rig.notes());
+        to_folder_(names_folder(job.output)),
+        files_(list_inputs(job.sources, job.output)),
+        inputs_(with_other_inputs(files_, job)),
+        names_(files_, reserved_names(job), job.engine),
+        contacts_(job.contacts.empty() ? ContactSheet() : read_contacts(job.contacts)),
+        ledger_(job, files_) {
+    if (!to_folder_) inputs_.refuse(job.output);
+    const std::vector<std::string> names = names_of_characters(job);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      try {
+        add_destination(job.characters[index], names[index]);
+      } catch (const Error& error) {
+        if (names.size() == 1) throw;
+        ledger_.fail({}, error);
+      }
+    }
   }
 
   JobReport finish() && {
-    for (const fs::path& file : sources_) {
-      try {
-        retarget_file(file);
-      } catch (const Error& error) {
-        if (sources_.size() == 1) throw;
-        report_.failures.emplace_back(error.what());
-      }
-      if (names_folder(job_.output)) write_each();
+    const int threads = job_.execution.threads > 0
+                            ? job_.execution.threads
+                            : static_cast<int>(std::thread::hardware_concurrency());
+    const int count = destinations_.empty() ? 0 : file_count();
+    pool_.run(threads, count, [this](int file) { open(file); });
+    if (!cancelled()) {
+      ledger_.check_something_done();
+      to_folder_ ? write_characters() : write_one_file();
     }
-    check_all_found();
-    if (!waiting_.empty()) {
-      key_alike(waiting_, character_.asset.skeleton);
-      write(job_.output, waiting_);
-    }
-    return std::move(report_);
+    JobReport report = std::move(ledger_).report();
+    report.cancelled = cancelled();
+    return report;
   }
 
  private:
-  void note(const fs::path& file, const std::string& text) {
-    std::string line = fmt::format("{}: {}", path_to_utf8(file.filename()), text);
-    if (noted_.insert(line).second) report_.notes.push_back(std::move(line));
+  [[nodiscard]] bool cancelled() const {
+    return job_.execution.is_cancelled && job_.execution.is_cancelled();
   }
 
-  void note_all(const fs::path& file, const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) note(file, text);
+  [[nodiscard]] int file_count() const { return static_cast<int>(files_.size()); }
+
+  void add_destination(const std::string& character, const std::string& name) {
+    auto destination = std::make_unique<Destination>(job_, character, name);
+    const RiggedAsset& rigged = destination->character();
+    inputs_.add(rigged.asset.file.path);
+    inputs_.refuse(to_folder_ ? destination->file_of_character() : job_.output);
+    if (to_folder_) sweep_drafts(destination->folder());
+    ledger_.add_character(summarise(rigged.asset, rigged.rig), destination->notes());
+    destinations_.push_back(std::move(destination));
   }
 
-  /// The clips of a source that the job asks for, under their output names.
-  std::vector<Clip> choose_clips(Asset& source, const Rig& rig) {
-    const fs::path& file = source.file.path;
-    std::vector<Clip> chosen;
-    for (Clip& clip : source.clips) {
-      const std::string name = telling_name(clip.name, file, source.clips.size() == 1);
-      offered_.push_back(name);
-      const auto asked = [&](const std::string& wanted) {
-        return (wanted == name || wanted == clip.name) && (found_.insert(wanted), true);
-      };
-      if (!job_.clip_names.empty()) {
-        if (std::ranges::count_if(job_.clip_names, asked) == 0) continue;
-      } else if (is_rest_pose(rig.data(), clip)) {
-        note(file, fmt::format("take '{}' is only the rest pose, and was skipped", clip.name));
-        continue;
+  void open(int file) {
+    std::shared_ptr<Source> source;
+    std::exception_ptr unexpected;
+    try {
+      if (job_.execution.shard.reads(file, file_count()) && !cancelled()) {
+        source = std::make_shared<Source>(read_source(job_, files_[file], names_.stem(file)));
       }
-      clip.name = name;
-      chosen.push_back(std::move(clip));
+    } catch (const Error& error) {
+      ledger_.fail({file}, error);
+    } catch (...) {
+      unexpected = std::current_exception();  // Later files wait at the turnstile for this one.
     }
-    if (!job_.clip_names.empty()) return chosen;
-    for (const Take& take : source.takes) {
-      if (!take.has_keys) note(file, fmt::format("take '{}' is empty, and was skipped", take.name));
-    }
-    if (chosen.empty()) {
-      fail(ErrorKind::Unusable, "{}: holds only its rest pose; use --clip '{}' to take that anyway",
-           path_to_utf8(file), offered_.back());
-    }
-    return chosen;
-  }
-
-  void retarget_file(const fs::path& file) {
-    Asset source = read_asset(file);
-    if (source.clips.empty() && !source.skeleton.nodes.empty()) {
-      fail(ErrorKind::Unusable,
-           "{}: has no animation keys; export it with its animation baked, or, if it is the "
-           "character, name it after --to",
-           path_to_utf8(file));
-    }
-    const Rig rig = describe_rig(source, with_pose(job_.source_rig, job_.settings.source_pose));
-    const std::vector<Clip> clips = choose_clips(source, rig);
-    if (clips.empty()) return;
-    const Retargeter retargeter(rig, character_.rig, job_.settings);
-    note_all(file, source.warnings);
-    note_all(file, rig.notes());
-    note_all(file, retargeter.notes());
-
-    report_.sources.push_back(summarise(source, rig));
-    for (const Clip& clip : clips) {
-      const std::string name = clip_names_.take(renamed(clip.name, job_.settings));
-      const auto given = job_.contacts.find(name);
-      if (given == job_.contacts.end() && !job_.contacts.empty()) {
-        note(file, fmt::format("the contacts file has no clip '{}', so they were detected", name));
-      }
-      Retargeted result = naming_file(path_to_utf8(file), [&] {
-        return given == job_.contacts.end() ? retargeter.retarget(clip)
-                                            : retargeter.retarget(clip, given->second);
+    if (to_folder_) {
+      if (source) name_for_folder(file, *source);
+    } else {
+      turnstile_.pass(file, [&] {
+        if (source) name_for_one_file(*source);
       });
-      result.clip.name = name;
-      for (const std::string& text : result.notes) {
-        note(file, clips.size() > 1 ? fmt::format("in '{}', {}", clip.name, text) : text);
+    }
+    if (unexpected) std::rethrow_exception(unexpected);
+
+    std::vector<TaskPool::Task> tasks;
+    if (source) tasks = plan(file, source);
+    ledger_.expect(file, static_cast<int>(tasks.size()));
+    for (TaskPool::Task& task : tasks) pool_.add(std::move(task));
+  }
+
+  void name_for_folder(int file, Source& source) const {
+    std::vector<std::string> clips;
+    clips.reserve(source.picks.size());
+    for (const Pick& pick : source.picks) clips.push_back(pick.clip.name);
+    const std::vector<std::string> names = names_.names(file, clips);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      source.picks[index].name = names[index];
+    }
+  }
+
+  void name_for_one_file(Source& source) {
+    for (Pick& pick : source.picks) {
+      if (pick.is_wanted) pick.name = pick.clip.name = clip_names_.take(pick.clip.name);
+    }
+  }
+
+  std::vector<TaskPool::Task> plan(int file, const std::shared_ptr<const Source>& source) {
+    std::vector<int> clips;
+    int wanted = 0;
+    for (int clip = 0; clip < std::ssize(source->picks); ++clip) {
+      if (!source->picks[clip].is_wanted) continue;
+      if (job_.execution.shard.takes(file, file_count(), wanted++)) clips.push_back(clip);
+    }
+    ledger_.offer(source->offered);
+    if (clips.empty()) return {};
+    ledger_.add_source(file, summarise(source->asset, source->rig), source->notes);
+
+    std::vector<TaskPool::Task> tasks;
+    for (int character = 0; character < std::ssize(destinations_); ++character) {
+      try {
+        const auto retargeter = naming_file(path_to_utf8(files_[file]), [&] {
+          return destinations_[character]->retargeters().get(source->rig, source->digest);
+        });
+        ledger_.note(file, retargeter->notes());
+        for (const int clip : clips) {
+          tasks.emplace_back([this, source, retargeter, place = Place{file, character, clip}] {
+            if (!cancelled()) solve(place, *source, *retargeter);
+          });
+        }
+      } catch (const Error& error) {
+        ledger_.fail({file, character}, error);
       }
-      ClipSummary summary{.name = result.clip.name,
-                          .source = static_cast<int>(report_.sources.size()) - 1,
-                          .output = job_.output,
-                          .frames = result.clip.frame_count,
-                          .rate = result.clip.rate,
-                          .scale = result.scale,
-                          .contacts = result.contacts};
-      for (const int node : result.unused_joints) {
-        summary.unused_joints.push_back(joint_label(source.skeleton, node));
-      }
-      const Clip travelling = with_travel(character_.asset.skeleton, result);
-      const Clip& edited = result.edited_source ? *result.edited_source : clip;
-      summary.assessment = assess(measure::line_up({character_.asset, character_.rig, travelling},
-                                                   measure::Performance(source, rig, edited)),
-                                  measure::Depth::Joints);
-      report_.clips.push_back(std::move(summary));
-      waiting_.push_back(std::move(result.clip));
     }
+    return tasks;
   }
 
-  void check_all_found() const {
-    for (const std::string& wanted : job_.clip_names) {
-      if (found_.contains(wanted) || !report_.failures.empty()) continue;
-      fail(ErrorKind::Usage, "there is no clip '{}'; {}", wanted, suggest(wanted, offered_));
+  void solve(const Place& place, const Source& source, const Retargeter& retargeter) {
+    const ClipWork work{job_,       *destinations_[place.character],
+                        source,     source.picks[place.clip],
+                        retargeter, contacts_};
+    try {
+      ledger_.add_clip(place, to_folder_ ? work.make_file(inputs_) : work.make_clip());
+    } catch (const Error& error) {
+      // A full disk or a locked folder would fail every clip alike.
+      if (error.kind() == ErrorKind::Io) throw;
+      ledger_.fail(place, error);
     }
-    if (report_.clips.empty()) {
-      fail(ErrorKind::Unusable, "none of the {} could be used. The first: {}",
-           count_of(std::ssize(sources_), "source"),
-           report_.failures.empty() ? "it has no clips" : report_.failures.front());
-    }
+    ledger_.advance(place.file);
   }
 
-  void write_each() {
-    const std::span<ClipSummary> summaries = std::span(report_.clips).last(waiting_.size());
-    for (std::size_t i = 0; i < waiting_.size(); ++i) {
-      const std::string name = file_names_.take(safe_file_name(waiting_[i].name));
-      summaries[i].output = job_.output / path_from_utf8(name + extension_);
-      refuse_overwriting(summaries[i].output, inputs_);
-      write(summaries[i].output, std::span(waiting_).subspan(i, 1));
-    }
-    waiting_.clear();
+  void write_one_file() {
+    const Destination& destination = *destinations_.front();
+    std::vector<Clip> clips = ledger_.take_clips();
+    key_alike(clips, destination.character().asset.skeleton);
+    keep_names_apart(job_.engine, clips);
+    ledger_.add_delivery(0, destination.write_clips(job_.output, clips));
   }
 
-  void write(const fs::path& path, std::span<const Clip> clips) {
-    const WriteReport written = write_character(path, character_, clips, job_.write);
-    report_.clips_left_out = written.clips_left_out;
-    note_all(character_.asset.file.path, written.warnings);
+  void write_characters() {
+    if (job_.execution.shard.number != 1) return;
+    for (int character = 0; character < std::ssize(destinations_); ++character) {
+      const Destination& destination = *destinations_[character];
+      const ClipSummary file{.output = path_to_utf8(destination.file_of_character())};
+      if (file.output.empty()) continue;
+      ledger_.add_character_file(destination.file_of_character());
+      ClipSummary earlier = file;
+      if (!job_.execution.force && recall_stamp(earlier, destination.digest())) continue;
+      const Delivery delivery = destination.write_character_alone();
+      if (delivery.faults.empty()) write_stamp(file, destination.digest());
+      ledger_.add_delivery(character, delivery);
+    }
   }
 
   const Job& job_;
-  std::vector<fs::path> sources_;
-  RiggedAsset character_;
-  std::string extension_;
-  std::vector<fs::path> inputs_;
-  JobReport report_;
-  std::vector<Clip> waiting_;  ///< Solved, and not yet written.
-  UniqueNames clip_names_;
-  UniqueNames file_names_;
-  std::set<std::string> noted_;
-  std::set<std::string> found_;       ///< Those of the job's clip names that some source has.
-  std::vector<std::string> offered_;  ///< The names of all the sources' clips.
+  bool to_folder_;
+  std::vector<fs::path> files_;
+  InputGuard inputs_;
+  BatchNames names_;
+  ContactSheet contacts_;
+  Ledger ledger_;
+  std::vector<std::unique_ptr<Destination>> destinations_;
+  TaskPool pool_;
+  Turnstile turnstile_;
+  UniqueNames clip_names_;  ///< Of one file; behind the turnstile.
 };
 
 }  // namespace
@@ -220,8 +270,12 @@ RigSummary summarise(const Asset& asset, const Rig& rig) {
   return summary;
 }
 
+std::vector<fs::path> inputs_of(const Job& job) {
+  return with_other_inputs(list_inputs(job.sources, job.output), job);
+}
+
 JobReport run_job(const Job& job) {
-  check_settings(job.settings);
+  check_job(job);
   return Run(job).finish();
 }
 

@@ -1,27 +1,63 @@
 // The main job, from files to files.
 #pragma once
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "measure/assessment.h"
 #include "understudy/error.h"
 #include "understudy/retargeter.h"
+#include "workflow/engines.h"
 #include "workflow/loading.h"
 
 namespace understudy {
 
+/// One of several runs that share a batch.
+struct Shard {
+  int number = 1;  ///< From 1 to `count`.
+  int count = 1;
+
+  /// Shards take turns at the files, or at their clips if there are too few files to go round.
+  [[nodiscard]] bool reads(int file, int files) const {
+    return files < count || file % count == number - 1;
+  }
+  [[nodiscard]] bool takes(int file, int files, int clip) const {
+    return files < count ? (file + clip) % count == number - 1 : reads(file, files);
+  }
+};
+
+struct Progress {
+  double share = 0.0;  ///< Of the work, from 0 to 1.
+  int clips = 0;       ///< Done, skipped or failed.
+};
+
+/// How a job is run. None of it changes a byte of any clip.
+struct Execution {
+  int threads = 0;     ///< 0 for one on each core.
+  bool force = false;  ///< Redo a folder's files even if they are up to date.
+  Shard shard;
+  std::filesystem::path pictures;  ///< A folder for a picture of each clip, or empty.
+  /// Called from any thread, by one at a time.
+  std::function<void(const Progress&)> on_progress;
+  /// Asked from any thread before each file and clip; true ends the job early.
+  std::function<bool()> is_cancelled;
+};
+
 struct Job {
   std::vector<std::filesystem::path> sources;  ///< Files or folders.
   std::vector<std::string> clip_names;         ///< None takes every clip that has motion or a pose.
-  std::string character;
+  std::vector<std::string> characters;         ///< Of several, each gets a folder in the output.
   std::filesystem::path output;  ///< A file for all the clips, or a folder for a file each.
-  std::string format;            ///< A folder's file extension; empty for the character's own.
+  std::string format;  ///< A folder's file extension; empty for the engine's or the character's.
+  Engine engine = Engine::None;  ///< Its part of the settings comes from apply_engine_defaults.
+  bool add_root = false;
   RigChoice source_rig;
   RigChoice target_rig;
   Settings settings;
-  ContactSheet contacts;  ///< For the clips that it names, in place of the detected ones.
+  std::filesystem::path contacts;  ///< For the clips that it names, in place of the detected ones.
   WriteOptions write;
+  Execution execution;
 };
 
 struct RigSummary {
@@ -34,30 +70,42 @@ struct RigSummary {
 };
 
 struct ClipSummary {
-  std::string name;
-  int source = 0;  ///< Index into the report's sources.
-  std::filesystem::path output;
+  std::string name;         ///< Unique among a character's clips.
+  int source = 0;           ///< Index into the report's sources.
+  int character = 0;        ///< Index into its characters.
+  std::string output;       ///< A path. As text it takes a fraction of the memory.
+  std::string picture;      ///< Likewise, or empty.
+  bool up_to_date = false;  ///< An earlier run made it.
   int frames = 0;
   FrameRate rate;
   float scale = 1.0F;
+  bool loops = false;
+  float speed = 0.0F;  ///< Metres a second.
   std::vector<std::string> unused_joints;
   std::vector<Contact> contacts;
+  std::vector<std::string> notes;
   measure::Assessment assessment;  ///< Of the joints only.
 };
 
 struct JobReport {
-  RigSummary character;
+  std::vector<RigSummary> characters;
   std::vector<RigSummary> sources;
   std::vector<ClipSummary> clips;
-  int clips_left_out = 0;  ///< Of the character's own.
+  /// For an engine that takes the character apart from its clips.
+  std::vector<std::filesystem::path> character_files;
+  int clips_left_out = 0;  ///< Of the characters' own.
   std::vector<std::string> notes;
-  std::vector<std::string> failures;  ///< Source files that were passed over, and why.
+  std::vector<std::string> failures;  ///< What was passed over or came out wrong, and why.
+  bool cancelled = false;
 };
 
 RigSummary summarise(const Asset& asset, const Rig& rig);
 
-/// One bad source among several is listed in the report, and the rest go on. Throws Error when
-/// nothing can be done.
+/// The files that the job reads, as far as that is known without reading them. Throws Error.
+std::vector<std::filesystem::path> inputs_of(const Job& job);
+
+/// A bad source, clip or character among several is listed in the report, and the rest go on.
+/// Throws Error when nothing can be done, or when the output cannot be written.
 JobReport run_job(const Job& job);
 
 }  // namespace understudy

@@ -58,11 +58,22 @@ std::vector<fs::path> list_inputs(std::span<const fs::path> named, const fs::pat
   for (const fs::path& path : named) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored)) {
+      if (fs::equivalent(path, output, ignored)) {
+        fail(ErrorKind::Usage,
+             "{}: holds the clips, so the next run would take results for clips; choose another "
+             "folder, which may be inside it",
+             path_to_utf8(output));
+      }
       std::ranges::move(list_folder(path, output), std::back_inserter(files));
     } else {
       files.push_back(path);
     }
   }
+  std::set<fs::path::string_type> seen;
+  std::erase_if(files, [&](const fs::path& file) {
+    std::error_code ignored;
+    return !seen.insert(fs::absolute(file, ignored).lexically_normal().native()).second;
+  });
   return files;
 }
 
@@ -77,33 +88,67 @@ std::string own_extension(Format format) {
   return format == Format::Vrm ? ".vrm" : ".glb";
 }
 
-void refuse_overwriting(const fs::path& output, std::span<const fs::path> inputs) {
-  std::error_code ignored;
+std::string stated_extension(const fs::path& output, const std::string& format) {
+  std::string stated =
+      lower_case(format.empty() || format.starts_with('.') ? format : "." + format);
+  if (names_folder(output)) return stated;
+  std::string own = lower_case(path_to_utf8(output.extension()));
+  if (!stated.empty() && stated != own) {
+    fail(ErrorKind::Usage, "{}: its extension contradicts the format '{}'; give one of the two",
+         path_to_utf8(output), format);
+  }
+  return own;
+}
+
+InputGuard::InputGuard(std::span<const fs::path> inputs) {
+  for (const fs::path& input : inputs) add(input);
+}
+
+void InputGuard::add(const fs::path& input) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(input, error);
+  if (!error) by_size_.emplace(size, input.native());
+}
+
+void InputGuard::refuse(const fs::path& output) const {
+  std::error_code error;
   // A way through a folder that is yet to be made may still lead to an input.
-  const fs::path resolved = fs::weakly_canonical(output, ignored);
-  if (!fs::exists(resolved, ignored)) return;
-  for (const fs::path& input : inputs) {
-    if (!fs::equivalent(resolved, input, ignored)) continue;
+  const fs::path resolved = fs::weakly_canonical(output, error);
+  const std::uintmax_t size = fs::file_size(resolved, error);
+  if (error) return;
+  for (auto [input, end] = by_size_.equal_range(size); input != end; ++input) {
+    if (!fs::equivalent(resolved, input->second, error)) continue;
     fail(ErrorKind::Usage, "{}: is an input, and inputs are never overwritten; choose another name",
          path_to_utf8(output));
   }
 }
 
-std::string telling_name(const std::string& take, const fs::path& file, bool is_alone) {
+void refuse_overwriting(const fs::path& output, std::span<const fs::path> inputs) {
+  InputGuard(inputs).refuse(output);
+}
+
+bool says_nothing(const std::string& take, bool is_alone) {
   constexpr std::array kDefaults{"",       "mixamo.com", "take 001",  "take001", "unreal take",
                                  "scene",  "layer0",     "animation", "action",  "armatureaction",
                                  "motion", "animstack"};
   const std::string last = take.substr(take.rfind('|') + 1);
-  const bool says_nothing =
-      last.empty() || last == "mixamo.com" || (is_alone && is_one_of(last, kDefaults));
-  return says_nothing ? to_utf8(path_to_utf8(file.stem())) : take;
+  return last.empty() || last == "mixamo.com" || (is_alone && is_one_of(last, kDefaults));
+}
+
+std::string telling_name(const std::string& take, const fs::path& file, bool is_alone) {
+  return says_nothing(take, is_alone) ? to_utf8(path_to_utf8(file.stem())) : take;
+}
+
+std::string_view first_bytes(std::string_view text, std::size_t most) {
+  std::size_t length = std::min(text.size(), most);
+  while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) --length;
+  return text.substr(0, length);
 }
 
 std::string safe_file_name(std::string_view name) {
-  constexpr std::size_t kMostBytes = 120;
-  std::size_t length = std::min(name.size(), kMostBytes);
-  while (length < name.size() && length > 0 && (name[length] & 0xC0) == 0x80) --length;
-  std::string safe(name.substr(0, length));
+  // A character's, a source's and a clip's together stay below the systems' 255 bytes.
+  constexpr std::size_t kMostBytes = 76;
+  std::string safe(first_bytes(name, kMostBytes));
   for (char& letter : safe) {
     const bool is_control = static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F;
     if (is_control || std::string_view("<>:\"/\\|?*").find(letter) != std::string_view::npos) {

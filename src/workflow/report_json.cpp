@@ -57,26 +57,50 @@ void add_assessment(Json& clip, const measure::Assessment& assessment) {
   clip["notes"] = assessment.notes;
 }
 
+Json job_clip_json(const JobReport& report, const ClipSummary& clip) {
+  Json entry = clip_json(clip.name, clip.frames, clip.rate);
+  entry["source"] = path_to_utf8(report.sources[clip.source].file);
+  entry["character"] = path_to_utf8(report.characters[clip.character].file);
+  entry["output"] = clip.output;
+  entry["picture"] = clip.picture.empty() ? Json() : Json(clip.picture);
+  entry["up_to_date"] = clip.up_to_date;
+  entry["scale"] = tidy(clip.scale);
+  entry["loops"] = clip.loops;
+  entry["speed"] = rounded(clip.speed);
+  entry["unused_joints"] = clip.unused_joints;
+  add_assessment(entry, clip.assessment);
+  for (const std::string& note : clip.notes) entry["notes"].push_back(note);
+  return entry;
+}
+
 }  // namespace
 
 std::string job_json(const JobReport& report) {
-  Json json{{"character", rig_json(report.character)},
+  Json json{{"characters", Json::array()},
             {"sources", Json::array()},
-            {"clips", Json::array()},
+            {"character_files", Json::array()},
             {"clips_left_out", report.clips_left_out},
             {"notes", report.notes},
             {"failures", report.failures}};
+  for (const RigSummary& rig : report.characters) json["characters"].push_back(rig_json(rig));
   for (const RigSummary& source : report.sources) json["sources"].push_back(rig_json(source));
-  for (const ClipSummary& clip : report.clips) {
-    Json entry = clip_json(clip.name, clip.frames, clip.rate);
-    entry["source"] = path_to_utf8(report.sources[clip.source].file);
-    entry["output"] = path_to_utf8(clip.output);
-    entry["scale"] = tidy(clip.scale);
-    entry["unused_joints"] = clip.unused_joints;
-    add_assessment(entry, clip.assessment);
-    json["clips"].push_back(std::move(entry));
+  for (const auto& file : report.character_files) {
+    json["character_files"].push_back(path_to_utf8(file));
   }
-  return to_text(json);
+  // The clips become text one by one, as a tree of them all would be many times the size.
+  std::string text = to_text(json);
+  text.resize(text.rfind("\n}"));
+  text += ",\n  \"clips\": [";
+  for (const ClipSummary& clip : report.clips) {
+    if (&clip != report.clips.data()) text += ',';
+    const std::string lines = "\n" + to_text(job_clip_json(report, clip));
+    for (const char letter : std::string_view(lines).substr(0, lines.size() - 1)) {
+      text += letter;
+      if (letter == '\n') text += "    ";
+    }
+  }
+  text += "\n  ]\n}\n";
+  return text;
 }
 
 std::string check_json(const Review& review, const std::vector<CheckedClip>& clips) {

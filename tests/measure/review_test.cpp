@@ -63,7 +63,7 @@ TEST_F(Checking, RetargetingReportsWhatCheckingFindsInItsFile) {
   const samples::FigureSpec stout{.proportions = {.legs = 0.7F, .hip_width = 1.5F}};
   write_asset(folder / "stout.glb", samples::make_figure(stout), {});
   Job job{.sources = {save("walk.glb", {"walk"})},
-          .character = (folder / "stout.glb").string(),
+          .characters = {(folder / "stout.glb").string()},
           .output = folder / "result.glb"};
   job.settings.fk = true;
   const measure::Assessment reported = run_job(job).clips.at(0).assessment;

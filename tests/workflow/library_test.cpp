@@ -72,7 +72,8 @@ TEST_F(Library, ASavedCharacterOutlivesItsFileAndTakesEdits) {
   save_hero(R"({"slots": {"chest": "spine_02"}})");
   fs::remove(scratch / "hero.glb");
   file_of(samples::make_figure({}), "walk.glb", {samples::make_walk({}).clip});
-  run_job({.sources = {scratch / "walk.glb"}, .character = "HERO", .output = scratch / "out.glb"});
+  run_job(
+      {.sources = {scratch / "walk.glb"}, .characters = {"HERO"}, .output = scratch / "out.glb"});
   const Asset result = read_asset(scratch / "out.glb");
   EXPECT_EQ(result.clips.size(), 1U);
   EXPECT_NE(result.skeleton.find("spine_05"), kNoNode);

@@ -12,3 +12,11 @@ def samples(tmp_path_factory):
     for name in ("runner", "gardener"):
         ours("understudy", "convert", folder / f"{name}.glb", "-o", folder / f"{name}.fbx")
     return folder
+
+
+@pytest.fixture(scope="session", autouse=True)
+def empty_library(tmp_path_factory):
+    """The developer's own saved characters must not be recognised."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("UNDERSTUDY_HOME", str(tmp_path_factory.mktemp("home")))
+        yield

@@ -1,0 +1,105 @@
+#include "workflow/clip_work.h"
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "preview/sheet.h"
+#include "retarget/contacts_file.h"
+#include "retarget/root_motion.h"
+#include "rig/joint_names.h"
+#include "workflow/digest.h"
+#include "workflow/stamps.h"
+
+namespace understudy {
+namespace fs = std::filesystem;
+namespace {
+
+const ClipContacts* given_contacts(const ClipWork& work) {
+  const auto given = work.contacts.find(work.pick.name);
+  return given == work.contacts.end() ? nullptr : &given->second;
+}
+
+std::string picture_of(const ClipWork& work) {
+  fs::path folder = work.job.execution.pictures;
+  if (folder.empty()) return {};
+  if (work.job.characters.size() > 1) folder /= path_from_utf8(work.destination.name());
+  // In one file a clip may have any name, and two of those may come to the same safe one.
+  std::string name = safe_file_name(work.pick.name);
+  if (name != work.pick.name) name += "-" + Digest().add(work.pick.name).text().substr(0, 8);
+  return path_to_utf8(folder / path_from_utf8(name + ".png"));
+}
+
+std::string digest_of_work(const ClipWork& work) {
+  Digest digest;
+  digest.add(work.destination.digest(), work.source.digest, digest_of_clip(work.pick.clip),
+             work.pick.clip.name, work.contacts.empty());
+  if (const ClipContacts* given = given_contacts(work)) digest.add(contacts_text({{"", *given}}));
+  return digest.text();
+}
+
+Retargeted solve_clip(const ClipWork& work) {
+  const Clip& clip = work.pick.clip;
+  const ClipContacts* given = given_contacts(work);
+  std::string place = path_to_utf8(work.source.asset.file.path);
+  if (work.source.picks.size() > 1) place += fmt::format(": clip '{}'", clip.name);
+  if (work.job.characters.size() > 1) place += fmt::format(": on {}", work.destination.name());
+  Retargeted result = naming_file(place, [&] {
+    return given == nullptr ? work.retargeter.retarget(clip)
+                            : work.retargeter.retarget(clip, *given);
+  });
+  if (given == nullptr && !work.contacts.empty()) {
+    result.notes.push_back(
+        fmt::format("the contacts file has no clip '{}', so they were detected", work.pick.name));
+  }
+  return result;
+}
+
+}  // namespace
+
+ClipOutcome ClipWork::make_clip() const {
+  const RiggedAsset& character = destination.character();
+  Retargeted result = solve_clip(*this);
+  ClipSummary summary{.name = pick.name,
+                      .output = path_to_utf8(job.output),
+                      .picture = picture_of(*this),
+                      .rate = result.clip.rate,
+                      .scale = result.scale,
+                      .loops = result.loops,
+                      .speed = result.speed,
+                      .contacts = result.contacts};
+  for (const int node : result.unused_joints) {
+    summary.unused_joints.push_back(joint_label(source.asset.skeleton, node));
+  }
+  {
+    const Clip& original = result.edited_source ? *result.edited_source : pick.clip;
+    const Clip travelling = with_travel(character.asset.skeleton, result);
+    const measure::Comparison comparison =
+        measure::line_up({character.asset, character.rig, travelling},
+                         measure::Performance(source.asset, source.rig, original));
+    summary.assessment = assess(comparison, measure::Depth::Joints);
+    if (!summary.picture.empty()) {
+      write_file(path_from_utf8(summary.picture), preview::draw_sheet(comparison, {}).to_png());
+    }
+  }
+  fit_to_engine(job.engine, character.rig, destination.settings(), result);
+  summary.frames = result.clip.frame_count;
+  summary.notes = std::move(result.notes);
+  return {.summary = std::move(summary), .clip = std::move(result.clip)};
+}
+
+ClipOutcome ClipWork::make_file(const InputGuard& inputs) const {
+  const fs::path file = destination.file_of_clip(pick.name);
+  inputs.refuse(file);
+  const std::string key = digest_of_work(*this);
+  ClipSummary earlier{
+      .name = pick.name, .output = path_to_utf8(file), .picture = picture_of(*this)};
+  if (!job.execution.force && recall_stamp(earlier, key)) return {std::move(earlier)};
+
+  ClipOutcome outcome = make_clip();
+  outcome.summary.output = earlier.output;
+  outcome.delivery = destination.write_clips(file, {&*outcome.clip, 1});
+  outcome.clip.reset();
+  if (outcome.delivery->faults.empty()) write_stamp(outcome.summary, key);
+  return outcome;
+}
+
+}  // namespace understudy

@@ -1,0 +1,55 @@
+// Checksums that tell whether anything behind a result has changed. They resist no forgery.
+#pragma once
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "understudy/rig.h"
+
+namespace understudy {
+
+class Digest {
+ public:
+  /// Takes text, numbers, vectors of them, and other values that have no padding.
+  template <typename... Values>
+  Digest& add(const Values&... values) {
+    (add_one(values), ...);
+    return *this;
+  }
+
+  /// 16 hexadecimal digits.
+  [[nodiscard]] std::string text() const;
+
+ private:
+  void add_bytes(const void* bytes, std::size_t size);
+
+  template <typename Value>
+  void add_one(const Value& value) {
+    if constexpr (requires { value.data(); }) {
+      static_assert(std::is_trivially_copyable_v<typename Value::value_type>);
+      add_one(value.size());
+      add_bytes(value.data(), value.size() * sizeof(*value.data()));
+    } else {
+      static_assert(std::is_trivially_copyable_v<Value>);
+      add_bytes(&value, sizeof(value));
+    }
+  }
+
+  std::uint32_t crc_ = 0;
+  std::uint32_t adler_ = 1;
+};
+
+/// Empty if the file cannot be read.
+std::string digest_of_file(const std::filesystem::path& path);
+/// Of the motion, without the name.
+std::string digest_of_clip(const Clip& clip);
+/// Of all that retargeting takes from a rig. Two files with one skeleton still differ if their
+/// motion led to different reference poses, or if their meshes differ.
+std::string digest_of_rig(const Asset& asset, const Rig& rig);
+/// Of the version, and of the running program itself where the system shows it.
+const std::string& digest_of_program();
+
+}  // namespace understudy

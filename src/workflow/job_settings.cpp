@@ -1,0 +1,71 @@
+#include "workflow/job_settings.h"
+
+#include <nlohmann/json.hpp>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/json.h"
+#include "retarget/settings_json.h"
+
+namespace understudy {
+namespace fs = std::filesystem;
+namespace {
+
+template <typename SomeJob>
+auto switches_of(SomeJob& job) {
+  return std::array{std::pair{"add_root", &job.add_root}, std::pair{"meshes", &job.write.meshes},
+                    std::pair{"keep_clips", &job.write.keep_clips}};
+}
+
+template <typename SomeJob>
+auto files_of(SomeJob& job) {
+  return std::array{std::pair{"source_rig", &job.source_rig.rig_file},
+                    std::pair{"target_rig", &job.target_rig.rig_file},
+                    std::pair{"source_pose_file", &job.source_rig.pose_file},
+                    std::pair{"target_pose_file", &job.target_rig.pose_file},
+                    std::pair{"contacts", &job.contacts}};
+}
+
+void read_job_section(const JsonValue& json, const fs::path& folder, Job& job) {
+  std::vector<std::string> keys{"engine", "format"};
+  if (const auto engine = json.find("engine")) job.engine = engine->word<Engine>();
+  apply_engine_defaults(job.engine, job.settings);
+  if (const auto format = json.find("format")) job.format = format->text();
+  for (const auto& [key, value] : switches_of(job)) {
+    keys.emplace_back(key);
+    if (const auto stated = json.find(key)) *value = stated->boolean();
+  }
+  for (const auto& [key, file] : files_of(job)) {
+    keys.emplace_back(key);
+    if (const auto stated = json.find(key)) *file = folder / path_from_utf8(stated->text());
+  }
+  json.allow_only(keys);
+}
+
+}  // namespace
+
+void read_job_settings(const fs::path& path, Job& job) {
+  const std::string text = read_text_file(path);
+  naming_file(path_to_utf8(path), [&] {
+    if (const auto section =
+            JsonValue::parse(text, kSettingsFormat, kSettingsVersion).find("job")) {
+      read_job_section(*section, path.parent_path(), job);
+    }
+    job.settings = parse_settings(text, job.settings);
+  });
+}
+
+void write_job_settings(const fs::path& path, const Job& job) {
+  Json section{{"engine", word_for(job.engine)}, {"format", job.format}};
+  for (const auto& [key, value] : switches_of(job)) section[key] = *value;
+  std::error_code ignored;
+  const fs::path folder = fs::absolute(path, ignored).parent_path();
+  for (const auto& [key, file] : files_of(job)) {
+    if (!file->empty()) section[key] = path_to_utf8(fs::proximate(*file, folder, ignored));
+  }
+  Json json = Json::parse(settings_text(job.settings));
+  json["job"] = std::move(section);
+  write_file(path, to_text(json));
+}
+
+}  // namespace understudy

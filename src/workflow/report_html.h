@@ -1,0 +1,13 @@
+#pragma once
+#include <filesystem>
+#include <string>
+
+#include "workflow/job.h"
+
+namespace understudy {
+
+/// One page without scripts, with the worst clips first. `page` is where it will be kept, for the
+/// way to the pictures.
+std::string job_html(const JobReport& report, const std::filesystem::path& page);
+
+}  // namespace understudy
