@@ -124,6 +124,7 @@ class Detector {
     const ArmShape& arm = source_.shape.arm(chain.side);
     if (arm.probes.empty()) return;
     std::vector<glm::vec3> path;
+    path.reserve(motion_.source.size());
     for (const Pose& world : motion_.source) path.push_back(arm.palm.in(world));
     std::vector<bool> held = find_still(source_, motion_, path);
     for (int frame = 0; frame < motion_.frame_count(); ++frame) {

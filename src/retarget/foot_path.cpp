@@ -267,6 +267,7 @@ class FootPlanner {
 
   void bend_toes() {
     std::vector<float> bends;
+    bends.reserve(count_);
     for (int frame = 0; frame < count_; ++frame) bends.push_back(toe_bend(frame));
     const std::vector<float> smooth = blurred(bends, 0.07F * motion_.per_second());
     for (int frame = 0; frame < count_; ++frame) {

@@ -9,6 +9,7 @@ namespace {
 
 std::vector<SoleTrack> track_soles(const RigData& source, const Motion& motion) {
   std::vector<SoleTrack> soles;
+  soles.reserve(source.shape.feet.size());
   for (int foot = 0; foot < std::ssize(source.shape.feet); ++foot) {
     soles.push_back(track_sole(source, motion, foot));
   }
@@ -38,6 +39,7 @@ glm::vec3 treadmill_step(const RigData& source, const Motion& motion,
   std::vector<glm::vec3> per_foot;
   for (const SoleTrack& sole : soles) {
     std::vector<float> heights;
+    heights.reserve(sole.ball.size());
     for (const glm::vec3& place : sole.ball) heights.push_back(place.y);
     const float low = percentile(heights, 0.1F) + (0.015F * source.size) + motion.ground.noise;
     std::vector<glm::vec3> own;

@@ -168,6 +168,7 @@ void temper_pelvis(const Setup& setup, std::span<const FootPair> feet, Motion& m
 
   const int hips = rig.mapping.node(Slot::Hips);
   std::vector<glm::vec3> lines;
+  lines.reserve(motion.target.size());
   for (const Pose& world : motion.target)
     lines.push_back(offset_between(world, carried[0], carried[1]));
   const std::vector<glm::vec3> steady = blurred(lines, 0.8F * motion.per_second());

@@ -17,6 +17,7 @@ void link_hands_to_floor(const Setup& setup, std::span<const ArmPair> arms, cons
     if (chain == nullptr) continue;
     const Holds& holds = motion.holds[chain - source.mapping.chains.data()];
     std::vector<glm::vec3> on_ground;
+    on_ground.reserve(count);
     for (int frame = 0; frame < count; ++frame) {
       on_ground.push_back(target.shape.arm(side).palm.in(motion.target[frame]) -
                           motion.scene.scale * motion.ground.step * static_cast<float>(frame));

@@ -85,6 +85,7 @@ struct Retargeter::Plan {
   void put_on_ground(Motion& motion) const {
     temper_pelvis(setup, feet, motion);
     std::vector<FootPath> paths;
+    paths.reserve(feet.size());
     for (const FootPair& pair : feet) paths.push_back(plan_foot(setup, pair, motion));
     settle_hips(setup, paths, motion);
     calm_knees(setup, paths, motion);
@@ -111,7 +112,7 @@ struct Retargeter::Plan {
     solve_arms(setup, arms, links, motion);
   }
 
-  [[nodiscard]] Retargeted retarget(const Clip& clip, const ClipContacts* given) const;
+  [[nodiscard]] Retargeted retarget(const Clip& original, const ClipContacts* given) const;
 
   Rig source_rig;
   Rig target_rig;
