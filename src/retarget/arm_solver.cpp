@@ -252,17 +252,17 @@ class ArmProblem {
         carried ? trials[link.other_arm].moved(link.other, link.other_segment) : link.other;
     const glm::vec3 error = palm - other - link.wanted;
     const float slack = 0.005F * length_ / (1.0F + loyalty_);
-    for (int axis = 0; axis < 3; ++axis) {
-      glm::vec3 direction(0.0F);
-      direction[axis] = 1.0F;
+    for (const glm::vec3& hold :
+         {link.firmness * kLeft, link.firmness * kUp, link.firmness * kForward, link.normal}) {
+      const glm::vec3 direction = unit_or(hold, kUp);
       ArmEquations::Vector row{};
       put(row, link.arm, trials[link.arm].slope(palm, ArmSegment::Hand, direction));
       if (carried) {
         put(row, link.other_arm, trials[link.other_arm].slope(other, link.other_segment, direction),
             -1.0F);
       }
-      equations.add_limited(row, error[axis], link.firmness[axis] * kLinkPull / (length_ * slack),
-                            slack);
+      equations.add_limited(row, glm::dot(error, direction),
+                            glm::length(hold) * kLinkPull / (length_ * slack), slack);
     }
   }
 

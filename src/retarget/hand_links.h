@@ -17,6 +17,7 @@ struct Link {
   glm::vec3 other{0.0F};
   glm::vec3 wanted{0.0F};    ///< From the other point to the palm.
   glm::vec3 firmness{1.0F};  ///< Along each world axis; 1 holds to within a millimetre or so.
+  glm::vec3 normal{0.0F};    ///< Of the skin that is touched, times the added firmness along it.
 };
 
 /// Per frame.

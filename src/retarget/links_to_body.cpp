@@ -87,8 +87,9 @@ std::vector<Touch> find_touches(const Setup& setup, const Limb& arm, const Motio
 
 void link_hands_to_body(const Setup& setup, std::span<const ArmPair> arms, const Motion& motion,
                         Links& links) {
-  // Where on the body a hand lies matters less than that it stays out of it.
-  constexpr float kFirmness = 0.003F;
+  // Where on the body a hand lies matters less than that it lies on it.
+  constexpr float kAlongSkin = 0.07F;
+  constexpr float kOntoSkin = 0.4F;
   for (int arm = 0; arm < std::ssize(arms); ++arm) {
     const Side side = arms[arm].target.side;
     const float most = touch_weight(setup.settings, side);
@@ -114,7 +115,10 @@ void link_hands_to_body(const Setup& setup, std::span<const ArmPair> arms, const
                   .palm = palm,
                   .other = place,
                   .wanted = (1.0F - strongest) * (palm - place)};
-        link.firmness *= kFirmness * strongest * strongest * share(touch) / total;
+        const float weight = strongest * strongest * share(touch) / total;
+        const PlacedPart part(*setup.target.shape.part(touch.part), motion.target[frame]);
+        link.firmness *= kAlongSkin * weight;
+        link.normal = kOntoSkin * weight * part.normal(place);
         for (int other = 0; other < std::ssize(arms); ++other) {
           const int node = setup.target.shape.part(touch.part)->node;
           if (node != arms[other].target.upper && node != arms[other].target.lower) continue;

@@ -53,7 +53,11 @@ Meeting meeting_at(const Setup& setup, std::span<const ArmPair> arms, const Moti
   place_hand(source_left, from, left);
   place_hand(source_right, from, right);
   const float gap = gap_between(left, glm::vec3(0.0F), right);
-  meeting.weight = 1.0F - ramp(0.045F * size, far, gap);
+  // Folded arms bring the hands near, but each is on its way to the other arm.
+  const glm::vec3 leftward =
+      unit_or(offset_between(from, arms[1].source.upper, arms[0].source.upper), kLeft);
+  const float crossed = ramp(0.08F * size, 0.15F * size, -glm::dot(theirs, leftward));
+  meeting.weight = (1.0F - ramp(0.045F * size, far, gap)) * (1.0F - crossed);
   meeting.say = std::pow(1.0F + (std::max(gap, 0.0F) / (0.02F * size)), -4.0F);
   if (meeting.say < 1e-3F) return meeting;
 

@@ -92,6 +92,25 @@ TEST_F(Body, AHangingHandIsKeptOutOfWideHips) {
   EXPECT_THAT(clearance({}), testing::AllOf(testing::Gt(0.0F), testing::Lt(0.08F)));
 }
 
+TEST_F(Body, AHandOnTheHipStaysThereOnBroadShoulders) {
+  const Actor wide({.proportions = {.shoulder_width = 1.5F}, .mesh = true});
+  turn(clip, source.node(Slot::LeftUpperArm), -45.0F, kForward);
+  turn(clip, source.node(Slot::LeftLowerArm), -92.0F, kForward);
+  turn(clip, source.node(Slot::LeftHand), 47.0F, kForward);
+  const auto gap = [&](const Settings& settings) {
+    const Clip result = put_on(wide, source, clip, settings).clip;
+    const std::vector<glm::vec3> trunk =
+        skin_of(wide, result, {Slot::Hips, Slot::Spine, Slot::LeftUpperLeg});
+    float nearest = INFINITY;
+    for (const glm::vec3& hand : skin_of(wide, result, {Slot::LeftHand, Slot::LeftThumbDistal})) {
+      for (const glm::vec3& point : trunk) nearest = std::min(nearest, glm::distance(hand, point));
+    }
+    return nearest;
+  };
+  EXPECT_GT(gap({.touch = 0.0F}), 0.04F);
+  EXPECT_LT(gap({}), 0.01F * wide.spec.proportions.height);
+}
+
 TEST_F(Body, ArmSpacingLiftsAHangingArm) {
   turn(clip, source.node(Slot::LeftUpperArm), -90.0F, kForward);
   const Clip result = put_on(target, source, clip, {.fk = true, .arm_spacing = 15.0F}).clip;
@@ -152,6 +171,29 @@ TEST_F(Body, LiesOnTheFloorAndNotInIt) {
   };
   EXPECT_LT(lowest({.floor = 0.0F}), -0.03F);
   EXPECT_NEAR(lowest({}), 0.0F, 0.015F);
+}
+
+TEST_F(Body, APlankRestsOnItsHandsWithArmsOfAnyLength) {
+  turn(clip, source.node(Slot::Hips), 72.0F, kLeft);
+  for (const Side side : kSides) {
+    const float down = side == Side::Left ? -90.0F : 90.0F;
+    turn(clip, source.node(on_side(side, Slot::LeftUpperArm)), down, kForward);
+    turn(clip, source.node(on_side(side, Slot::LeftUpperArm)), -72.0F, kLeft);
+    turn(clip, source.node(on_side(side, Slot::LeftLowerArm)), down / 4.0F, kUp);
+    turn(clip, source.node(on_side(side, Slot::LeftHand)), -down, kForward);
+    turn(clip, source.node(on_side(side, Slot::LeftHand)), -down / 4.0F, kUp);
+  }
+  const float wrist = source.place(clip, Slot::LeftHand, 0).y;
+  carry(clip, source, [&](int) { return (0.03F - wrist) * kUp; });
+  for (const float arms : {0.8F, 1.2F}) {
+    const Actor other({.proportions = {.arms = arms}, .mesh = true});
+    const auto lowest = [&](const Settings& settings) {
+      const Clip result = put_on(other, source, clip, settings).clip;
+      return least(skin_of(other, result, {Slot::LeftHand, Slot::LeftThumbDistal}), kUp);
+    };
+    EXPECT_GT(std::abs(lowest({.floor = 0.0F})), 0.05F) << arms;
+    EXPECT_NEAR(lowest({}), 0.0F, 0.015F) << arms;
+  }
 }
 
 TEST_F(Body, KneelsOnItsKnees) {
