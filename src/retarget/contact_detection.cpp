@@ -17,12 +17,10 @@ constexpr float kStep = 0.08F;
 
 class Detector {
  public:
-  Detector(const RigData& source, const Motion& motion) : source_(source), motion_(motion) {}
+  Detector(const RigData& source, const Motion& motion)
+      : source_(source), motion_(motion), soles_(track_soles(source, motion)) {}
 
   std::vector<Contact> run() && {
-    for (int foot = 0; foot < std::ssize(source_.shape.feet); ++foot) {
-      soles_.push_back(track_sole(source_, motion_, foot));
-    }
     for (std::size_t foot = 0; foot < soles_.size(); ++foot) detect_foot(foot);
     for (const Chain& chain : source_.mapping.chains) {
       if (chain.role == ChainRole::Arm) detect_palm(chain);

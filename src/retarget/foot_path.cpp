@@ -58,6 +58,7 @@ class FootPlanner {
         ours_(*pair.target),
         theirs_(setup.source.shape.feet[pair.source]),
         points_(setup.target, ours_),
+        source_points_(setup.source, theirs_),
         sole_(track_sole(setup.source, motion, pair.source)),
         holds_(motion.holds[theirs_.chain]),
         count_(motion.frame_count()),
@@ -116,7 +117,7 @@ class FootPlanner {
 
   /// A foot that is large for its leg rolls less, or it would lever the knee up at every step.
   void temper_roll() {
-    const float theirs = motion_.scale * glm::length(FootPoints(setup_.source, theirs_).ball);
+    const float theirs = motion_.scale * glm::length(source_points_.ball);
     const float kept =
         std::clamp(std::pow(1.2F * theirs / glm::length(points_.ball), 0.7F), 0.5F, 1.0F);
     const auto temper = [&](glm::quat& rotation, int node) {
@@ -134,12 +135,11 @@ class FootPlanner {
 
   /// Near the floor, heights go by the sole, since feet differ in size more than legs do.
   void follow_source() {
-    const FootPoints source_points(setup_.source, theirs_);
     std::vector<float> rises;
     for (int frame = 0; frame < count_; ++frame) {
       const Transform& ankle = motion_.source[frame][theirs_.ankle()];
       const float floor = setup_.source.shape.floor + motion_.ground.lifts[path_.pair.source];
-      float height = ankle.translation.y - floor - source_points.clearance(ankle.rotation);
+      float height = ankle.translation.y - floor - source_points_.clearance(ankle.rotation);
       if (motion_.ground.exists) height = above_floor(height, setup_.source.size);
       floors_.push_back(on_target(std::min(height, 0.0F)));
       // An animal's legs are jointed too differently for the source's place to suit them.
@@ -321,6 +321,7 @@ class FootPlanner {
   const Foot& ours_;
   const Foot& theirs_;
   FootPoints points_;
+  FootPoints source_points_;
   SoleTrack sole_;
   Holds holds_;
   int count_;

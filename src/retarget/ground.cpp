@@ -7,15 +7,6 @@
 namespace understudy {
 namespace {
 
-std::vector<SoleTrack> track_soles(const RigData& source, const Motion& motion) {
-  std::vector<SoleTrack> soles;
-  soles.reserve(source.shape.feet.size());
-  for (int foot = 0; foot < std::ssize(source.shape.feet); ++foot) {
-    soles.push_back(track_sole(source, motion, foot));
-  }
-  return soles;
-}
-
 /// The deviation of white noise on the feet, or 0 where it is too faint to matter. Real motion has
 /// next to no fourth difference in its quieter frames.
 float measure_noise(const std::vector<SoleTrack>& soles, float size) {
@@ -169,11 +160,11 @@ void find_ground(const RigData& source, Motion& motion) {
   ground.exists = level || rests_on_floor(source, motion);
   if (!ground.exists) ground.step = glm::vec3(0.0F);
   if (!level) return;
-  const std::vector<float> levels =
-      wandering_level(motion, soles, standing, source.size)
-          .value_or(drifting_level(motion, standing, *level, source.size));
+  auto levels = wandering_level(motion, soles, standing, source.size);
+  if (!levels) levels = drifting_level(motion, standing, *level, source.size);
   for (int frame = 0; frame < motion.frame_count(); ++frame) {
-    source.tree.shift(motion.source[frame], source.mapping.node(Slot::Hips), -levels[frame] * kUp);
+    source.tree.shift(motion.source[frame], source.mapping.node(Slot::Hips),
+                      -(*levels)[frame] * kUp);
   }
 
   // A guessed stance may hold one foot, or an animal's front pair, higher than it ever stands.

@@ -7,16 +7,13 @@
 namespace understudy {
 namespace {
 
-/// The lowest point of something, with its height measured from the floor.
-using Underside = glm::vec3;
-
-Underside underside(const RigData& rig, PartName name, const Pose& world) {
+/// The height of a part's lowest point above the floor; only a lower bound where that is far.
+float part_height(const RigData& rig, PartName name, const Pose& world) {
   const std::optional<Part>& part = rig.shape.part(name);
-  if (!part) return {0.0F, 10.0F * rig.size, 0.0F};
-  const glm::vec3 floor = rig.shape.floor * kUp;
+  if (!part) return 10.0F * rig.size;
   const float reach = glm::length(part->hull.centre()) + part->hull.radius();
-  const glm::vec3 bound = world[part->node].translation - reach * kUp - floor;
-  return bound.y > 0.3F * rig.size ? bound : PlacedPart(*part, world).lowest() - floor;
+  const float bound = world[part->node].translation.y - reach - rig.shape.floor;
+  return bound > 0.3F * rig.size ? bound : PlacedPart(*part, world).lowest().y - rig.shape.floor;
 }
 
 float knee_height(const RigData& rig, Side side, const Pose& world) {
@@ -47,8 +44,8 @@ Need need_of(const Setup& setup, const Motion& motion, float source_height, floa
 }
 
 Need part_need(const Setup& setup, const Motion& motion, PartName name, int frame) {
-  return need_of(setup, motion, underside(setup.source, name, motion.source[frame]).y,
-                 underside(setup.target, name, motion.target[frame]).y);
+  return need_of(setup, motion, part_height(setup.source, name, motion.source[frame]),
+                 part_height(setup.target, name, motion.target[frame]));
 }
 
 /// Tips the branch at `joint` so that the underside of a part rises by `rise(frame)`.

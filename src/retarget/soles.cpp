@@ -18,6 +18,15 @@ SoleTrack track_sole(const RigData& source, const Motion& motion, int foot) {
   return track;
 }
 
+std::vector<SoleTrack> track_soles(const RigData& source, const Motion& motion) {
+  std::vector<SoleTrack> soles;
+  soles.reserve(source.shape.feet.size());
+  for (int foot = 0; foot < std::ssize(source.shape.feet); ++foot) {
+    soles.push_back(track_sole(source, motion, foot));
+  }
+  return soles;
+}
+
 std::vector<bool> find_still(const RigData& source, const Motion& motion,
                              std::vector<glm::vec3> path) {
   const int count = motion.frame_count();

@@ -14,6 +14,7 @@ struct SoleTrack {
 };
 
 SoleTrack track_sole(const RigData& source, const Motion& motion, int foot);
+std::vector<SoleTrack> track_soles(const RigData& source, const Motion& motion);
 
 /// Whether a point keeps its place on the ground into or out of each frame.
 std::vector<bool> find_still(const RigData& source, const Motion& motion,
