@@ -15,23 +15,6 @@ namespace {
 
 constexpr FrameRate kImportRate{30, 1};  ///< The default of Unreal's and Godot's importers.
 
-/// The usual one first.
-std::vector<std::string> extensions_for(Engine engine) {
-  switch (engine) {
-    case Engine::Unity:
-      return {".fbx"};
-    case Engine::Unreal:
-      return {".fbx", ".glb", ".gltf"};
-    case Engine::Godot:
-    case Engine::Blender:
-      return {".glb", ".gltf", ".fbx"};
-    case Engine::Web:
-      return {".glb", ".gltf", ".vrm"};
-    default:
-      return {".fbx", ".glb", ".gltf", ".vrm", ".vrma", ".bvh"};
-  }
-}
-
 /// The length of the Godot hint that ends `name`, with its separator; 0 if there is none.
 std::size_t suffix_hint(const std::string& name, const std::vector<std::string>& hints) {
   const std::string lower = lower_case(name);
@@ -186,6 +169,22 @@ void apply_engine_defaults(Engine engine, Settings& settings) {
   if (engine != Engine::Unreal) return;
   settings.fps = static_cast<float>(kImportRate.per_second());
   settings.root.motion = RootMotion::Extract;
+}
+
+std::vector<std::string> extensions_for(Engine engine) {
+  switch (engine) {
+    case Engine::Unity:
+      return {".fbx"};
+    case Engine::Unreal:
+      return {".fbx", ".glb", ".gltf"};
+    case Engine::Godot:
+    case Engine::Blender:
+      return {".glb", ".gltf", ".fbx"};
+    case Engine::Web:
+      return {".glb", ".gltf", ".vrm"};
+    default:
+      return {".fbx", ".glb", ".gltf", ".vrm", ".vrma", ".bvh"};
+  }
 }
 
 std::string engine_extension(Engine engine, Format character) {

@@ -18,6 +18,8 @@ inline constexpr std::array kWords<Engine>{"none", "unreal", "unity", "godot", "
 /// Lays the engine's defaults over `settings`. Whatever the user states is applied after this.
 void apply_engine_defaults(Engine engine, Settings& settings);
 
+/// Those that the engine imports, with their dots; the usual one first.
+std::vector<std::string> extensions_for(Engine engine);
 /// The extension, with its dot, of a folder's files for a character in that format.
 std::string engine_extension(Engine engine, Format character);
 /// Throws Error unless files of that extension can be written, and imported by the engine.

@@ -76,6 +76,22 @@ std::vector<std::string> reserved_names(const Job& job) {
   return names;
 }
 
+void name_for_folder(const BatchNames& batch, int file, Source& source) {
+  std::vector<std::string> clips;
+  clips.reserve(source.picks.size());
+  for (const Pick& pick : source.picks) clips.push_back(pick.clip.name);
+  const std::vector<std::string> names = batch.names(file, clips);
+  for (std::size_t index = 0; index < names.size(); ++index) {
+    source.picks[index].name = names[index];
+  }
+}
+
+void name_for_one_file(UniqueNames& names, Source& source) {
+  for (Pick& pick : source.picks) {
+    if (pick.is_wanted) pick.name = pick.clip.name = names.take(pick.clip.name);
+  }
+}
+
 /// The sources are read and their clips solved in any order, and the ledger puts the outcome in
 /// the order of the job. So nothing depends on the number of threads.
 class Run {
@@ -145,10 +161,10 @@ class Run {
       unexpected = std::current_exception();  // Later files wait at the turnstile for this one.
     }
     if (to_folder_) {
-      if (source) name_for_folder(file, *source);
+      if (source) name_for_folder(names_, file, *source);
     } else {
       turnstile_.pass(file, [&] {
-        if (source) name_for_one_file(*source);
+        if (source) name_for_one_file(clip_names_, *source);
       });
     }
     if (unexpected) std::rethrow_exception(unexpected);
@@ -157,22 +173,6 @@ class Run {
     if (source) tasks = plan(file, source);
     ledger_.expect(file, static_cast<int>(tasks.size()));
     for (TaskPool::Task& task : tasks) pool_.add(std::move(task));
-  }
-
-  void name_for_folder(int file, Source& source) const {
-    std::vector<std::string> clips;
-    clips.reserve(source.picks.size());
-    for (const Pick& pick : source.picks) clips.push_back(pick.clip.name);
-    const std::vector<std::string> names = names_.names(file, clips);
-    for (std::size_t index = 0; index < names.size(); ++index) {
-      source.picks[index].name = names[index];
-    }
-  }
-
-  void name_for_one_file(Source& source) {
-    for (Pick& pick : source.picks) {
-      if (pick.is_wanted) pick.name = pick.clip.name = clip_names_.take(pick.clip.name);
-    }
   }
 
   std::vector<TaskPool::Task> plan(int file, const std::shared_ptr<const Source>& source) {
@@ -272,6 +272,22 @@ RigSummary summarise(const Asset& asset, const Rig& rig) {
 
 std::vector<fs::path> inputs_of(const Job& job) {
   return with_other_inputs(list_inputs(job.sources, job.output), job);
+}
+
+std::vector<std::string> clip_names_of(const Job& job) {
+  const std::vector<fs::path> files = list_inputs(job.sources, job.output);
+  const BatchNames batch(files, reserved_names(job), job.engine);
+  UniqueNames in_one_file;
+  std::vector<std::string> names;
+  for (int file = 0; file < std::ssize(files); ++file) {
+    Source source = read_source(job, files[file], batch.stem(file));
+    names_folder(job.output) ? name_for_folder(batch, file, source)
+                             : name_for_one_file(in_one_file, source);
+    for (const Pick& pick : source.picks) {
+      if (pick.is_wanted) names.push_back(pick.name);
+    }
+  }
+  return names;
 }
 
 JobReport run_job(const Job& job) {

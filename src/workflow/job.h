@@ -104,6 +104,10 @@ RigSummary summarise(const Asset& asset, const Rig& rig);
 /// The files that the job reads, as far as that is known without reading them. Throws Error.
 std::vector<std::filesystem::path> inputs_of(const Job& job);
 
+/// The names that the job will give its clips, and by which a contacts file knows them, in order.
+/// Reads the sources. Throws Error.
+std::vector<std::string> clip_names_of(const Job& job);
+
 /// A bad source, clip or character among several is listed in the report, and the rest go on.
 /// Throws Error when nothing can be done, or when the output cannot be written.
 JobReport run_job(const Job& job);
