@@ -46,8 +46,9 @@ format:
 	@scripts/setup.sh lint
 	scripts/lint.sh format
 
+# With PARTS="command batch", only those.
 bench:
-	@scripts/setup.sh build develop
+	@scripts/setup.sh build develop peers
 	$(DEVELOP)
-	$(BUILD) --target understudy-bench
-	build/bin/understudy-bench
+	$(BUILD) --target understudy-cli understudy-samples understudy-bench
+	$(PYTHON) bench/goals.py $(PARTS)

@@ -1,9 +1,14 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, develop, readers, lint.
+# Installs what is missing of the named groups: build, develop, readers, peers, lint.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
 have() { command -v "$1" >/dev/null; }
+
+missing_of_node() {
+  have node || echo nodejs
+  have npm || echo npm ca-certificates
+}
 
 packages_of() {
   case "$1" in
@@ -13,11 +18,8 @@ packages_of() {
         libwebp-dev libstb-dev
       ;;
     develop) echo libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;
-    readers)
-      echo blender python3-numpy python3-pytest parallel
-      have node || echo nodejs
-      have npm || echo npm ca-certificates
-      ;;
+    readers) echo blender python3-numpy python3-pytest parallel "$(missing_of_node)" ;;
+    peers) echo assimp-utils python3 "$(missing_of_node)" ;;
     lint) echo git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck ;;
     *)
       echo "setup.sh: there is no group '$1'" >&2
@@ -62,6 +64,12 @@ install_readers() {
   chmod +x node_modules/fbx2gltf/bin/*/FBX2glTF
 }
 
+install_peers() {
+  [ bench/peers/package-lock.json -nt bench/peers/node_modules/.package-lock.json ] || return 0
+  echo "Installing Babylon.js and three.js into bench/peers/node_modules"
+  npm ci --prefix bench/peers --ignore-scripts --no-audit --no-fund
+}
+
 # Debian 12 has no ruff.
 install_ruff() {
   if have ruff || [ -x build/ruff/bin/ruff ]; then return 0; fi
@@ -78,4 +86,5 @@ for group in "$@"; do wanted+=" $(packages_of "$group")"; done
 # shellcheck disable=SC2086 # A list of words.
 install_packages $wanted
 case " $* " in *" readers "*) install_readers ;; esac
+case " $* " in *" peers "*) install_peers ;; esac
 case " $* " in *" lint "*) install_ruff ;; esac
