@@ -14,7 +14,7 @@ DEVELOP := cmake --preset develop --log-level=WARNING
 all:
 	@scripts/setup.sh build
 	$(RELEASE)
-	$(BUILD) --target understudy-cli
+	$(BUILD) --target understudy-cli understudy-blender
 
 demo: all
 	$(BUILD) --target understudy-samples
