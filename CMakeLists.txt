@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.25)
 project(understudy VERSION 0.1.0 DESCRIPTION "Animation retargeter" LANGUAGES CXX)
 
+option(UNDERSTUDY_STUDIO "Build the studio, if Node.js and cpp-httplib are found" ON)
 option(UNDERSTUDY_TESTS "Build the tests" OFF)
 option(UNDERSTUDY_BENCHMARKS "Build the benchmarks" OFF)
 option(UNDERSTUDY_WERROR "Treat compiler warnings as errors" OFF)
@@ -34,6 +35,7 @@ endfunction()
 
 add_subdirectory(src)
 add_subdirectory(apps/cli)
+add_subdirectory(apps/studio)
 add_subdirectory(samples)
 if(PROJECT_IS_TOP_LEVEL)
   add_subdirectory(integrations/blender)

@@ -5,8 +5,7 @@
 #include <exception>
 
 #include "core/files.h"
-#include "samples/figure.h"
-#include "samples/walk.h"
+#include "samples/demo.h"
 
 int main(int argc, char** argv) {
   using namespace understudy;
@@ -18,14 +17,8 @@ int main(int argc, char** argv) {
     return 2;
   }
   try {
-    const auto write = [&](const char* name, const samples::FigureSpec& spec,
-                           const std::vector<Clip>& clips) {
-      const std::filesystem::path path = std::filesystem::path(argv[1]) / name;
-      write_asset(path, samples::make_figure(spec), clips);
+    for (const auto& path : samples::write_demo(argv[1]))
       fmt::print("Wrote {}\n", path_to_utf8(path));
-    };
-    write("runner.glb", samples::runner_spec(), {samples::make_walk(samples::runner_spec()).clip});
-    write("gardener.glb", samples::gardener_spec(), {});
   } catch (const std::exception& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 2;

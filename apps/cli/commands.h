@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <string>
 
+#include "studio.h"
 #include "workflow/job.h"
 #include "workflow/review.h"
 #include "workflow/writing.h"
@@ -83,5 +84,10 @@ struct PreviewCommand {
   std::filesystem::path output;
 };
 int run(const PreviewCommand& command);
+
+struct StudioCommand {
+  studio::Options options;
+};
+int run(const StudioCommand& command);
 
 }  // namespace understudy::cli

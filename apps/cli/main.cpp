@@ -30,6 +30,14 @@ CLI::Option* add_path(CLI::App& app, const std::string& name, fs::path& path,
       app, name, "FILE", [&path](const std::string& text) { path = path_from_utf8(text); }, help);
 }
 
+CLI::Option* add_paths(CLI::App& app, const std::string& name, std::vector<fs::path>& paths,
+                       const std::string& help) {
+  const auto take = [&paths](const std::vector<std::string>& texts) {
+    for (const std::string& text : texts) paths.push_back(path_from_utf8(text));
+  };
+  return app.add_option_function<std::vector<std::string>>(name, take, help);
+}
+
 /// A reference pose is named either by a file or by a word.
 void add_pose(CLI::App& app, const std::string& name, std::string& pose, fs::path& file) {
   const auto take = [&pose, &file](const std::string& text) {
@@ -185,11 +193,7 @@ void add_batch(CLI::App& app, RetargetCommand& command) {
       app, "--shard", "I/N",
       [&execution](const std::string& text) { execution.shard = parse_shard(text); },
       "Do only part I of N of the batch, counted from 1");
-  const auto take_reports = [&command](const std::vector<std::string>& names) {
-    for (const std::string& name : names) command.reports.push_back(path_from_utf8(name));
-  };
-  app.add_option_function<std::vector<std::string>>(
-         "--report", take_reports, "Write a .json or .html report; may be repeated")
+  add_paths(app, "--report", command.reports, "Write a .json or .html report; may be repeated")
       ->type_name("FILE")
       ->allow_extra_args(false);
   app.add_flag("--pictures", command.pictures, "Draw each clip for the HTML report");
@@ -234,11 +238,7 @@ void add_retarget(CLI::App& parent, Action& action) {
       "  understudy retarget mocap/ --to hero.fbx --engine unreal -o out/ --report out.html\n"
       "  understudy retarget library.glb --clip Jump --to hero.vrm --hand-ik 1 -o jump.vrm");
   Job& job = command.job;
-  const auto take_sources = [&job](const std::vector<std::string>& names) {
-    for (const std::string& name : names) job.sources.push_back(path_from_utf8(name));
-  };
-  app.add_option_function<std::vector<std::string>>("CLIP", take_sources,
-                                                    "FBX, BVH or glTF files, or folders of them")
+  add_paths(app, "CLIP", job.sources, "FBX, BVH or glTF files, or folders of them")
       ->type_name("")
       ->required();
   app.add_option("--to", job.characters,
@@ -383,6 +383,19 @@ void add_character(CLI::App& parent, Action& action) {
   add_name(remove, removing.name);
 }
 
+void add_studio(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<StudioCommand>(
+      parent, action, "studio", "See, correct and export clips in your browser",
+      "  understudy studio\n  understudy studio hero.fbx walk.fbx mocap/");
+  studio::Options& options = command.options;
+  add_paths(app, "FILE", options.files, "A character and clips to open, or folders of them")
+      ->type_name("");
+  app.add_option("--port", options.port, "Listen on this port (default: a free one)")
+      ->type_name("N")
+      ->check(CLI::Range(0, 65535).description(""));
+  add_switch(app, "--no-open", options.opens_browser, false, "Only print the address");
+}
+
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Understudy puts motion made for one skeleton on your own character.", "understudy");
   app.set_version_flag("--version", "understudy " UNDERSTUDY_VERSION);
@@ -399,6 +412,7 @@ int parse_and_run(int argc, char** argv) {
   add_check(app, action);
   add_preview(app, action);
   add_character(app, action);
+  add_studio(app, action);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {

@@ -130,13 +130,7 @@ fs::path folder_for_pictures(const std::vector<fs::path>& reports) {
 
 void write_side_outputs(const RetargetCommand& command, const JobReport& report) {
   if (!command.save_settings.empty()) write_job_settings(command.save_settings, command.job);
-  if (!command.save_contacts.empty()) {
-    ContactSheet sheet;
-    for (const ClipSummary& clip : report.clips) {
-      sheet.emplace(clip.name, ClipContacts{clip.rate, clip.contacts});
-    }
-    write_contacts(command.save_contacts, sheet);
-  }
+  if (!command.save_contacts.empty()) write_contacts(command.save_contacts, contacts_of(report));
   for (const fs::path& file : command.reports) {
     write_file(file, has_extension(file, ".html") ? job_html(report, file) : job_json(report));
   }

@@ -270,6 +270,14 @@ RigSummary summarise(const Asset& asset, const Rig& rig) {
   return summary;
 }
 
+ContactSheet contacts_of(const JobReport& report) {
+  ContactSheet sheet;
+  for (const ClipSummary& clip : report.clips) {
+    sheet.emplace(clip.name, ClipContacts{clip.rate, clip.contacts});
+  }
+  return sheet;
+}
+
 std::vector<fs::path> inputs_of(const Job& job) {
   return with_other_inputs(list_inputs(job.sources, job.output), job);
 }

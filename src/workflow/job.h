@@ -100,6 +100,7 @@ struct JobReport {
 };
 
 RigSummary summarise(const Asset& asset, const Rig& rig);
+ContactSheet contacts_of(const JobReport& report);
 
 /// The files that the job reads, as far as that is known without reading them. Throws Error.
 std::vector<std::filesystem::path> inputs_of(const Job& job);

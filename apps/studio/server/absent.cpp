@@ -1,0 +1,14 @@
+// What a build without the studio has in its place.
+#include "core/fail.h"
+#include "studio.h"
+
+namespace understudy::studio {
+
+void serve(const Options& /*options*/,
+           const std::function<void(const std::string&)>& /*on_ready*/) {
+  fail(ErrorKind::Unsupported,
+       "this build has no studio, as {}; 'make studio' installs what it needs and builds it",
+       UNDERSTUDY_NO_STUDIO);
+}
+
+}  // namespace understudy::studio

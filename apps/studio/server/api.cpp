@@ -1,0 +1,144 @@
+#include "api.h"
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/slots.h"
+#include "exporter.h"
+#include "model_view.h"
+#include "retarget/settings_json.h"
+#include "rig_view.h"
+#include "samples/demo.h"
+#include "solving.h"
+#include "workflow/engines.h"
+#include "workflow/library.h"
+#include "workflow/outputs.h"
+
+namespace understudy::studio {
+namespace fs = std::filesystem;
+namespace {
+
+Json engine_views() {
+  Json engines = Json::array();
+  for (std::size_t index = 0; index < kWords<Engine>.size(); ++index) {
+    const auto engine = static_cast<Engine>(index);
+    Settings settings;
+    apply_engine_defaults(engine, settings);
+    engines.push_back({{"name", word_for(engine)},
+                       {"extensions", extensions_for(engine)},
+                       {"splits", splits_character(engine)},
+                       {"defaults", Json::parse(settings_text(settings))}});
+  }
+  return engines;
+}
+
+Json library_view() {
+  Json characters = Json::array();
+  for (const SavedCharacter& saved : CharacterLibrary().list()) {
+    characters.push_back({{"name", saved.name},
+                          {"file", path_to_utf8(saved.file.filename())},
+                          {"fault", saved.fault}});
+  }
+  return characters;
+}
+
+}  // namespace
+
+struct Api::State {
+  Json start() const {
+    Json slots = Json::array();
+    for (int index = 0; index < kSlotCount; ++index) slots.push_back(slot_name(slot_at(index)));
+    return {{"run", path_to_utf8(workspace.folder().filename())},
+            {"files", given},
+            {"slots", slots},
+            {"engines", engine_views()},
+            {"mostBytes", kUploadBytes.most}};
+  }
+
+  Json add_samples() {
+    Json files = Json::array();
+    for (const fs::path& path : samples::write_demo(workspace.folder() / "samples")) {
+      files.push_back(catalogue.add({path}));
+    }
+    return files;
+  }
+
+  Json add_saved(const std::string& name) {
+    const SavedCharacter saved = CharacterLibrary().get(name);
+    return catalogue.add({fs::absolute(saved.file), saved.name});
+  }
+
+  /// Returns the side files that could not be kept.
+  Json save(const JsonValue& request) {
+    const Body body = catalogue.body(request.at("body"));
+    // The library copies the side files, which only the document names.
+    return CharacterLibrary().add(request.at("name").text(), read_asset(body.asset->file.path),
+                                  body.rig->to_spec(), request.at("replace").boolean());
+  }
+
+  Json route(std::string_view name, const JsonValue& request, Packet& packet) {
+    const auto file = [&] { return request.at("file").integer(); };
+    const auto character = [&] { return catalogue.body(request.at("character")); };
+    const auto order = [&] { return Order(catalogue, request.at("order")); };
+    if (name == "start") return start();
+    if (name == "samples") return add_samples();
+    if (name == "library") return library_view();
+    if (name == "saved") return add_saved(request.at("name").text());
+    if (name == "save") return save(request);
+    if (name == "file") return file_view(catalogue, file());
+    if (name == "model") return model_view(catalogue.entry(file()).path, packet);
+    if (name == "rig") return rig_view(*catalogue.body(request).rig, packet);
+    if (name == "audit") return audit_view(catalogue.body(request));
+    if (name == "solve") return solver.motion(character(), order(), packet);
+    if (name == "figures") {
+      return solver.figures(character(), order(), request.at("withSkin").boolean());
+    }
+    if (name == "export") return exporter.run(request);
+    if (name == "progress") return exporter.progress();
+    if (name == "download") return packet.bytes(exporter.download(file()));
+    if (name != "cancel") fail(ErrorKind::Usage, "there is no route '{}'", name);
+    exporter.cancel();
+    return nullptr;
+  }
+
+  Workspace workspace;
+  Catalogue catalogue{workspace};
+  Solver solver;
+  Exporter exporter{workspace, catalogue};
+  std::vector<int> given;
+};
+
+Api::Api(const std::vector<fs::path>& files) : state_(std::make_unique<State>()) {
+  for (const fs::path& file : list_inputs(files, {})) {
+    std::error_code error;
+    if (!fs::is_regular_file(file, error)) {
+      fail(ErrorKind::Io, "{}: there is no such file; check the path", path_to_utf8(file));
+    }
+    state_->given.push_back(state_->catalogue.add({fs::absolute(file).lexically_normal()}));
+  }
+}
+
+Api::~Api() = default;
+
+std::string Api::answer(std::string_view route, const std::string& request) {
+  Packet packet;
+  const Json reply =
+      state_->route(route, JsonValue::parse(request, "understudy-studio", 1), packet);
+  return packet.with(reply);
+}
+
+std::string Api::upload(const std::string& drop, const std::string& name, std::string_view bytes) {
+  return Packet().with(state_->catalogue.add({state_->workspace.store(drop, name, bytes)}));
+}
+
+void Api::cancel() { state_->exporter.cancel(); }
+
+std::string Api::plain_message(std::string message) const {
+  const std::string folder = path_to_utf8(state_->workspace.folder()) + "/";
+  for (std::size_t at = message.find(folder); at != std::string::npos; at = message.find(folder)) {
+    const std::size_t slash = message.find('/', at + folder.size());
+    message.erase(at, slash == std::string::npos ? folder.size() : slash + 1 - at);
+  }
+  return message;
+}
+
+}  // namespace understudy::studio

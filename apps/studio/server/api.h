@@ -1,0 +1,35 @@
+// What the page can ask for. These routes are private to it, and web/src/api mirrors them.
+#pragma once
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace understudy::studio {
+
+/// Threads may share it. The replies are packets (see packet.h), and all calls throw Error.
+class Api {
+ public:
+  explicit Api(const std::vector<std::filesystem::path>& files);
+  Api(const Api&) = delete;
+  Api(Api&&) = delete;
+  Api& operator=(const Api&) = delete;
+  Api& operator=(Api&&) = delete;
+  ~Api();
+
+  /// `request` is JSON.
+  std::string answer(std::string_view route, const std::string& request);
+  std::string upload(const std::string& drop, const std::string& name, std::string_view bytes);
+  /// Ends an export that is under way.
+  void cancel();
+
+  /// An error's message without the studio's own folders, which mean nothing to the user.
+  [[nodiscard]] std::string plain_message(std::string message) const;
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+}  // namespace understudy::studio

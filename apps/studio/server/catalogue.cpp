@@ -1,0 +1,62 @@
+#include "catalogue.h"
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "rig/rig_file.h"
+
+namespace understudy::studio {
+namespace fs = std::filesystem;
+
+int Catalogue::add(Entry entry) {
+  std::error_code ignored;
+  entry.written = fs::last_write_time(entry.path, ignored);
+  const std::scoped_lock lock(mutex_);
+  for (int file = 0; file < std::ssize(entries_); ++file) {
+    if (entries_[file].path == entry.path && entries_[file].written == entry.written) return file;
+  }
+  entries_.push_back(std::move(entry));
+  return static_cast<int>(entries_.size()) - 1;
+}
+
+Catalogue::Entry Catalogue::entry(int file) const {
+  const std::scoped_lock lock(mutex_);
+  if (file < 0 || file >= std::ssize(entries_)) fail(ErrorKind::Usage, "there is no file {}", file);
+  return entries_[file];
+}
+
+std::shared_ptr<const Asset> Catalogue::asset(int file) {
+  return assets_.get(std::to_string(file), [&] {
+    Asset asset = read_asset(entry(file).path);
+    asset.document.reset();
+    return asset;
+  });
+}
+
+Body Catalogue::body(const JsonValue& request) {
+  const int file = request.at("file").integer();
+  const std::string text = request.at("rig").text();
+  Body body{.asset = asset(file), .key = fmt::format("{} {}", file, text)};
+  body.rig = rigs_.get(body.key, [&] { return Rig(*body.asset, rig_spec(text)); });
+  return body;
+}
+
+std::string Catalogue::rig_text(const RigSpec& spec) {
+  return rig_file_text(with_pose_files_in(workspace_.fresh("poses"), spec),
+                       workspace_.folder() / "rig.json");
+}
+
+RigSpec Catalogue::rig_spec(const std::string& text) const {
+  return parse_rig_file(text, workspace_.folder() / "rig.json");
+}
+
+RigSpec with_pose_files_in(const fs::path& folder, RigSpec spec) {
+  for (auto& [name, pose] : spec.poses) {
+    if (pose.origin != PoseOrigin::File) continue;
+    const fs::path copy = folder / pose.file.filename();
+    write_file(copy, read_file(pose.file));
+    pose.file = copy;
+  }
+  return spec;
+}
+
+}  // namespace understudy::studio

@@ -1,0 +1,56 @@
+#pragma once
+#include <filesystem>
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "core/json.h"
+#include "recent.h"
+#include "understudy/rig.h"
+#include "workspace.h"
+
+namespace understudy::studio {
+
+/// A file with the rig that the page has chosen for it.
+struct Body {
+  std::shared_ptr<const Asset> asset;
+  std::shared_ptr<const Rig> rig;
+  std::string key;  ///< Equal for equal bodies.
+};
+
+/// The files that the page may use, by number: it never names a path. Threads may share it, and all
+/// calls throw Error.
+class Catalogue {
+ public:
+  explicit Catalogue(Workspace& workspace) : workspace_(workspace) {}
+
+  struct Entry {
+    std::filesystem::path path;
+    std::string saved_name;                   ///< Empty unless it is a saved character.
+    std::filesystem::file_time_type written;  ///< Set by `add`.
+  };
+  /// A file that has been replaced since it was added gets a new number.
+  int add(Entry entry);
+  [[nodiscard]] Entry entry(int file) const;
+
+  /// Read as the command line reads it, but without its document.
+  std::shared_ptr<const Asset> asset(int file);
+  /// For {"file": number, "rig": text of a rig file}.
+  Body body(const JsonValue& request);
+
+  /// The text of a rig file for the page, and back. Pose files are copied into the workspace.
+  std::string rig_text(const RigSpec& spec);
+  [[nodiscard]] RigSpec rig_spec(const std::string& text) const;
+
+ private:
+  Workspace& workspace_;
+  mutable std::mutex mutex_;
+  std::vector<Entry> entries_;
+  Recent<Asset> assets_{12};
+  Recent<Rig> rigs_{32};
+};
+
+/// `spec` with copies of its pose files in `folder`, as a rig file may name only those near it.
+RigSpec with_pose_files_in(const std::filesystem::path& folder, RigSpec spec);
+
+}  // namespace understudy::studio

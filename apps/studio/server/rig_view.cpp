@@ -1,0 +1,133 @@
+#include "rig_view.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/fail.h"
+#include "core/files.h"
+#include "core/slots.h"
+#include "retarget/source_survey.h"
+#include "rig/audit.h"
+#include "rig/rig_data.h"
+#include "rig/vocabulary.h"
+#include "workflow/engines.h"
+#include "workflow/loading.h"
+#include "workflow/outputs.h"
+
+namespace understudy::studio {
+namespace {
+
+/// None if no body is found, as the user may yet point out its hips.
+std::optional<Rig> first_rig(const Catalogue::Entry& entry, const Asset& asset) {
+  if (!entry.saved_name.empty()) return load_saved_character(entry.saved_name).rig;
+  try {
+    return describe_rig(asset, {});
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::Unusable || asset.skeleton.nodes.empty()) throw;
+    return std::nullopt;
+  }
+}
+
+Json point_view(const BodyPoint& point) {
+  return {{"node", point.node}, {"offset", {point.offset.x, point.offset.y, point.offset.z}}};
+}
+
+void add_mapping(const Mapping& mapping, Json& json) {
+  for (int index = 0; index < kSlotCount; ++index) {
+    const SlotMatch& match = mapping.slots[index];
+    if (match.node == kNoNode) continue;
+    json["slots"][std::string(slot_name(slot_at(index)))] = {
+        {"node", match.node}, {"confidence", match.confidence}, {"reason", match.reason}};
+  }
+  json["chains"] = Json::array();
+  for (const Chain& chain : mapping.chains) {
+    json["chains"].push_back({{"name", chain.name},
+                              {"role", word_for(chain.role)},
+                              {"side", word_for(chain.side)},
+                              {"joints", chain.joints}});
+  }
+}
+
+}  // namespace
+
+std::vector<int> clips_with_motion(const Asset& asset, const Rig& rig) {
+  std::vector<int> clips;
+  for (int clip = 0; clip < std::ssize(asset.clips); ++clip) {
+    if (!is_rest_pose(rig.data(), asset.clips[clip])) clips.push_back(clip);
+  }
+  return clips;
+}
+
+std::string shown_name(const Asset& asset, int clip) {
+  return telling_name(asset.clips[clip].name, asset.file.path, asset.clips.size() == 1);
+}
+
+Json file_view(Catalogue& catalogue, int file) {
+  const Catalogue::Entry entry = catalogue.entry(file);
+  const auto asset = catalogue.asset(file);
+  const std::optional<Rig> rig = first_rig(entry, *asset);
+  std::vector<int> clips(asset->clips.size());
+  std::iota(clips.begin(), clips.end(), 0);
+  if (rig) clips = clips_with_motion(*asset, *rig);
+
+  const auto is_body = [](const Mesh& mesh) { return !mesh.influences.empty(); };
+  Json json{{"id", file},
+            {"name", path_to_utf8(entry.path.filename())},
+            {"savedName", entry.saved_name},
+            {"format", asset->file.version},
+            {"hasMesh", std::ranges::any_of(asset->meshes, is_body)},
+            {"rig", catalogue.rig_text(rig ? rig->data().spec : RigSpec())},
+            {"clips", Json::array()}};
+  for (const int clip : clips) {
+    json["clips"].push_back({{"index", clip},
+                             {"name", shown_name(*asset, clip)},
+                             {"frames", asset->clips[clip].frame_count},
+                             {"fps", asset->clips[clip].rate.per_second()}});
+  }
+  for (std::size_t index = 0; index < kWords<Engine>.size(); ++index) {
+    json["usualExtensions"][kWords<Engine>[index]] =
+        engine_extension(static_cast<Engine>(index), asset->file.format);
+  }
+  return json;
+}
+
+Json rig_view(const Rig& rig, Packet& packet) {
+  const RigData& data = rig.data();
+  const glm::quat& turn = data.to_stage;
+  Json json{{"plan", word_for(data.mapping.plan)},
+            {"root", data.mapping.root},
+            {"toStage", {turn.x, turn.y, turn.z, turn.w}},
+            {"trueScale", data.true_scale},
+            {"size", data.size},
+            {"floor", data.shape.floor},
+            {"poseOrigin", word_for(data.origin)},
+            {"aligned", packet.pose(rig.aligned_pose())},
+            {"notes", data.notes},
+            {"carriers", Json::array()},
+            {"feet", Json::array()}};
+  add_mapping(data.mapping, json);
+  for (int node = 0; node < data.skeleton.size(); ++node) {
+    json["carriers"].push_back(data.tree.carrier(node));
+  }
+  for (const Foot& foot : data.shape.feet) {
+    const Chain& chain = data.mapping.chains[foot.chain];
+    json["feet"].push_back({{"limb", chain.name},
+                            {"side", word_for(chain.side)},
+                            {"hasHeel", foot.has_heel},
+                            {"heel", point_view(foot.has_heel ? foot.heel : foot.ball)},
+                            {"tip", point_view(foot.tip)}});
+  }
+  return json;
+}
+
+Json audit_view(const Body& body) {
+  Json findings = Json::array();
+  for (const Finding& finding : audit(*body.asset, body.rig.get())) {
+    findings.push_back({{"severity", word_for(finding.severity)},
+                        {"problem", finding.problem},
+                        {"fix", finding.fix}});
+  }
+  return findings;
+}
+
+}  // namespace understudy::studio

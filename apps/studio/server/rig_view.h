@@ -1,0 +1,19 @@
+// What the page shows of a file and its rig. All of these throw Error.
+#pragma once
+#include "catalogue.h"
+#include "packet.h"
+
+namespace understudy::studio {
+
+/// The file's name and clips, and the rig file that the command line would use for it.
+Json file_view(Catalogue& catalogue, int file);
+/// The mapping, the reference pose and how the body stands.
+Json rig_view(const Rig& rig, Packet& packet);
+Json audit_view(const Body& body);
+
+/// The clips that a job takes from the file when none is named, as indices into its `clips`.
+std::vector<int> clips_with_motion(const Asset& asset, const Rig& rig);
+/// What a clip is called in the page, and by --clip.
+std::string shown_name(const Asset& asset, int clip);
+
+}  // namespace understudy::studio

@@ -1,0 +1,101 @@
+#include "solving.h"
+
+#include "core/fail.h"
+#include "measure/assessment.h"
+#include "preview/frame_choice.h"
+#include "retarget/contacts_file.h"
+#include "retarget/root_motion.h"
+#include "retarget/settings_json.h"
+
+namespace understudy::studio {
+namespace {
+
+const Clip& source_as_edited(const Order& order, const Retargeted& result) {
+  return result.edited_source ? *result.edited_source : order.source.asset->clips[order.clip];
+}
+
+Json figure_view(const measure::Finding& finding, const measure::Performance& result) {
+  const measure::FigureInfo& about = info(finding.figure);
+  return {{"name", about.name},
+          {"unit", about.unit},
+          {"value", finding.value()},
+          {"worst", finding.result.worst()},
+          {"frame", result.clip_frame(finding.result.worst_frame())},
+          {"limit", finding.limit ? Json(*finding.limit) : Json()},
+          {"passes", finding.passes()}};
+}
+
+}  // namespace
+
+Order::Order(Catalogue& catalogue, const JsonValue& request)
+    : source(catalogue.body(request.at("source"))),
+      clip(request.at("clip").integer()),
+      settings(request.at("settings").text()),
+      contacts(request.at("contacts").is_null() ? "" : request.at("contacts").text()) {
+  if (clip < 0 || clip >= std::ssize(source.asset->clips)) {
+    request.at("clip").refuse("the file has no such clip");
+  }
+}
+
+ClipContacts Order::given_contacts() const {
+  const ContactSheet sheet = parse_contacts(contacts);
+  if (sheet.size() != 1) fail(ErrorKind::Usage, "the contacts must be those of one clip");
+  return sheet.begin()->second;
+}
+
+std::shared_ptr<const Solver::Solved> Solver::solve(const Body& character, const Order& order) {
+  const std::string pair =
+      fmt::format("{}\n{}\n{}", character.key, order.source.key, order.settings);
+  return results_.get(fmt::format("{}\n{} {}", pair, order.clip, order.contacts), [&] {
+    const auto retargeter = retargeters_.get(pair, [&] {
+      return Retargeter(*order.source.rig, *character.rig, parse_settings(order.settings));
+    });
+    const Clip& clip = order.source.asset->clips[order.clip];
+    return Solved{retargeter, order.contacts.empty()
+                                  ? retargeter->retarget(clip)
+                                  : retargeter->retarget(clip, order.given_contacts())};
+  });
+}
+
+Json Solver::motion(const Body& character, const Order& order, Packet& packet) {
+  const auto solved = solve(character, order);
+  const Retargeted& result = solved->result;
+  Json json{{"result", packet.clip(result.clip)},
+            {"source", packet.clip(source_as_edited(order, result))},
+            {"scale", result.scale},
+            {"firstFrame", result.first_frame},
+            {"loops", result.loops},
+            {"notes", solved->retargeter->notes()},
+            {"contacts", Json::array()}};
+  for (const std::string& note : result.notes) json["notes"].push_back(note);
+  for (const Contact& contact : result.contacts) {
+    json["contacts"].push_back({{"limb", contact.limb},
+                                {"part", word_for(contact.part)},
+                                {"first", contact.first},
+                                {"last", contact.last},
+                                {"height", tidy(contact.height)}});
+  }
+  return json;
+}
+
+Json Solver::figures(const Body& character, const Order& order, bool with_skin) {
+  const auto solved = solve(character, order);
+  const Clip travelling = with_travel(character.asset->skeleton, solved->result);
+  const measure::Comparison comparison =
+      measure::line_up({*character.asset, *character.rig, travelling},
+                       measure::Performance(*order.source.asset, *order.source.rig,
+                                            source_as_edited(order, solved->result)));
+  const measure::Assessment assessment =
+      assess(comparison, with_skin ? measure::Depth::Skin : measure::Depth::Joints);
+  Json json{{"figures", Json::array()}, {"extremes", Json::array()}, {"withSkin", with_skin}};
+  for (const measure::Finding& finding : assessment.findings) {
+    json["figures"].push_back(figure_view(finding, comparison.result));
+  }
+  constexpr int kMarkers = 5;
+  for (const int frame : preview::telling_frames(comparison.result, kMarkers)) {
+    json["extremes"].push_back(comparison.result.clip_frame(frame));
+  }
+  return json;
+}
+
+}  // namespace understudy::studio

@@ -1,0 +1,43 @@
+#pragma once
+#include <atomic>
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/limits.h"
+
+namespace understudy::studio {
+
+inline constexpr Limit kUploadBytes{"bytes in a dropped file", 512ULL << 20};
+
+/// The folder of one run, for dropped files and exports. It is deleted at the end, unless it holds
+/// an export, whose command line needs it; then a run that starts a week later deletes it.
+class Workspace {
+ public:
+  /// Below the folder of the saved characters' home. Throws Error.
+  Workspace();
+  Workspace(const Workspace&) = delete;
+  Workspace(Workspace&&) = delete;
+  Workspace& operator=(const Workspace&) = delete;
+  Workspace& operator=(Workspace&&) = delete;
+  ~Workspace();
+
+  [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
+  /// A path in the folder that is yet unused, such as "export-3".
+  [[nodiscard]] std::filesystem::path fresh(std::string_view kind);
+  void keep() { is_kept_ = true; }
+
+  /// Files of one `drop` share a folder. `name` may have folders, and cannot lead out of that one.
+  /// Throws Error.
+  std::filesystem::path store(const std::string& drop, const std::string& name,
+                              std::string_view bytes);
+
+ private:
+  std::filesystem::path folder_;
+  std::atomic<int> paths_ = 0;
+  std::atomic<std::uint64_t> stored_bytes_ = 0;
+  std::atomic<bool> is_kept_ = false;
+};
+
+}  // namespace understudy::studio

@@ -1,0 +1,294 @@
+// What the server sends and takes. Nodes are indices into a model's nodes, and -1 is none.
+
+export type Vec3 = [number, number, number];
+export type Side = "centre" | "left" | "right";
+export interface Sided<Value> {
+  left: Value;
+  right: Value;
+}
+
+/** A settings file, as far as the page edits it. */
+export interface Settings {
+  fk: boolean;
+  foot_ik: Sided<number>;
+  hand_ik: Sided<number>;
+  hand_space: "body" | "scene" | "world";
+  hips: { horizontal_scale: number; vertical_scale: number; offset: Vec3 };
+  stride: number;
+  stance: number;
+  arm_spacing: number;
+  smooth: number;
+  plant: { weight: number; blend_seconds: number; max_drop: number };
+  floor: number;
+  touch: number;
+  avoid: number;
+  twist: number;
+  fingers: boolean;
+  same_names: boolean;
+  chains: ChainPair[];
+  trim: string;
+  speed: number;
+  fps: number;
+  mirror: boolean;
+  loop: "keep" | "close" | "find";
+  root: {
+    motion: "keep" | "extract" | "in-place";
+    height: boolean;
+    from_feet: boolean;
+    to_origin: boolean;
+    face_forward: boolean;
+  };
+  reduce_keys: boolean;
+  key_error: number;
+}
+
+export interface ChainPair {
+  target: string;
+  source: string;
+  rotation: "auto" | "interpolated" | "one-to-one" | "none";
+}
+
+export interface PoseSpec {
+  from?: string;
+  take?: string;
+  file?: string;
+  /** By joint: degrees about the body's left, up and forward axes. */
+  offsets?: Record<string, Vec3>;
+}
+
+/** A rig file. Joints go by their labels. */
+export interface RigSpec {
+  root?: string | null;
+  slots?: Record<string, string | null>;
+  chains?: Record<string, { role: string; side: Side; joints: string[] }>;
+  pose?: string;
+  poses?: Record<string, PoseSpec>;
+}
+
+export interface Engine {
+  name: string;
+  extensions: string[];
+  /** It takes the character once, and the clips without meshes. */
+  splits: boolean;
+  defaults: Settings;
+}
+
+export interface Start {
+  run: string;
+  files: number[];
+  slots: string[];
+  /** The first is "none". */
+  engines: [Engine, ...Engine[]];
+  mostBytes: number;
+}
+
+export interface SavedCharacter {
+  name: string;
+  file: string;
+  fault: string;
+}
+
+export interface ClipInfo {
+  index: number;
+  name: string;
+  frames: number;
+  fps: number;
+}
+
+export interface FileInfo {
+  id: number;
+  name: string;
+  savedName: string;
+  format: string;
+  hasMesh: boolean;
+  rig: string;
+  clips: ClipInfo[];
+  usualExtensions: Record<string, string>;
+}
+
+export interface ModelNode {
+  label: string;
+  name: string;
+  parent: number;
+  isJoint: boolean;
+}
+
+export interface TextureUse {
+  image: number;
+  uvSet: number;
+  repeats: boolean;
+}
+
+export interface Surface {
+  first: number;
+  count: number;
+  colour: [number, number, number, number];
+  emission: Vec3;
+  metallic: number;
+  roughness: number;
+  alpha: "opaque" | "cutout" | "blend";
+  doubleSided: boolean;
+  colourMap: TextureUse | null;
+  normalMap: TextureUse | null;
+  emissionMap: TextureUse | null;
+}
+
+export interface ModelMesh {
+  skin: number;
+  positions: Float32Array;
+  normals: Float32Array;
+  colours: Float32Array;
+  triangles: Uint32Array;
+  uvs: Float32Array[];
+  /** Eight of each for a vertex, the heaviest first. */
+  joints: Float32Array;
+  weights: Float32Array;
+  surfaces: Surface[];
+  morphs: { name: string; weight: number; vertices: Uint32Array; offsets: Float32Array }[];
+}
+
+/** Ten numbers for each node: translation, rotation and scale, relative to its parent. */
+export type Pose = Float32Array;
+
+export interface Model {
+  nodes: ModelNode[];
+  rest: Pose;
+  skins: { joints: number[]; inverseBinds: Float32Array }[];
+  meshes: ModelMesh[];
+  images: Uint8Array<ArrayBuffer>[];
+  warnings: string[];
+}
+
+export interface Chain {
+  name: string;
+  role: string;
+  side: Side;
+  joints: number[];
+}
+
+/** `offset` is along the joint's axes, in the file's metres. */
+export interface BodyPoint {
+  node: number;
+  offset: Vec3;
+}
+
+export interface Foot {
+  limb: string;
+  side: Side;
+  hasHeel: boolean;
+  heel: BodyPoint;
+  tip: BodyPoint;
+}
+
+export interface Rig {
+  plan: "biped" | "quadruped";
+  root: number;
+  /** The turn that stands the body along +Y, facing +Z. */
+  toStage: [number, number, number, number];
+  /** True metres for each of the file's. `size`, the legs' length, and `floor` are in the file's. */
+  trueScale: number;
+  size: number;
+  floor: number;
+  poseOrigin: string;
+  aligned: Pose;
+  notes: string[];
+  /** For each node, the one that carries it in the body, parent or not. */
+  carriers: number[];
+  feet: Foot[];
+  slots: Record<string, { node: number; confidence: number; reason: string }>;
+  chains: Chain[];
+}
+
+export interface Finding {
+  severity: "note" | "warning";
+  problem: string;
+  fix: string;
+}
+
+export interface Clip {
+  frames: number;
+  fps: number;
+  tracks: {
+    node: number;
+    translations?: Float32Array;
+    rotations?: Float32Array;
+    scales?: Float32Array;
+  }[];
+  curves: { name: string; values: Float32Array }[];
+}
+
+export interface Contact {
+  limb: string;
+  part: "heel" | "ball" | "palm";
+  first: number;
+  /** Inclusive. */
+  last: number;
+  height: number;
+}
+
+export interface Solved {
+  result: Clip;
+  source: Clip;
+  /** The character's legs over the source's. */
+  scale: number;
+  firstFrame: number;
+  loops: boolean;
+  notes: string[];
+  contacts: Contact[];
+}
+
+export interface QualityFigure {
+  name: string;
+  unit: string;
+  value: number;
+  worst: number;
+  frame: number;
+  limit: number | null;
+  passes: boolean;
+}
+
+export interface Quality {
+  figures: QualityFigure[];
+  extremes: number[];
+  withSkin: boolean;
+}
+
+/** Rigs, settings and contacts travel as the text of their files. */
+export interface BodyRequest {
+  file: number;
+  rig: string;
+}
+
+export interface Order {
+  source: BodyRequest;
+  clip: number;
+  settings: string;
+  contacts: string | null;
+}
+
+export interface ExportRequest {
+  character: BodyRequest;
+  orders: Order[];
+  engine: string;
+  extension: string;
+  /** The name of the one file, or null for a file for each clip. */
+  oneFile: string | null;
+  addRoot: boolean;
+  meshes: boolean;
+  keepClips: boolean;
+}
+
+export interface ExportedFile {
+  id: number;
+  name: string;
+  bytes: number;
+}
+
+export interface Exported {
+  folder: string;
+  commands: string[];
+  notes: string[];
+  failures: string[];
+  results: ExportedFile[];
+  setup: ExportedFile[];
+}

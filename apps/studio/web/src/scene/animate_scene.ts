@@ -1,0 +1,166 @@
+// The character in motion, with its source beside it.
+import { computed, effect } from "@preact/signals";
+import { Vector3, type Box3 } from "three";
+
+import { bodies } from "../state/bodies";
+import { frame } from "../state/playback";
+import { handGoals, motion, type Motion } from "../state/solving";
+import { view, viewPart } from "../state/view";
+import type { Bones } from "./bones";
+import { CLAY, type Figure } from "./figure";
+import { disposeMark, footprints, handGoalMarks, prop, rootPath, type Mark } from "./marks";
+import { SIDES, SOURCE, UNMAPPED } from "./palette";
+import { addBones, frameBox, keepFramed, together, type Cleanup, type Theatre } from "./scenery";
+import type { Stage } from "./stage";
+
+const shows = {
+  source: viewPart("source"),
+  skeleton: viewPart("skeleton"),
+  footprints: viewPart("footprints"),
+  rootPath: viewPart("rootPath"),
+  prop: viewPart("prop"),
+};
+
+function overFloor(figure: Figure): Vector3 {
+  return figure.place(figure.slot("hips")).setY(0);
+}
+
+function bonesFor(stage: Stage, figure: Figure, isSource: boolean): Bones[] {
+  const solid = { solid: true, allJoints: false, colour: () => (isSource ? SOURCE : SIDES.centre) };
+  const bones = figure.hasSkin ? [] : [addBones(stage, figure, solid)];
+  if (shows.skeleton.value) {
+    bones.push(
+      addBones(stage, figure, {
+        solid: false,
+        allJoints: false,
+        colour: (_, side) => (side ? SIDES[side] : UNMAPPED),
+      }),
+    );
+  }
+  return bones;
+}
+
+/** Where the two travel alike, the source keeps one distance, so that its feet do not slide. */
+function travelsAlike({ wish: { settings } }: Motion): boolean {
+  const { root, stride, hips } = settings;
+  return (
+    root.motion !== "in-place" && !root.face_forward && stride === 1 && hips.horizontal_scale === 1
+  );
+}
+
+class Performance {
+  readonly character: Figure;
+  /** Of the character in its reference pose. */
+  readonly standing: Box3;
+  private readonly source: Figure | null;
+  private readonly bones: Bones[];
+  private readonly marks: Mark[] = [];
+  private readonly startGap: Vector3 | null = null;
+
+  constructor(
+    { stage, cast }: Theatre,
+    private readonly shown: Motion,
+  ) {
+    this.character = cast.enter("character", shown.character);
+    this.standing = this.character.bounds();
+    this.source = shows.source.value ? cast.enter("source", shown.source) : null;
+    this.source?.dress(CLAY);
+    this.source?.object.scale.setScalar(shown.solved.scale);
+    this.source?.object.updateMatrixWorld();
+    const figures = this.source ? [this.character, this.source] : [this.character];
+    this.bones = figures.flatMap((figure) => bonesFor(stage, figure, figure === this.source));
+
+    const hand = shows.prop.value;
+    if (hand !== "none") this.marks.push(...figures.map((figure) => prop(figure, hand)));
+    if (shows.footprints.value) this.marks.push(footprints(shown));
+    if (shows.rootPath.value) this.marks.push(rootPath(shown, this.character));
+    const reaching = handGoals.busy.value ? null : handGoals.value.value;
+    if (reaching) this.marks.push(handGoalMarks(shown, reaching));
+    for (const { object } of this.marks) stage.scene.add(object);
+    if (this.source && travelsAlike(shown)) this.startGap = this.play(0);
+  }
+
+  /** From the character to where the source should be, across the view. */
+  beside(): Vector3 {
+    const { offset, angle } = view.value;
+    const metres = this.source ? offset : 0;
+    return angle === "side" ? new Vector3(0, 0, metres) : new Vector3(-metres, 0, 0);
+  }
+
+  show(at: number): void {
+    const gap = this.play(at);
+    this.source?.object.position.add(this.startGap ?? gap).add(this.beside());
+    this.source?.object.updateMatrixWorld();
+    for (const bones of this.bones) bones.update();
+    for (const mark of this.marks) mark.update?.(at);
+  }
+
+  /** Poses both about the origin, and returns the way from the source's hips to the character's. */
+  private play(at: number): Vector3 {
+    this.character.play(this.shown.solved.result, at);
+    if (!this.source) return new Vector3();
+    this.source.object.position.setScalar(0);
+    this.source.play(this.shown.solved.source, at);
+    return overFloor(this.character).sub(overFloor(this.source));
+  }
+
+  dispose(): void {
+    for (const bones of this.bones) bones.dispose();
+    this.marks.forEach(disposeMark);
+  }
+}
+
+const waitingBody = computed(() => bodies.character.value.value ?? bodies.source.value.value);
+
+/** Without a motion: whichever body there is, in its reference pose. */
+function showWaiting({ stage, cast }: Theatre): Cleanup {
+  const body = waitingBody.value;
+  if (!body) return together();
+  const isSource = body !== bodies.character.value.value;
+  const figure = cast.enter(isSource ? "source" : "character", body);
+  const bones = bonesFor(stage, figure, isSource);
+  return together(
+    keepFramed(
+      () => [],
+      () => frameBox(stage, figure.bounds()),
+    ),
+    () => bones.forEach((one) => one.dispose()),
+  );
+}
+
+export function showAnimation(theatre: Theatre): Cleanup {
+  const { stage, cast } = theatre;
+  let performance: Performance | null = null;
+  const followed = new Vector3();
+  const middle = (of: Performance): Vector3 =>
+    overFloor(of.character).addScaledVector(of.beside(), 0.5);
+
+  const staging = effect(() => {
+    stage.redraw();
+    const current = (performance = motion.value && new Performance(theatre, motion.value));
+    if (!current) return together(showWaiting(theatre), () => cast.leave());
+    const playing = effect(() => {
+      current.show(frame.value);
+      const now = middle(current);
+      if (view.value.follow) stage.camera.shift(now.clone().sub(followed));
+      followed.copy(now);
+      stage.redraw();
+    });
+    return together(
+      playing,
+      () => current.dispose(),
+      () => cast.leave(),
+    );
+  });
+
+  const framing = keepFramed(
+    () => [motion.value?.character.look, view.value.follow],
+    () => {
+      if (!performance) return;
+      const size = performance.standing.getSize(new Vector3());
+      const width = Math.max(0.7 * size.x, size.z) + performance.beside().length();
+      stage.camera.frame(middle(performance).setY(0.48 * size.y), width, size.y, view.value.angle);
+    },
+  );
+  return together(staging, framing);
+}

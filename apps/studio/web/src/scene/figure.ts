@@ -1,0 +1,82 @@
+// A puppet with its meshes, and the two of them that are on stage.
+import { Box3, MeshStandardMaterial, type Material, type Scene } from "three";
+
+import type { Clip } from "../api/types";
+import type { Body, Look } from "../state/bodies";
+import type { Role } from "../state/view";
+import { Materials } from "./materials";
+import { SOURCE } from "./palette";
+import { Puppet } from "./puppet";
+import { Skin } from "./skin";
+
+export const CLAY = new MeshStandardMaterial({ color: SOURCE, roughness: 0.65 });
+
+export class Figure extends Puppet {
+  readonly hasSkin: boolean;
+  private readonly skins: Skin[];
+  private readonly materials: Materials;
+
+  constructor(readonly look: Look) {
+    super(look.model);
+    this.materials = new Materials(look.images);
+    this.skins = look.model.meshes.map(
+      (mesh) => new Skin(look.model, mesh, this.nodes, this.space, this.materials),
+    );
+    this.hasSkin = look.model.meshes.some(({ skin }) => look.model.skins[skin]?.joints.length);
+    // After the bones, whose matrices the meshes read.
+    for (const skin of this.skins) this.object.add(skin.object);
+  }
+
+  /** Null gives it its own materials. */
+  dress(material: Material | null): void {
+    for (const skin of this.skins) skin.dress(material);
+  }
+
+  override play(clip: Clip, frame: number): void {
+    super.play(clip, frame);
+    const at = Math.min(Math.round(frame), clip.frames - 1);
+    const weights = new Map(clip.curves.map(({ name, values }) => [name, values[at] ?? 0]));
+    for (const skin of this.skins) skin.shape(weights);
+  }
+
+  bounds(): Box3 {
+    const box = new Box3();
+    for (const { joints } of this.rig?.chains ?? [{ joints: this.nodes.keys() }]) {
+      for (const node of joints) box.expandByPoint(this.place(node));
+    }
+    box.expandByPoint(this.place(this.slot("hips"))).expandByScalar(0.1 * this.size);
+    for (const skin of this.skins) skin.expand(box);
+    return box;
+  }
+
+  dispose(): void {
+    this.object.removeFromParent();
+    this.materials.dispose();
+    for (const skin of this.skins) skin.dispose();
+  }
+}
+
+/** Keeps a figure for each role, so that a change of page or settings uploads no mesh again. */
+export class Cast {
+  private readonly figures: Partial<Record<Role, Figure>> = {};
+
+  constructor(private readonly scene: Scene) {}
+
+  /** Stands it at the origin, in its own size and materials. */
+  enter(role: Role, { look, rig }: Body): Figure {
+    let figure = this.figures[role];
+    if (figure?.look !== look) {
+      figure?.dispose();
+      figure = this.figures[role] = new Figure(look);
+    }
+    this.scene.add(figure.object);
+    figure.object.position.setScalar(0);
+    figure.object.scale.setScalar(1);
+    figure.dress(null);
+    return figure.stand(rig);
+  }
+
+  leave(): void {
+    for (const figure of Object.values(this.figures)) figure.object.removeFromParent();
+  }
+}

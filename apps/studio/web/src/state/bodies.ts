@@ -1,0 +1,85 @@
+// The models and rigs of the files in use.
+import { computed } from "@preact/signals";
+
+import { ask, Refusal } from "../api/client";
+import type { BodyRequest, Model, Rig } from "../api/types";
+import { derive } from "./derive";
+import { project, take, type Actor } from "./project";
+import { page, role } from "./view";
+
+export interface Look {
+  model: Model;
+  /** Null for one that the browser cannot decode. */
+  images: (ImageBitmap | null)[];
+}
+
+export interface Body {
+  look: Look;
+  /** Null if no body is found in the skeleton; `fault` then says why. */
+  rig: Rig | null;
+  fault: string;
+}
+
+/** `load`, with its last few outcomes kept. */
+function remembering<Key, Value>(most: number, load: (key: Key) => Promise<Value>): typeof load {
+  const known = new Map<string, Promise<Value>>();
+  return (key) => {
+    const text = JSON.stringify(key);
+    const value = known.get(text) ?? load(key);
+    known.delete(text);
+    known.set(text, value);
+    value.catch(() => known.delete(text));
+    for (const old of [...known.keys()].slice(0, -most)) known.delete(old);
+    return value;
+  };
+}
+
+function decode(bytes: Uint8Array<ArrayBuffer>): Promise<ImageBitmap | null> {
+  const asStored = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
+  return createImageBitmap(new Blob([bytes]), asStored).catch(() => null);
+}
+
+const loadLook = remembering(8, async (file: number): Promise<Look> => {
+  const model = await ask("model", { file });
+  return { model, images: await Promise.all(model.images.map(decode)) };
+});
+
+export const loadBody = remembering(8, async (request: BodyRequest): Promise<Body> => {
+  const described = ask("rig", request).then(
+    (rig) => ({ rig, fault: "" }),
+    (error: unknown) => {
+      if (error instanceof Refusal) return { rig: null, fault: error.message };
+      throw error;
+    },
+  );
+  const [look, description] = await Promise.all([loadLook(request.file), described]);
+  return { look, ...description };
+});
+
+export function requestFor({ file, rig }: Actor): BodyRequest {
+  return { file: file.id, rig: JSON.stringify(rig) };
+}
+
+export const actors = {
+  character: computed(() => project.value.character ?? undefined),
+  source: computed(() => take.value?.source),
+};
+export const bodies = {
+  character: derive(
+    () => (actors.character.value ? requestFor(actors.character.value) : null),
+    loadBody,
+  ),
+  source: derive(() => (actors.source.value ? requestFor(actors.source.value) : null), loadBody),
+};
+
+/** Those whose mapping or pose is being edited. */
+export const editedActor = computed(() => actors[role.value].value);
+export const editedBody = computed(() => bodies[role.value].value.value);
+
+export const findings = derive(
+  () =>
+    page.value === "mapping" && editedActor.value && editedBody.value?.rig
+      ? requestFor(editedActor.value)
+      : null,
+  (request) => ask("audit", request),
+);

@@ -1,0 +1,42 @@
+import { signal } from "@preact/signals";
+
+export interface Message {
+  kind: "error" | "done";
+  text: string;
+}
+
+export const messages = signal<Message[]>([]);
+/** What the status line says while files are read or saved. */
+export const activity = signal("");
+
+export function dismiss(message: Message): void {
+  messages.value = messages.value.filter((other) => other !== message);
+}
+
+/** An error stays until it is dismissed. */
+export function tell(kind: Message["kind"], text: string): void {
+  const message = { kind, text };
+  messages.value = [
+    ...messages
+      .peek()
+      .filter((other) => other.text !== text)
+      .slice(-3),
+    message,
+  ];
+  if (kind === "done") setTimeout(() => dismiss(message), 4000);
+}
+
+export function textOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+let queue = Promise.resolve();
+
+/** Does `work` after all earlier work, so that it sees its outcome. A failure becomes a message. */
+export function attempt(doing: string, work: () => Promise<void>): void {
+  queue = queue.then(async () => {
+    activity.value = doing;
+    await work().catch((error: unknown) => tell("error", textOf(error)));
+    activity.value = "";
+  });
+}

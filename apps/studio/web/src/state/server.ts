@@ -1,0 +1,18 @@
+import { signal } from "@preact/signals";
+
+import { ask } from "../api/client";
+import type { Engine, SavedCharacter } from "../api/types";
+
+/** What holds for the whole run of the server. */
+export const server = await ask("start", {});
+export const defaults = server.engines[0].defaults;
+
+export function engineNamed(name: string): Engine {
+  return server.engines.find((engine) => engine.name === name) ?? server.engines[0];
+}
+
+export const library = signal<SavedCharacter[]>([]);
+
+export async function readLibrary(): Promise<void> {
+  library.value = await ask("library", {});
+}

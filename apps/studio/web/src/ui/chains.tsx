@@ -1,0 +1,163 @@
+// Chains beyond the humanoid slots, such as tails and wings, and how the two rigs' are paired.
+import { Trash2 } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import type { Chain, Side } from "../api/types";
+import { bodies, editedActor, editedBody } from "../state/bodies";
+import { tell } from "../state/messages";
+import { take } from "../state/project";
+import { addChain, jointsBetween, pairChain, picking, removeChain } from "../state/rig_edits";
+import { role } from "../state/view";
+import { countOf, IconButton, Row, Section, SelectRow } from "./controls";
+import { JointField } from "./joint_list";
+
+function Pairing({ target }: { target: string }): JSX.Element {
+  const pair = take.value?.source.pairs.find((one) => one.target === target) ?? {
+    target,
+    source: "",
+    rotation: "auto",
+  };
+  const sources =
+    bodies.source.value.value?.rig?.chains.map(({ name }) => [name, name] as const) ?? [];
+  return (
+    <>
+      <SelectRow
+        label="Driven by"
+        value={pair.source}
+        choices={[["", "Automatic"], ...sources]}
+        onChange={(source) => pairChain({ ...pair, source })}
+      />
+      <SelectRow
+        label="Rotation"
+        value={pair.rotation}
+        choices={[
+          ["auto", "Automatic"],
+          ["interpolated", "Spread by length"],
+          ["one-to-one", "Joint to joint"],
+          ["none", "Stay at rest"],
+        ]}
+        onChange={(rotation) => pairChain({ ...pair, rotation })}
+      />
+    </>
+  );
+}
+
+function ChainCard({ chain: { name, joints } }: { chain: Chain }): JSX.Element {
+  const labels = joints.map((node) => editedBody.value?.look.model.nodes[node]?.label);
+  return (
+    <div class="chain" role="group" aria-label={`Chain ${name}`}>
+      <header title={labels.join(", ")}>
+        <strong>{name}</strong>
+        <small>
+          {countOf(joints.length, "joint")} from {labels[0]}
+        </small>
+        {editedActor.value?.rig.chains?.[name] && (
+          <IconButton icon={Trash2} label="Remove the chain" onClick={() => removeChain(name)} />
+        )}
+      </header>
+      {role.value === "character" && take.value && <Pairing target={name} />}
+    </div>
+  );
+}
+
+function NewChain({ onDone }: { onDone: () => void }): JSX.Element {
+  const [draft, setDraft] = useState({
+    name: "",
+    role: "other",
+    side: "centre" as Side,
+    first: -1,
+    last: -1,
+  });
+  const change = (part: Partial<typeof draft>): void => setDraft((old) => ({ ...old, ...part }));
+  const endField = (end: "first" | "last", label: string): JSX.Element => {
+    const pick = (node: number): void => {
+      picking.value = null;
+      change({ [end]: node });
+    };
+    return (
+      <JointField
+        id={end}
+        label={label}
+        node={draft[end]}
+        emptyText="Choose"
+        onOpen={() => (picking.value = { id: end, prompt: label, take: pick })}
+      />
+    );
+  };
+  const submit = (event: Event): void => {
+    event.preventDefault();
+    const joints =
+      editedBody.value && jointsBetween(editedBody.value.look.model, draft.first, draft.last);
+    if (!joints) {
+      tell("error", "The last joint must hang from the first, or be the same.");
+      return;
+    }
+    addChain(draft.name.trim(), { role: draft.role, side: draft.side, joints });
+    onDone();
+  };
+  return (
+    <form class="chain" aria-label="New chain" onSubmit={submit}>
+      <Row label="Name">
+        <input
+          aria-label="Name"
+          placeholder="tail"
+          value={draft.name}
+          onInput={({ currentTarget }) => change({ name: currentTarget.value })}
+        />
+      </Row>
+      <SelectRow
+        label="Role"
+        value={draft.role}
+        choices={[
+          ["other", "Other"],
+          ["tail", "Tail"],
+          ["wing", "Wing"],
+        ]}
+        onChange={(chosen) => change({ role: chosen })}
+      />
+      <SelectRow
+        label="Side"
+        value={draft.side}
+        choices={[
+          ["centre", "Centre"],
+          ["left", "Left"],
+          ["right", "Right"],
+        ]}
+        onChange={(side) => change({ side })}
+      />
+      {endField("first", "First joint")}
+      {endField("last", "Last joint")}
+      <div class="buttons">
+        <button type="button" onClick={onDone}>
+          Cancel
+        </button>
+        <button class="primary" disabled={!draft.name.trim() || draft.first < 0 || draft.last < 0}>
+          Add
+        </button>
+      </div>
+    </form>
+  );
+}
+
+export function Chains(): JSX.Element {
+  const [isAdding, setAdding] = useState(false);
+  const rig = editedBody.value?.rig;
+  const slotted = Object.values(rig?.slots ?? {}).map(({ node }) => node);
+  const extras =
+    rig?.chains.filter(({ joints }) => !joints.some((node) => slotted.includes(node))) ?? [];
+  return (
+    <Section title="Extra chains" aside={<small class="badge">{extras.length}</small>}>
+      {extras.map((chain) => (
+        <ChainCard key={chain.name} chain={chain} />
+      ))}
+      {isAdding ? (
+        <NewChain key={editedActor.value?.file.id} onDone={() => setAdding(false)} />
+      ) : (
+        <button disabled={!rig} onClick={() => setAdding(true)}>
+          New chain…
+        </button>
+      )}
+    </Section>
+  );
+}

@@ -1,0 +1,197 @@
+import { Check, Copy, Download, TriangleAlert } from "lucide-preact";
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import type { Exported } from "../api/types";
+import { bodies } from "../state/bodies";
+import {
+  cancelExport,
+  chooseEngine,
+  download,
+  exported,
+  exportError,
+  extensionOf,
+  forgetExport,
+  progress,
+  runExport,
+  stemOf,
+} from "../state/exporting";
+import { edit, project, take, takes, type Project } from "../state/project";
+import { engineNamed, server } from "../state/server";
+import { inWords } from "../state/slots";
+import {
+  countOf,
+  Dialog,
+  IconButton,
+  Notes,
+  Row,
+  Section,
+  Segments,
+  SelectRow,
+  Switch,
+} from "./controls";
+
+function setOutput(change: Partial<Project["output"]>): void {
+  edit("Change the export", ({ output }) => Object.assign(output, change));
+}
+
+function sizeOf(bytes: number): string {
+  return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+
+function CommandLine({ text }: { text: string }): JSX.Element {
+  const [isCopied, setCopied] = useState(false);
+  return (
+    <div class="command">
+      <pre tabIndex={0} aria-label="Command line">
+        {text}
+      </pre>
+      <IconButton
+        icon={isCopied ? Check : Copy}
+        label="Copy the command line"
+        onClick={() => void navigator.clipboard.writeText(text).then(() => setCopied(true))}
+      />
+    </div>
+  );
+}
+
+function Outcome({ of, name }: { of: Exported; name: string }): JSX.Element {
+  const bytes = of.results.reduce((sum, file) => sum + file.bytes, 0);
+  const what =
+    of.results.length === 1
+      ? of.results[0]?.name
+      : `${countOf(of.results.length, "file")} in ${name}.zip`;
+  return (
+    <>
+      <div class="outcome">
+        {of.failures.length > 0 ? <TriangleAlert class="warning" /> : <Check />}
+        <div>
+          <strong>{what}</strong>
+          <small>{sizeOf(bytes)}, in your downloads</small>
+        </div>
+        <button disabled={of.results.length === 0} onClick={() => void download(of.results, name)}>
+          <Download />
+          Download again
+        </button>
+      </div>
+      {of.failures.length > 0 && (
+        <Section title={countOf(of.failures.length, "failure")}>
+          <Notes notes={of.failures} />
+        </Section>
+      )}
+      <Section title="Settings, rig and contact files">
+        <div class="buttons">
+          {of.setup.map((file) => (
+            <button key={file.id} onClick={() => void download([file], name)}>
+              <Download />
+              {file.name}
+            </button>
+          ))}
+        </div>
+      </Section>
+      <Section title="The command line that gives the same bytes">
+        <CommandLine text={of.commands.join("\n")} />
+      </Section>
+      {of.notes.length > 0 && (
+        <Section title={countOf(of.notes.length, "note")} folded>
+          <Notes notes={of.notes} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+function OutputOptions(): JSX.Element {
+  const { output } = project.value;
+  return (
+    <>
+      <Row label="For">
+        <Segments
+          label="Engine"
+          value={output.engine}
+          choices={server.engines.map(({ name }) => [
+            name,
+            name === "none" ? "Any" : inWords(name),
+          ])}
+          onChange={chooseEngine}
+        />
+      </Row>
+      <SelectRow
+        label="Format"
+        value={extensionOf(project.value)}
+        choices={engineNamed(output.engine).extensions.map((extension) => [extension, extension])}
+        onChange={(extension) => setOutput({ extension })}
+      />
+      <Switch
+        label="Include the meshes"
+        value={output.meshes}
+        onChange={(meshes) => setOutput({ meshes })}
+      />
+      <Switch
+        label="Keep the character’s own clips"
+        value={output.keepClips}
+        onChange={(keepClips) => setOutput({ keepClips })}
+      />
+      {(output.addRoot || bodies.character.value.value?.rig?.root === -1) && (
+        <Switch
+          label="Add a root joint, for root motion"
+          value={output.addRoot}
+          onChange={(addRoot) => setOutput({ addRoot })}
+        />
+      )}
+    </>
+  );
+}
+
+type Scope = "one" | "each" | "together";
+
+export function ExportDialog(): JSX.Element {
+  const [scope, setScope] = useState<Scope>("one");
+  const { character, output } = project.value;
+  const wanted = scope === "one" && take.value ? [take.value] : takes.value;
+  const name = `${stemOf(character?.file.name ?? "")}-${scope === "one" ? (take.value?.clip.name ?? "") : "clips"}`;
+  const inOneFile = scope === "together" || (scope === "one" && !engineNamed(output.engine).splits);
+  const all = `All ${takes.value.length}`;
+  const scopes: [Scope, string][] = [
+    ["one", "This clip"],
+    ["each", `${all}, a file each`],
+    ["together", `${all} in one file`],
+  ];
+  return (
+    <Dialog title="Export">
+      <div class="scroll">
+        {exported.value ? (
+          <Outcome of={exported.value} name={name} />
+        ) : (
+          <fieldset class="content" disabled={progress.value !== null}>
+            {takes.value.length > 1 && (
+              <Row label="Clips">
+                <Segments label="Clips" value={scope} choices={scopes} onChange={setScope} />
+              </Row>
+            )}
+            <OutputOptions />
+          </fieldset>
+        )}
+        {exportError.value && (
+          <p class="callout" role="alert">
+            {exportError.value}
+          </p>
+        )}
+      </div>
+      <footer>
+        {progress.value !== null ? (
+          <>
+            <progress aria-label="Export" value={progress.value} />
+            <button onClick={cancelExport}>Cancel</button>
+          </>
+        ) : exported.value ? (
+          <button onClick={forgetExport}>Export again…</button>
+        ) : (
+          <button class="primary" autofocus onClick={() => void runExport(wanted, name, inOneFile)}>
+            Export {countOf(wanted.length, "clip")}
+          </button>
+        )}
+      </footer>
+    </Dialog>
+  );
+}

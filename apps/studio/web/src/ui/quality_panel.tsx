@@ -1,0 +1,68 @@
+import { Check, TriangleAlert } from "lucide-preact";
+import type { JSX } from "preact";
+
+import type { QualityFigure } from "../api/types";
+import { goTo } from "../state/playback";
+import { inWords } from "../state/slots";
+import { measureSkin, motion, quality } from "../state/solving";
+import { Notes, Section } from "./controls";
+
+function amount(value: number, unit: string): string {
+  return `${value.toFixed(1)}${unit === "deg" ? "°" : ` ${unit}`}`;
+}
+
+function FigureRow({ figure }: { figure: QualityFigure }): JSX.Element {
+  const { name, unit, value, worst, limit, passes, frame } = figure;
+  const bound = limit === null ? "no limit" : `limit ${amount(limit, unit)}`;
+  return (
+    <button
+      class={passes ? "figure" : "figure warning"}
+      title="Go to the worst frame"
+      onClick={() => goTo(frame)}
+    >
+      {passes ? (
+        <Check aria-label="Within its limit" />
+      ) : (
+        <TriangleAlert aria-label="Over its limit" />
+      )}
+      <span>{inWords(name)}</span>
+      <strong>{amount(value, unit)}</strong>
+      <small>
+        worst {amount(worst, unit)} at frame {frame}
+      </small>
+      <small>{bound}</small>
+    </button>
+  );
+}
+
+export function QualityPanel(): JSX.Element {
+  const measured = quality.value.value;
+  if (!motion.value) return <p class="empty">The figures show once a clip plays.</p>;
+  const { notes } = motion.value.solved;
+  return (
+    <>
+      <Section title="Figures" aside={quality.busy.value && <small>measuring…</small>}>
+        {quality.error.value && <p class="warning">{quality.error.value}</p>}
+        <div class="figures" aria-busy={quality.busy.value}>
+          {measured?.figures.map((figure) => (
+            <FigureRow key={figure.name} figure={figure} />
+          ))}
+        </div>
+        {measured && !measured.withSkin && (
+          <button
+            disabled={quality.busy.value}
+            title="Arms in the body, gaps in touches, skin under the floor"
+            onClick={measureSkin}
+          >
+            Measure the skin too
+          </button>
+        )}
+      </Section>
+      {notes.length > 0 && (
+        <Section title="Notes">
+          <Notes notes={notes} />
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+// What the mapping and the pose panel share: whose rig it is, and saving it.
+import type { ComponentChildren, JSX } from "preact";
+import { useState } from "preact/hooks";
+
+import { editedActor, editedBody } from "../state/bodies";
+import { stemOf } from "../state/exporting";
+import type { Actor } from "../state/project";
+import { saveToLibrary } from "../state/rig_edits";
+import { library } from "../state/server";
+import { role, setView } from "../state/view";
+import { Segments } from "./controls";
+
+function SaveForm({ file }: Actor): JSX.Element {
+  const [typed, setTyped] = useState(file.savedName || stemOf(file.name).replaceAll(".", "-"));
+  const name = typed.trim();
+  const isTaken = library.value.some((saved) => saved.name.toLowerCase() === name.toLowerCase());
+  const replacing = name === file.savedName ? "Update" : "Replace";
+  return (
+    <form
+      class="save"
+      onSubmit={(event) => {
+        event.preventDefault();
+        saveToLibrary(name, isTaken);
+      }}
+    >
+      <input
+        aria-label="Name in the library"
+        value={typed}
+        onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+      />
+      <button class="primary" disabled={!name || !editedBody.value?.rig}>
+        {isTaken ? `${replacing} in library` : "Save to library"}
+      </button>
+      <button type="button" onClick={() => setView({ page: "animate" })}>
+        {file.savedName ? "Back to the clips" : "Use without saving"}
+      </button>
+    </form>
+  );
+}
+
+export function RigFrame({ children }: { children: ComponentChildren }): JSX.Element {
+  const actor = editedActor.value;
+  return (
+    <>
+      <Segments
+        kind="tabs"
+        label="Rig"
+        value={role.value}
+        choices={[
+          ["character", "Character rig"],
+          ["source", "Source rig"],
+        ]}
+        onChange={(chosen) => setView({ role: chosen })}
+      />
+      <div class="scroll">
+        {actor && editedBody.value ? (
+          children
+        ) : (
+          <p class="empty">{actor ? "Reading…" : `There is no ${role.value} yet.`}</p>
+        )}
+      </div>
+      {actor && <SaveForm key={actor.file.id} {...actor} />}
+    </>
+  );
+}

@@ -1,0 +1,91 @@
+// Controls that are bound to one of the settings, named by its path in the settings file.
+import type { JSX } from "preact";
+
+import type { Settings } from "../api/types";
+import { edit, project } from "../state/project";
+import { defaults } from "../state/server";
+import { SelectRow, Slider, Switch, type Range } from "./controls";
+
+/** The dotted paths in `Tree` that lead to a `Leaf`. */
+type PathTo<Leaf, Tree = Settings> = {
+  [Key in keyof Tree & string]: Tree[Key] extends Leaf
+    ? Key
+    : Tree[Key] extends unknown[]
+      ? never
+      : Tree[Key] extends object
+        ? `${Key}.${PathTo<Leaf, Tree[Key]>}`
+        : never;
+}[keyof Tree & string];
+
+type Branch = Record<string, unknown>;
+
+function valueAt(settings: Settings, keys: string[]): unknown {
+  return keys.reduce<unknown>((branch, key) => (branch as Branch)[key], settings);
+}
+
+function bind<Value>(
+  path: string,
+  label: string,
+  merges = false,
+): { value: Value; usual: Value; onChange: (value: Value) => void } {
+  const keys = path.split(".");
+  return {
+    value: valueAt(project.value.settings, keys) as Value,
+    usual: valueAt(defaults, keys) as Value,
+    onChange: (value) =>
+      edit(
+        label,
+        ({ settings }) =>
+          ((valueAt(settings, keys.slice(0, -1)) as Branch)[keys.at(-1) ?? ""] = value),
+        merges,
+      ),
+  };
+}
+
+interface Bound<Leaf> {
+  path: PathTo<Leaf>;
+  label: string;
+  hint?: string;
+}
+
+export function SettingSlider({ path, ...rest }: Bound<number> & Partial<Range>): JSX.Element {
+  return <Slider min={0} max={1} step={0.01} {...rest} {...bind<number>(path, rest.label, true)} />;
+}
+
+export function SettingSwitch({ path, ...rest }: Bound<boolean>): JSX.Element {
+  return <Switch {...rest} {...bind<boolean>(path, rest.label)} />;
+}
+
+export function SettingSelect<Value extends string | number>({
+  path,
+  ...rest
+}: Bound<string | number> & { choices: [Value, string][] }): JSX.Element {
+  return <SelectRow {...rest} {...bind<Value>(path, rest.label)} />;
+}
+
+/** An op that a weight of 0 switches off. Its other settings show while it is on. */
+export function Op({
+  path,
+  label,
+  hint,
+  children,
+}: Bound<number> & { children?: JSX.Element | JSX.Element[] }): JSX.Element {
+  const { value, onChange } = bind<number>(path, label);
+  const weight = bind<number>(path, `${label}: weight`, true);
+  return (
+    <div class="op">
+      <Switch
+        label={label}
+        hint={hint}
+        value={value > 0}
+        onChange={(isOn) => onChange(isOn ? 1 : 0)}
+      />
+      {value > 0 && (
+        <div role="group" aria-label={label}>
+          <Slider label="Weight" min={0.01} max={1} step={0.01} {...weight} />
+          {children}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,101 @@
+// The settings of the solver, which all clips share.
+import type { JSX } from "preact";
+
+import { edit, project, setFk } from "../state/project";
+import { engineNamed } from "../state/server";
+import { Section } from "./controls";
+import { Op, SettingSelect, SettingSlider, SettingSwitch } from "./setting_controls";
+
+const IK_HINT = "0 follows the source's rotations, and 1 its scaled place";
+
+export function SettingsPanel(): JSX.Element {
+  const { fk } = project.value.settings;
+  return (
+    <>
+      {fk && (
+        <p class="callout">
+          FK is on, so IK and contacts are off, in the export too.{" "}
+          <button onClick={() => setFk(false)}>Solve</button>
+        </p>
+      )}
+      <fieldset disabled={fk}>
+        <Section title="Feet and hands (IK)">
+          <SettingSlider path="foot_ik.left" label="Left foot" hint={IK_HINT} />
+          <SettingSlider path="foot_ik.right" label="Right foot" hint={IK_HINT} />
+          <SettingSlider path="hand_ik.left" label="Left hand" hint={IK_HINT} />
+          <SettingSlider path="hand_ik.right" label="Right hand" hint={IK_HINT} />
+          <SettingSelect
+            path="hand_space"
+            label="Hands reach"
+            choices={[
+              ["body", "From the body"],
+              ["scene", "In the scaled scene"],
+              ["world", "In the world"],
+            ]}
+          />
+        </Section>
+        <Section title="Contact">
+          <Op
+            path="plant.weight"
+            label="Plant the feet"
+            hint="Holds heels and balls still during their contacts"
+          >
+            <SettingSlider
+              path="plant.blend_seconds"
+              label="Blend, s"
+              hint="The fade on either side of a contact"
+            />
+            <SettingSlider
+              path="plant.max_drop"
+              label="Hip drop"
+              hint="How far the hips may sink for a foot out of reach, in leg lengths"
+            />
+          </Op>
+          <Op path="floor" label="Rest on the floor" hint="For knees, hands and trunk" />
+          <Op
+            path="touch"
+            label="Keep touches"
+            hint="Hands keep touching each other and the body"
+          />
+          <Op path="avoid" label="Keep arms out of the body" />
+        </Section>
+      </fieldset>
+      <Section title="Body">
+        <SettingSlider
+          path="stride"
+          label="Stride"
+          min={0.5}
+          max={1.5}
+          hint="Scales the steps and the travel"
+        />
+        <SettingSlider
+          path="stance"
+          label="Stance"
+          max={2}
+          hint="Scales the width between the feet"
+        />
+        <SettingSlider path="arm_spacing" label="Arms out, °" min={-30} max={45} step={1} />
+        <SettingSlider
+          path="hips.vertical_scale"
+          label="Bounce"
+          max={2}
+          hint="Scales crouches, bounces and jumps"
+        />
+        <SettingSlider path="smooth" label="Smooth, s" max={0.5} hint="Filters a noisy source" />
+        <Op path="twist" label="Drive twist joints" />
+        <SettingSwitch path="fingers" label="Move the fingers" />
+        <SettingSwitch path="same_names" label="Copy joints of the same name" />
+        <button
+          onClick={() =>
+            edit(
+              "Reset the settings",
+              (draft) => (draft.settings = engineNamed(draft.output.engine).defaults),
+            )
+          }
+        >
+          Reset all settings
+        </button>
+      </Section>
+    </>
+  );
+}

@@ -1,0 +1,152 @@
+// The character, the saved ones, and the list of clips.
+import { Film, FolderOpen, Plus, User, X } from "lucide-preact";
+import type { JSX } from "preact";
+import { useEffect, useRef, useState } from "preact/hooks";
+
+import { bodies } from "../state/bodies";
+import { openSaved, removeSource, takeAsCharacter, takeAsSource } from "../state/opening";
+import { project, select, take, takes, takesOf, type Source, type Take } from "../state/project";
+import { library, server } from "../state/server";
+import { countOf, IconButton, Select } from "./controls";
+import { chooseFiles } from "./dropping";
+
+function Character(): JSX.Element {
+  const { character, sources } = project.value;
+  const rig = bodies.character.value.value?.rig;
+  const saved = library.value.filter(({ fault }) => !fault);
+  const hasUnusedClips =
+    character?.file.clips.length && !sources.some(({ file }) => file.id === character.file.id);
+  return (
+    <section class="character">
+      <header>
+        <h2>Character</h2>
+        <IconButton
+          icon={FolderOpen}
+          label="Open a character"
+          onClick={() => chooseFiles("character")}
+        />
+      </header>
+      {character ? (
+        <div class="card">
+          <User />
+          <div>
+            <strong title={character.file.name}>
+              {character.file.savedName || character.file.name}
+            </strong>
+            <small>
+              {rig
+                ? `${Object.keys(rig.slots).length} of ${server.slots.length} slots mapped`
+                : character.file.format}
+            </small>
+          </div>
+          {hasUnusedClips ? (
+            <IconButton
+              icon={Film}
+              label="Add its own clips"
+              onClick={() => takeAsSource(character)}
+            />
+          ) : null}
+        </div>
+      ) : (
+        <button onClick={() => chooseFiles("character")}>Choose a character…</button>
+      )}
+      {saved.length > 0 && (
+        <Select
+          label="Saved characters"
+          value=""
+          choices={[
+            ["", `Saved characters (${saved.length})`],
+            ...saved.map(({ name }) => [name, name] as const),
+          ]}
+          onChange={(name) => name && openSaved(name)}
+        />
+      )}
+    </section>
+  );
+}
+
+function ClipButton({ one }: { one: Take }): JSX.Element {
+  const isCurrent = one.key === take.value?.key;
+  const element = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (!isCurrent) return;
+    element.current?.scrollIntoView({ block: "nearest" });
+    if (document.activeElement?.matches(".clip")) element.current?.focus();
+  }, [isCurrent]);
+  const { name, frames, fps } = one.clip;
+  return (
+    <button
+      ref={element}
+      class="clip"
+      title={name}
+      aria-current={isCurrent}
+      tabIndex={isCurrent ? 0 : -1}
+      onClick={() => select(one.key)}
+    >
+      <span>{name}</span>
+      <small>{frames === 1 ? "pose" : `${((frames - 1) / fps).toFixed(1)} s`}</small>
+    </button>
+  );
+}
+
+function SourceClips({ source, filter }: { source: Source; filter: string }): JSX.Element | null {
+  const { file } = source;
+  const shown = takesOf(source).filter(({ clip }) =>
+    `${file.name} ${clip.name}`.toLowerCase().includes(filter),
+  );
+  if (shown.length === 0) return null;
+  return (
+    <li>
+      <div class="file">
+        <span title={file.name}>{file.name}</span>
+        {file.hasMesh && (
+          <IconButton
+            icon={User}
+            label={`Use ${file.name} as the character`}
+            onClick={() => takeAsCharacter(source)}
+          />
+        )}
+        <IconButton icon={X} label={`Remove ${file.name}`} onClick={() => removeSource(file.id)} />
+      </div>
+      {shown.map((one) => (
+        <ClipButton key={one.key} one={one} />
+      ))}
+    </li>
+  );
+}
+
+const CLIPS_WITHOUT_SEARCH = 8;
+
+export function Sidebar(): JSX.Element {
+  const [typed, setTyped] = useState("");
+  const count = takes.value.length;
+  const hasSearch = count > CLIPS_WITHOUT_SEARCH;
+  return (
+    <nav class="sidebar" aria-label="Files">
+      <Character />
+      <header>
+        <h2>Clips</h2>
+        <IconButton icon={Plus} label="Add clips" onClick={() => chooseFiles("clips")} />
+      </header>
+      {hasSearch && (
+        <input
+          type="search"
+          aria-label="Search the clips"
+          placeholder={`Search ${countOf(count, "clip")}`}
+          value={typed}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+        />
+      )}
+      {count === 0 && <button onClick={() => chooseFiles("clips")}>Choose clips…</button>}
+      <ul class="scroll" aria-label="Clips">
+        {project.value.sources.map((source) => (
+          <SourceClips
+            key={source.file.id}
+            source={source}
+            filter={hasSearch ? typed.toLowerCase() : ""}
+          />
+        ))}
+      </ul>
+    </nav>
+  );
+}

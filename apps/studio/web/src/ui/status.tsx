@@ -1,0 +1,58 @@
+import { Check, TriangleAlert, X } from "lucide-preact";
+import type { JSX } from "preact";
+
+import { activity, dismiss, messages } from "../state/messages";
+import { motion, quality, solving } from "../state/solving";
+import { setView } from "../state/view";
+import { countOf, IconButton } from "./controls";
+
+function statusNow(): [state: string, text: string] {
+  if (activity.value) return ["busy", activity.value];
+  if (solving.busy.value) return ["busy", "Solving…"];
+  if (solving.error.value) return ["failed", "This clip cannot be solved with these settings"];
+  if (!motion.value) return ["idle", "Ready"];
+  const { solved, milliseconds, wish } = motion.value;
+  const what = `${countOf(solved.result.frames, "frame")} in ${milliseconds.toFixed(0)} ms`;
+  return ["solved", wish.settings.fk ? `FK only: ${what}` : `Solved ${what}`];
+}
+
+export function StatusLine(): JSX.Element {
+  const [state, text] = statusNow();
+  const over = quality.value.value?.figures.filter(({ passes }) => !passes).length;
+  const notes = motion.value?.solved.notes.length ?? 0;
+  const showQuality = (): void => setView({ page: "animate", panel: "quality" });
+  return (
+    <footer class="status-line">
+      <span role="status" data-state={state}>
+        {text}
+      </span>
+      {over !== undefined && (
+        <button class={over > 0 ? "warning" : ""} onClick={showQuality}>
+          {over > 0 ? `${countOf(over, "figure")} over the limit` : "All figures within limits"}
+        </button>
+      )}
+      {notes > 0 && <button onClick={showQuality}>{countOf(notes, "note")}</button>}
+      <a href="licences.txt" target="_blank" rel="noreferrer">
+        Licences
+      </a>
+    </footer>
+  );
+}
+
+export function Messages(): JSX.Element {
+  return (
+    <div class="messages" aria-live="polite">
+      {messages.value.map((message) => (
+        <div
+          key={message.text}
+          class={`message ${message.kind}`}
+          role={message.kind === "error" ? "alert" : undefined}
+        >
+          {message.kind === "error" ? <TriangleAlert /> : <Check />}
+          <p>{message.text}</p>
+          <IconButton icon={X} label="Dismiss" onClick={() => dismiss(message)} />
+        </div>
+      ))}
+    </div>
+  );
+}
