@@ -8,11 +8,14 @@ CTEST := ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-test
 RELEASE := cmake --preset release --log-level=WARNING
 DEVELOP := cmake --preset develop --log-level=WARNING
 
-.PHONY: all demo test quick lint format bench
+WEB := npm --prefix apps/studio/web run --silent
+
+.PHONY: all demo studio test quick lint format bench
 .NOTPARALLEL:
 
 all:
 	@scripts/setup.sh build
+	@scripts/setup.sh studio || echo "Going on without the studio."
 	$(RELEASE)
 	$(BUILD) --target understudy-cli understudy-blender
 
@@ -23,12 +26,18 @@ demo: all
 	build/bin/understudy preview build/demo/gardener-walk.glb --source build/demo/runner.glb --view 55 -o build/demo/preview.png
 	@echo "Look at build/demo/preview.png, or open build/demo/gardener-walk.glb in Blender or any glTF viewer."
 
+studio: all
+	$(BUILD) --target understudy-samples
+	build/bin/understudy-samples build/demo
+	build/bin/understudy studio build/demo/gardener.glb build/demo/runner.glb
+
 test:
-	@scripts/setup.sh build develop readers
+	@scripts/setup.sh build studio browser develop readers
 	$(DEVELOP)
 	$(BUILD)
 	$(CTEST)
 	$(PYTHON) -m pytest
+	$(WEB) test
 
 quick:
 	@scripts/setup.sh build develop
@@ -38,17 +47,17 @@ quick:
 
 # With FOLDERS="src/core ...", clang-tidy takes only those.
 lint:
-	@scripts/setup.sh build develop lint
+	@scripts/setup.sh build studio develop lint
 	$(DEVELOP)
 	JOBS=$(JOBS) scripts/lint.sh check $(FOLDERS)
 
 format:
-	@scripts/setup.sh lint
+	@scripts/setup.sh studio lint
 	scripts/lint.sh format
 
 # With PARTS="command batch", only those.
 bench:
-	@scripts/setup.sh build develop peers
+	@scripts/setup.sh build studio browser develop peers
 	$(DEVELOP)
 	$(BUILD) --target understudy-cli understudy-samples understudy-bench
 	$(PYTHON) bench/goals.py $(PARTS)

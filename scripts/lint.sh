@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# lint.sh format             rewrites C++ and Python in the project's layout
+# lint.sh format             rewrites C++, Python and the web code in the project's layout
 # lint.sh check [FOLDER...]  runs every linter; clang-tidy only on those folders, if any are named
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # Debian's own linters come first: other versions lay code out differently.
 PATH="/usr/bin:$PWD/build/ruff/bin:$PATH"
+web=apps/studio/web
 
 # The project's files that match the patterns, committed or not.
 files() {
@@ -17,6 +18,7 @@ case "${1:-}" in
     files '*.cpp' '*.h' | xargs clang-format-19 -i
     files '*.py' | xargs ruff check --quiet --select I --fix
     files '*.py' | xargs ruff format --quiet
+    [ ! -d "$web/node_modules" ] || npm --prefix "$web" run --silent format
     ;;
   check)
     failed=
@@ -25,6 +27,7 @@ case "${1:-}" in
     files '*.py' | xargs ruff format --quiet --diff || failed+=" ruff-format"
     files '*.py' ':!tests/' | xargs mypy || failed+=" mypy"
     files '*.sh' .ci/run | xargs shellcheck || failed+=" shellcheck"
+    npm --prefix "$web" run --silent lint || failed+=" web"
     scripts/tidy.py --jobs "${JOBS:-2}" "${@:2}" || failed+=" clang-tidy"
     if [ -n "$failed" ]; then
       echo "Failed:$failed. 'make format' mends the layout." >&2

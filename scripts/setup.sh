@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, develop, readers, peers, lint.
+# Installs what is missing of the named groups: build, studio, browser, develop, readers, peers, lint.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -17,6 +17,8 @@ packages_of() {
         nlohmann-json3-dev libdeflate-dev libfast-float-dev libmeshoptimizer-dev libdraco-dev \
         libwebp-dev libstb-dev
       ;;
+    studio) echo libcpp-httplib-dev "$(missing_of_node)" ;;
+    browser) have chromium || echo chromium ;;
     develop) echo libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;
     readers) echo blender python3-numpy python3-pytest parallel "$(missing_of_node)" ;;
     peers) echo assimp-utils python3 "$(missing_of_node)" ;;
@@ -64,10 +66,11 @@ install_readers() {
   chmod +x node_modules/fbx2gltf/bin/*/FBX2glTF
 }
 
-install_peers() {
-  [ bench/peers/package-lock.json -nt bench/peers/node_modules/.package-lock.json ] || return 0
-  echo "Installing Babylon.js and three.js into bench/peers/node_modules"
-  npm ci --prefix bench/peers --ignore-scripts --no-audit --no-fund
+install_from_npm() {
+  local folder=$1 what=$2
+  [ "$folder/package-lock.json" -nt "$folder/node_modules/.package-lock.json" ] || return 0
+  echo "Installing $what into $folder/node_modules"
+  npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund
 }
 
 # Debian 12 has no ruff.
@@ -86,5 +89,6 @@ for group in "$@"; do wanted+=" $(packages_of "$group")"; done
 # shellcheck disable=SC2086 # A list of words.
 install_packages $wanted
 case " $* " in *" readers "*) install_readers ;; esac
-case " $* " in *" peers "*) install_peers ;; esac
+case " $* " in *" peers "*) install_from_npm bench/peers "Babylon.js and three.js" ;; esac
+case " $* " in *" studio "*) install_from_npm apps/studio/web "the studio's packages" ;; esac
 case " $* " in *" lint "*) install_ruff ;; esac

@@ -49,7 +49,7 @@ export async function download(files: ExportedFile[], archive: string): Promise<
     for (const { id, name } of files) entries.push([name, await ask("download", { file: id })]);
     const [name, bytes] = (entries.length === 1 ? entries[0] : undefined) ?? [
       `${archive}.zip`,
-      zipSync(Object.fromEntries(entries), { level: 0 }) as Uint8Array<ArrayBuffer>,
+      zipSync(Object.fromEntries(entries), { level: 0 }),
     ];
     const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
     Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -56,11 +56,11 @@ export function SettingSwitch({ path, ...rest }: Bound<boolean>): JSX.Element {
   return <Switch {...rest} {...bind<boolean>(path, rest.label)} />;
 }
 
-export function SettingSelect<Value extends string | number>({
+export function SettingSelect({
   path,
   ...rest
-}: Bound<string | number> & { choices: [Value, string][] }): JSX.Element {
-  return <SelectRow {...rest} {...bind<Value>(path, rest.label)} />;
+}: Bound<string | number> & { choices: [string | number, string][] }): JSX.Element {
+  return <SelectRow {...rest} {...bind<string | number>(path, rest.label)} />;
 }
 
 /** An op that a weight of 0 switches off. Its other settings show while it is on. */

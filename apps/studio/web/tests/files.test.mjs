@@ -1,0 +1,98 @@
+// Files as they come: with side files, with odd names, and broken.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { after, afterEach, before, test } from "node:test";
+
+import { launchBrowser, Sandbox, User } from "./harness.mjs";
+
+const box = new Sandbox();
+let studio, browser, user, page;
+const clipNames = () => page.locator(".clip span").allTextContents();
+
+/** The JSON and the buffer of a GLB file. */
+function partsOf(glb) {
+  const length = glb.readUInt32LE(12);
+  return [JSON.parse(glb.subarray(20, 20 + length)), glb.subarray(28 + length)];
+}
+
+async function takeAlert() {
+  const text = await page.getByRole("alert").innerText();
+  await user.button("Dismiss").click();
+  return text;
+}
+
+before(async () => {
+  [studio, browser] = await Promise.all([box.startStudio(), launchBrowser()]);
+  user = await User.open(browser, studio.address);
+  page = user.page;
+});
+afterEach(() => assert.deepEqual(user.problems.splice(0), []));
+after(async () => {
+  await browser?.close();
+  await studio?.stop();
+  box.remove();
+});
+
+test("the empty page offers the samples", async () => {
+  await user.button("Try the samples").click();
+  await user.solvedAndPaused();
+  assert.deepEqual(await clipNames(), ["walk"]);
+});
+
+test("a bad file gives a message, and the work stays", async () => {
+  await user.slider("Right hand").fill("0.5");
+  await user.drop(["cut short.glb", readFileSync(box.path("runner.glb")).subarray(0, 5000)]);
+  assert.match(await takeAlert(), /^cut short\.glb: /);
+  await user.drop(["notes.txt", "no motion here"]);
+  assert.match(await takeAlert(), /^notes\.txt: /);
+  await user.solved();
+  assert.deepEqual(await clipNames(), ["walk"]);
+  assert.deepEqual(await user.sliderValues("Right hand"), [0.5]);
+});
+
+test("a glTF file finds its buffer, and its names stay text", async () => {
+  const name = `<img src=x> it's $(touch made) "so"`;
+  const [gltf, buffer] = partsOf(readFileSync(box.path("runner.glb")));
+  gltf.buffers[0].uri = "data%20files/motion.bin";
+  gltf.animations = [name, "other"].map((one) => ({ ...gltf.animations[0], name: one }));
+  const file = ["odd.gltf", JSON.stringify(gltf)];
+  await user.drop(file);
+  assert.match(await takeAlert(), /motion\.bin/);
+
+  await user.drop(file, ["motion.bin", buffer]);
+  await user.button(/^other/).waitFor();
+  await user.solvedAndPaused();
+  assert.deepEqual(await clipNames(), ["walk", name, "other"]);
+  assert.equal(await page.locator("main img").count(), 0);
+
+  await user.button("Export…").click();
+  const { bytes } = await user.download(user.button("Export 1 clip"));
+  const line = await page.getByLabel("Command line", { exact: true }).textContent();
+  box.run("sh", "-ec", line.replace(/ -o .*/, " -o again.glb"));
+  assert.ok(bytes.equals(readFileSync(box.path("again.glb"))));
+  assert.deepEqual(
+    partsOf(bytes)[0].animations.map((clip) => clip.name),
+    [name],
+  );
+  await page.keyboard.press("Escape");
+});
+
+test("every overlay draws something", async () => {
+  let before = await user.picture();
+  for (const name of [
+    "Skeleton",
+    "Footprints",
+    "Root path",
+    "Prop",
+    "Hand goals",
+    "Show the source",
+    "FK",
+  ]) {
+    const isSolved = ["Hand goals", "FK"].includes(name) && page.waitForResponse("**/api/solve");
+    await Promise.all([isSolved, user.button(name).click()]);
+    await user.solved();
+    const now = await user.picture();
+    assert.notEqual(now, before, name);
+    before = now;
+  }
+});
