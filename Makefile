@@ -59,5 +59,5 @@ format:
 bench:
 	@scripts/setup.sh build studio browser develop peers
 	$(DEVELOP)
-	$(BUILD) --target understudy-cli understudy-samples understudy-bench
+	$(BUILD) --target understudy-cli understudy-samples understudy-bench understudy-scaling
 	$(PYTHON) bench/goals.py $(PARTS)

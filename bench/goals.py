@@ -3,6 +3,7 @@
 
 'make bench' builds and installs what this needs. Times are CPU time and the best of several
 rounds; only the batch goes by the clock. A missed goal does not change the exit status.
+The hour takes 2 GB of the temporary folder.
 
 examples:
   bench/goals.py
@@ -27,6 +28,7 @@ PROGRAMS = ROOT / "build" / "bin"
 UNDERSTUDY = PROGRAMS / "understudy"
 CORPUS = ROOT.parent / "shared" / "corpus"
 BATCH_FILES = 96
+HOUR_FRAMES = 3600 * 120
 
 # Google benchmarks that count frames as their items, and how many times Babylon.js's FK speed each
 # should reach.
@@ -172,10 +174,54 @@ def batch_rows(inputs: Inputs) -> Iterator[Row]:
     )
 
 
+def scaling_rows(inputs: Inputs) -> Iterator[Row]:
+    """The stage that grows most. build/bin/understudy-scaling lists them all."""
+    stages = json.loads(run([PROGRAMS / "understudy-scaling"]).output)
+    for dimension in dict.fromkeys(stage["of"] for stage in stages):
+        grown = [stage for stage in stages if stage["of"] == dimension]
+        for key, cost in (("seconds", "time"), ("bytes", "memory")):
+            ratio, stage = max((each[key][1] / each[key][0], each["stage"]) for each in grown)
+            work = f"Ten times the {dimension}: {cost}"
+            yield Row(work, f"most in {stage}", f"{ratio:.1f} times", "12 times", ratio <= 12)
+
+
+def write_hour(inputs: Inputs) -> Path:
+    """Plays a capture of 60 joints forward and backward for an hour."""
+    capture = CORPUS / "clips" / "rokoko-dance.bvh"
+    if not capture.exists():
+        capture = inputs.scratch / "capture.bvh"
+        run([UNDERSTUDY, "convert", inputs.clip, "-o", capture])
+    hierarchy, motion = capture.read_text().split("Frames:")
+    # The first frame may be a calibration pose.
+    frames = motion.strip().splitlines()[3:]
+    hour = inputs.scratch / "hour.bvh"
+    with hour.open("w") as file:
+        file.write(f"{hierarchy}Frames: {HOUR_FRAMES}\nFrame Time: 0.00833333\n")
+        for frame in itertools.islice(itertools.cycle(frames + frames[-2:0:-1]), HOUR_FRAMES):
+            file.write(frame + "\n")
+    return hour
+
+
+def hour_rows(inputs: Inputs) -> Iterator[Row]:
+    hour = write_hour(inputs)
+    for extension in ("fbx", "glb"):
+        output = hour.with_suffix(f".{extension}")
+        result = run(retarget(hour, inputs.character, output, 1))
+        output.unlink()
+        yield Row(
+            f"An hour of 120 Hz BVH to {extension.upper()}",
+            f"{result.peak_megabytes / 1e3:.2f} GB, {result.cpu_seconds:.0f} s",
+            goal="2 GB",
+            is_met=result.peak_megabytes < 2000,
+        )
+
+
 PARTS: dict[str, Callable[[Inputs], Iterator[Row]]] = {
     "solver": solver_rows,
     "command": command_rows,
     "batch": batch_rows,
+    "scaling": scaling_rows,
+    "hour": hour_rows,
 }
 
 

@@ -13,12 +13,17 @@ files() {
     while read -r file; do [ ! -f "$file" ] || echo "$file"; done
 }
 
+# Runs one of the web code's tools on the scripts in bench/peers.
+on_peers() { (cd bench/peers && "../../$web/node_modules/.bin/$1" "${@:2}" ./*.mjs); }
+
 case "${1:-}" in
   format)
     files '*.cpp' '*.h' | xargs clang-format-19 -i
     files '*.py' | xargs ruff check --quiet --select I --fix
     files '*.py' | xargs ruff format --quiet
-    [ ! -d "$web/node_modules" ] || npm --prefix "$web" run --silent format
+    [ -d "$web/node_modules" ] || exit 0
+    npm --prefix "$web" run --silent format
+    on_peers prettier --log-level=warn --print-width=100 --write
     ;;
   check)
     failed=
@@ -28,6 +33,8 @@ case "${1:-}" in
     files '*.py' ':!tests/' | xargs mypy || failed+=" mypy"
     files '*.sh' .ci/run | xargs shellcheck || failed+=" shellcheck"
     npm --prefix "$web" run --silent lint || failed+=" web"
+    on_peers eslint --config "../../$web/eslint.config.mjs" || failed+=" eslint"
+    on_peers prettier --log-level=warn --print-width=100 --check || failed+=" prettier"
     scripts/tidy.py --jobs "${JOBS:-2}" "${@:2}" || failed+=" clang-tidy"
     if [ -n "$failed" ]; then
       echo "Failed:$failed. 'make format' mends the layout." >&2

@@ -52,7 +52,8 @@ export function countRetargetedFrames(inputs, sourceKeys, resultKeys) {
     frames = after.length / 4;
     // three.js resamples, and ends a frame early.
     if (frames < before.length / 4 - 1) throw new Error(`${pair.target} has ${frames} keys`);
-    if (!after.every(Number.isFinite)) throw new Error(`${pair.target} has keys that are no number`);
+    if (!after.every(Number.isFinite))
+      throw new Error(`${pair.target} has keys that are no number`);
     if (!differ(after.slice(4), after)) throw new Error(`${pair.target} does not move`);
     isCopy &&= !differ(after, before);
   }
