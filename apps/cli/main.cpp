@@ -7,6 +7,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "heap.h"
 #include "retarget/settings_json.h"
 #include "terminal.h"
 #include "workflow/job_settings.h"
@@ -429,6 +430,7 @@ int parse_and_run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using understudy::cli::print_message;
+  understudy::cli::tune_heap();
   try {
     return understudy::cli::parse_and_run(argc, argv);
   } catch (const std::bad_alloc&) {

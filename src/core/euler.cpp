@@ -1,7 +1,9 @@
 #include "core/euler.h"
 
+#include <algorithm>
 #include <cmath>
 #include <glm/gtc/quaternion.hpp>
+#include <numbers>
 
 namespace understudy {
 namespace {
@@ -13,37 +15,76 @@ glm::dquat turn_about(int axis, double degrees) {
   return {std::cos(half), vector};
 }
 
+double parity_of(const EulerOrder& order) { return (order[0] + 1) % 3 == order[1] ? 1.0 : -1.0; }
+
 glm::dvec3 nearest_turns(const glm::dvec3& degrees, const glm::dvec3& previous) {
   return degrees + 360.0 * glm::round((previous - degrees) / 360.0);
+}
+
+constexpr int kSlopeSteps = 32;
+
+/// std::atan2 in degrees, to 1e-13 of a degree and several times as fast: the angle of the nearest
+/// slope in a table, and a short series for the rest.
+double degrees_of(double y, double x) {
+  static const auto kAngles = [] {
+    std::array<double, kSlopeSteps + 1> angles{};
+    for (int step = 0; step <= kSlopeSteps; ++step) angles[step] = std::atan2(step, kSlopeSteps);
+    return angles;
+  }();
+  const double slope = std::min(std::abs(x), std::abs(y)) / std::max(std::abs(x), std::abs(y));
+  if (!(slope <= 1.0)) return glm::degrees(std::atan2(y, x));
+  const int step = (static_cast<int>(slope * (2 * kSlopeSteps)) + 1) / 2;
+  const double known = static_cast<double>(step) / kSlopeSteps;
+  const double t = (slope - known) / (1.0 + (slope * known));
+  const double t2 = t * t;
+  double angle = kAngles[step] + (t * (1.0 - (t2 * ((1.0 / 3) - (t2 * (0.2 - (t2 * (1.0 / 7))))))));
+  if (std::abs(y) > std::abs(x)) angle = (std::numbers::pi / 2.0) - angle;
+  if (x < 0.0) angle = std::numbers::pi - angle;
+  return glm::degrees(std::copysign(angle, y));
 }
 
 }  // namespace
 
 glm::dquat from_euler(const glm::dvec3& degrees, const EulerOrder& order) {
-  return turn_about(order[2], degrees[order[2]]) * turn_about(order[1], degrees[order[1]]) *
-         turn_about(order[0], degrees[order[0]]);
+  const auto [first, middle, last] = order;
+  const double parity = parity_of(order);
+  const glm::dvec3 half = glm::radians(degrees) / 2.0;
+  const glm::dvec3 c = glm::cos(half);
+  const glm::dvec3 s = glm::sin(half);
+  // The product of the three turns, without its terms that are zero.
+  const double cc = c[last] * c[middle];
+  const double cs = c[last] * s[middle];
+  const double sc = s[last] * c[middle];
+  const double ss = s[last] * s[middle] * parity;
+  glm::dvec3 vector;
+  vector[first] = (cc * s[first]) - (ss * c[first]);
+  vector[middle] = (cs * c[first]) + (parity * sc * s[first]);
+  vector[last] = (sc * c[first]) - (parity * cs * s[first]);
+  return {(cc * c[first]) + (ss * s[first]), vector};
 }
 
 glm::dvec3 to_euler(const glm::dquat& rotation, const EulerOrder& order,
                     const glm::dvec3& previous) {
   const auto [first, middle, last] = order;
-  const double parity = (first + 1) % 3 == middle ? 1.0 : -1.0;
+  const double parity = parity_of(order);
   const glm::dmat3 m = glm::mat3_cast(glm::normalize(rotation));  // m[column][row]
-  const double cos_middle = std::hypot(m[first][first], m[first][middle]);
+  const double cos_middle = glm::length(glm::dvec2(m[first][first], m[first][middle]));
 
   glm::dvec3 angles;
-  angles[middle] = glm::degrees(std::atan2(-parity * m[first][last], cos_middle));
+  angles[middle] = degrees_of(-parity * m[first][last], cos_middle);
   // In gimbal lock the outer turns share one axis, and float noise would pick their split.
   constexpr double kLocked = 1e-5;
   if (cos_middle < kLocked) {
     angles[first] = previous[first];
     const glm::dquat rest = rotation * glm::conjugate(turn_about(middle, angles[middle]) *
                                                       turn_about(first, angles[first]));
-    angles[last] = glm::degrees(2.0 * std::atan2(glm::dvec3(rest.x, rest.y, rest.z)[last], rest.w));
+    angles[last] = 2.0 * degrees_of(glm::dvec3(rest.x, rest.y, rest.z)[last], rest.w);
     return nearest_turns(angles, previous);
   }
-  angles[first] = glm::degrees(std::atan2(parity * m[middle][last], m[last][last]));
-  angles[last] = glm::degrees(std::atan2(parity * m[first][middle], m[first][first]));
+  angles[first] = degrees_of(parity * m[middle][last], m[last][last]);
+  angles[last] = degrees_of(parity * m[first][middle], m[first][first]);
+  // Any other angles for this rotation are over twice as far from these.
+  if (const glm::dvec3 step = angles - previous; glm::dot(step, step) < 90.0 * 90.0) return angles;
 
   glm::dvec3 twin = angles + 180.0;
   twin[middle] = 180.0 - angles[middle];

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "core/fail.h"
+#include "core/file_draft.h"
 #include "core/limits.h"
 #include "core/text.h"
 
@@ -14,14 +15,6 @@ namespace fs = std::filesystem;
 namespace {
 
 std::error_code last_system_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
-
-std::error_code write_bytes(const fs::path& path, std::string_view bytes) {
-  errno = 0;
-  std::ofstream stream(path, std::ios::binary);
-  stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  stream.close();
-  return stream ? std::error_code() : last_system_error();
-}
 
 }  // namespace
 
@@ -47,23 +40,60 @@ std::string read_file(const fs::path& path) {
        error.message());
 }
 
-void write_file(const fs::path& path, std::string_view bytes) {
-  std::error_code error;
+FileDraft::~FileDraft() {
+  stream_.close();
   std::error_code ignored;
-  // Renaming onto a device or a pipe would destroy it.
-  if (fs::exists(path, ignored) && !fs::is_regular_file(path, ignored)) {
-    fail(ErrorKind::Io, "{}: cannot be written, as it is not a plain file; choose another name",
-         path_to_utf8(path));
+  if (!draft_.empty()) fs::remove(draft_, ignored);
+}
+
+/// Renaming onto a device or a pipe would destroy it.
+bool FileDraft::is_blocked() const {
+  std::error_code ignored;
+  return fs::exists(path_, ignored) && !fs::is_regular_file(path_, ignored);
+}
+
+void FileDraft::open() {
+  if (is_blocked()) {
+    error_ = std::make_error_code(std::errc::file_exists);
+    return;
   }
-  if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
-  const fs::path draft =
-      path.parent_path() / fmt::format(".understudy-{:08x}.part", std::random_device()());
-  if (!error) error = write_bytes(draft, bytes);
-  if (!error) fs::rename(draft, path, error);
-  if (!error) return;
-  fs::remove(draft, ignored);
-  fail(ErrorKind::Io, "{}: cannot be written ({}); choose another place", path_to_utf8(path),
-       error.message());
+  if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error_);
+  if (error_) return;
+  draft_ = path_.parent_path() / fmt::format(".understudy-{:08x}.part", std::random_device()());
+  errno = 0;
+  stream_.open(draft_, std::ios::binary);
+  if (!stream_) error_ = last_system_error();
+}
+
+void FileDraft::append(std::string_view bytes) {
+  if (!error_ && draft_.empty()) open();
+  if (error_) return;
+  errno = 0;
+  stream_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+  if (!stream_) error_ = last_system_error();
+}
+
+void FileDraft::commit() {
+  if (is_blocked()) {
+    fail(ErrorKind::Io, "{}: cannot be written, as it is not a plain file; choose another name",
+         path_to_utf8(path_));
+  }
+  append({});
+  errno = 0;
+  stream_.close();
+  if (!error_ && !stream_) error_ = last_system_error();
+  if (!error_) fs::rename(draft_, path_, error_);
+  if (error_) {
+    fail(ErrorKind::Io, "{}: cannot be written ({}); choose another place", path_to_utf8(path_),
+         error_.message());
+  }
+  draft_.clear();
+}
+
+void write_file(const fs::path& path, std::string_view bytes) {
+  FileDraft file(path);
+  file.append(bytes);
+  file.commit();
 }
 
 std::optional<fs::path> find_side_file(const fs::path& owner, std::string_view named) {

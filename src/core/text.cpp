@@ -69,7 +69,7 @@ std::string to_utf8(std::string_view bytes) {
 }
 
 std::string without_byte_order_mark(std::string bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
+  if (bytes.starts_with("\xEF\xBB\xBF")) return std::move(bytes.erase(0, 3));
   const bool big_endian = bytes.starts_with("\xFE\xFF");
   if (big_endian || bytes.starts_with("\xFF\xFE")) {
     return from_utf16(std::string_view(bytes).substr(2), big_endian);

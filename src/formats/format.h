@@ -5,6 +5,7 @@
 #include <optional>
 #include <span>
 
+#include "core/file_draft.h"
 #include "understudy/asset.h"
 
 namespace understudy {

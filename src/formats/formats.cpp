@@ -23,13 +23,13 @@ Asset parse(std::string bytes, const fs::path& path, const ReadOptions& options)
   fail(ErrorKind::Unsupported, "this is not an FBX, glTF, VRM or BVH file; export it as one");
 }
 
-std::string serialise(const WriteRequest& request, WriteReport& report) {
+void serialise(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   const std::string extension = lower_case(path_to_utf8(request.path.extension()));
-  if (extension == ".fbx") return fbx::write(request, report);
+  if (extension == ".fbx") return fbx::write(request, report, sink);
   if (extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".vrma") {
-    return gltf::write(request, report);
+    return gltf::write(request, report, sink);
   }
-  if (extension == ".bvh") return bvh::write(request, report);
+  if (extension == ".bvh") return sink(bvh::write(request, report));
   fail(ErrorKind::Usage, "'{}' files cannot be written; use .fbx, .glb, .gltf, .vrm, .vrma or .bvh",
        extension);
 }
@@ -56,10 +56,13 @@ WriteReport write_asset(const fs::path& path, const Asset& character, std::span<
        (options.keep_clips && std::ranges::any_of(character.clips, has_curves)))) {
     report.warnings.emplace_back("not carried over: blend-shape curves, which need their meshes");
   }
-  write_file(path, naming_file(path_to_utf8(path), [&] {
-               for (const Clip& clip : clips) check_clip(clip, character.skeleton);
-               return serialise({character, clips, options, path}, report);
-             }));
+  FileDraft file(path);
+  naming_file(path_to_utf8(path), [&] {
+    for (const Clip& clip : clips) check_clip(clip, character.skeleton);
+    serialise({character, clips, options, path}, report,
+              [&file](std::string_view bytes) { file.append(bytes); });
+  });
+  file.commit();
   return report;
 }
 

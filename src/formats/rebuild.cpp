@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
-#include "core/clip_check.h"
 #include "core/fail.h"
 #include "core/math.h"
 #include "core/mesh_check.h"
@@ -32,6 +31,7 @@ void take_out_scale(Rebuilt& rebuilt) {
   constexpr float kRounding = 1e-5F;
   constexpr float kWidest = 1e6F;
   std::vector<float> totals;
+  std::vector<Rescale> rescales;
   for (Node& node : rebuilt.skeleton.nodes) {
     const float above = node.parent == kNoNode ? 1.0F : totals[node.parent];
     const glm::vec3 scale = node.rest.scale;
@@ -40,12 +40,10 @@ void take_out_scale(Rebuilt& rebuilt) {
     const glm::vec3 own = removable ? scale : glm::vec3(1.0F);
     node.rest.translation *= above;
     node.rest.scale /= own;
-    for (Clip& clip : rebuilt.clips) {
-      for (glm::vec3& value : clip.tracks[totals.size()].translations) value *= above;
-      for (glm::vec3& value : clip.tracks[totals.size()].scales) value /= own;
-    }
+    rescales.push_back({above, own});
     totals.push_back(above * own.x);
   }
+  rebuilt.clips.set_rescales(std::move(rescales));
   for (Skin& skin : rebuilt.skins) {
     for (std::size_t at = 0; at < skin.joints.size(); ++at) {
       skin.bind[at] = glm::scale(skin.bind[at], glm::dvec3(1.0 / totals[skin.joints[at]]));
@@ -174,25 +172,6 @@ void tidy_looks(Mesh& mesh) {
 
 }  // namespace
 
-std::vector<Clip> clips_to_write(const WriteRequest& request, WriteReport& report) {
-  const Asset& character = request.character;
-  std::vector<Clip> clips;
-  if (!request.options.keep_clips) {
-    report.clips_left_out =
-        static_cast<int>(std::ranges::count(character.takes, true, &Take::has_keys));
-  } else if (character.clips.empty() && character.document) {
-    clips = character.document->read({.meshes = false}).clips;
-  } else {
-    clips = character.clips;
-  }
-  for (const Clip& clip : clips) check_clip(clip, character.skeleton);
-  clips.insert(clips.end(), request.clips.begin(), request.clips.end());
-  for (Clip& clip : clips) {
-    if (!request.options.meshes) clip.curves.clear();
-  }
-  return clips;
-}
-
 Rebuilt rebuild(const WriteRequest& request, WriteReport& report) {
   const Asset& character = request.character;
   const Asset& full = character.document ? character.document->with_appearance() : character;
@@ -207,7 +186,7 @@ Rebuilt rebuild(const WriteRequest& request, WriteReport& report) {
   Rebuilt rebuilt{.skeleton = character.skeleton,
                   .skins = full.skins,
                   .meshes = full.meshes,
-                  .clips = clips_to_write(request, report)};
+                  .clips = ClipsToWrite(request, report)};
   std::erase_if(rebuilt.meshes, [](const Mesh& mesh) { return mesh.triangles.empty(); });
   name_distinctly(rebuilt, report);
   take_out_scale(rebuilt);

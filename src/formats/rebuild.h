@@ -1,6 +1,6 @@
 // Prepares a character for a new document, where its own is of another format or it has none.
 #pragma once
-#include "formats/format.h"
+#include "formats/clips_to_write.h"
 
 namespace understudy {
 
@@ -14,13 +14,10 @@ struct Rebuilt {
   std::vector<Skin> skins;
   /// Each has triangles, surfaces that have some, and weights that are distinct and heaviest first.
   std::vector<Mesh> meshes;
-  std::vector<Clip> clips;  ///< The request's, after the character's own if those are kept.
+  ClipsToWrite clips;
 };
 
 /// Lists in `report` what is not carried. Throws Error if an asset made in memory is not sound.
 Rebuilt rebuild(const WriteRequest& request, WriteReport& report);
-
-/// The request's clips, after the character's own if those are kept. `report` counts them if not.
-std::vector<Clip> clips_to_write(const WriteRequest& request, WriteReport& report);
 
 }  // namespace understudy

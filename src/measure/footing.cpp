@@ -67,6 +67,7 @@ Footing trace_feet(const Performance& body) {
 
 float usual_lowest(const Path& path) {
   std::vector<float> heights;
+  heights.reserve(path.size());
   for (const glm::vec3& point : path) heights.push_back(point.y);
   return percentile(heights, 0.05F);
 }

@@ -1,6 +1,7 @@
 #include "measure/performance.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "core/clip_check.h"
 #include "core/math.h"
@@ -26,12 +27,34 @@ float floor_level(const RigData& rig, bool has_skin) {
   return plausible ? 0.0F : lowest - (0.03F * rig.size);
 }
 
+/// `nodes`, those that hip_centre reads, and the ancestors of all these, in the skeleton's order.
+std::vector<int> nodes_to_pose(const RigData& rig, const std::vector<int>& nodes) {
+  std::vector<bool> needed(rig.skeleton.nodes.size());
+  const auto need = [&](int node) {
+    for (; node != kNoNode && !needed[node]; node = rig.skeleton.nodes[node].parent) {
+      needed[node] = true;
+    }
+  };
+  std::ranges::for_each(nodes, need);
+  need(rig.mapping.node(Slot::Hips));
+  for (const Chain& chain : rig.mapping.chains) {
+    if (chain.role == ChainRole::Leg) need(chain.joints.front());
+  }
+  std::vector<int> ordered;
+  for (int node = 0; node < rig.skeleton.size(); ++node) {
+    if (needed[node]) ordered.push_back(node);
+  }
+  return ordered;
+}
+
 }  // namespace
 
-Performance::Performance(const Asset& asset, const Rig& rig, const Clip& clip)
+Performance::Performance(const Asset& asset, const Rig& rig, const Clip& clip,
+                         std::span<const Transform> travel)
     : asset_(&asset),
       rig_(&rig.data()),
       clip_(&clip),
+      travel_(travel),
       timing_{0.0, clip.rate, clip.frame_count},
       floor_(floor_level(*rig_, !asset.skins.empty())),
       standing_(at_human_size(rig_->reference, kNoTurn)) {
@@ -62,20 +85,40 @@ int Performance::step() const {
 
 float Performance::step_seconds() const { return static_cast<float>(rate().seconds_at(step())); }
 
-Pose Performance::pose(int frame) const { return at_human_size(stage_pose(frame), heading_); }
+Pose Performance::pose(int frame) const {
+  std::vector<int> nodes(standing_.size());
+  std::iota(nodes.begin(), nodes.end(), 0);
+  Pose world(nodes.size());
+  pose_at(nodes, frame, world);
+  return at_human_size(std::move(world), heading_);
+}
 
-Pose Performance::stage_pose(int frame) const {
+void Performance::pose_on_key(std::span<const int> nodes, int clip_frame, Pose& world) const {
+  Transform stage{.rotation = rig_->to_stage};
+  if (!travel_.empty()) stage = compose(stage, travel_[clip_frame]);
+  for (const int index : nodes) {
+    const Node& node = rig_->skeleton.nodes[index];
+    const Track& track = clip_->tracks[index];
+    Transform local = node.rest;
+    if (!track.translations.empty()) local.translation = track.translations[clip_frame];
+    if (!track.rotations.empty()) local.rotation = track.rotations[clip_frame];
+    if (!track.scales.empty()) local.scale = track.scales[clip_frame];
+    world[index] = compose(node.parent == kNoNode ? stage : world[node.parent], local);
+  }
+}
+
+void Performance::pose_at(std::span<const int> nodes, int frame, Pose& world) const {
   const double exact = exact_frame(frame);
   const int before = static_cast<int>(exact + 1e-3);
-  Pose world = rig_->stage_pose(*clip_, before);
-  if (const auto share = static_cast<float>(exact - before); share > 1e-3F) {
-    const Pose after = rig_->stage_pose(*clip_, before + 1);
-    for (std::size_t node = 0; node < world.size(); ++node) {
-      world[node].translation = glm::mix(world[node].translation, after[node].translation, share);
-      world[node].rotation = glm::slerp(world[node].rotation, after[node].rotation, share);
-    }
+  pose_on_key(nodes, before, world);
+  const auto share = static_cast<float>(exact - before);
+  if (share <= 1e-3F) return;
+  Pose after(world.size());
+  pose_on_key(nodes, before + 1, after);
+  for (const int node : nodes) {
+    world[node].translation = glm::mix(world[node].translation, after[node].translation, share);
+    world[node].rotation = glm::slerp(world[node].rotation, after[node].rotation, share);
   }
-  return world;
 }
 
 Pose Performance::at_human_size(Pose world, const glm::quat& turn) const {
@@ -89,23 +132,29 @@ Pose Performance::at_human_size(Pose world, const glm::quat& turn) const {
 }
 
 void Performance::trace() {
-  places_.clear();
-  hips_.clear();
-  places_.reserve(standing_.size() * frame_count());
-  for (const Limbs limb : {Limbs::Arms, Limbs::Legs}) {
-    for (const Side side : kSides) {
+  std::vector<int> kept;
+  for (const Side side : kSides) {
+    if (const int toe = toe_of(mapping(), side); toe != kNoNode) kept.push_back(toe);
+    for (const Limbs limb : {Limbs::Arms, Limbs::Legs}) {
       const std::vector<int> joints = limb_joints(mapping(), limb, side);
-      if (!joints.empty()) turns_[joints.back()].clear();
+      kept.insert(kept.end(), joints.begin(), joints.end());
+      if (!joints.empty()) turns_[joints.back()].resize(frame_count());
     }
   }
+  paths_.resize(standing_.size());
+  for (const int node : kept) paths_[node].resize(frame_count());
+  hips_.resize(frame_count());
+
+  const std::vector<int> nodes = nodes_to_pose(*rig_, kept);
   const glm::mat3 to_human = glm::mat3_cast(heading_) * (kHumanLeg / rig_->size);
   const glm::vec3 origin = floor_ * kUp;
+  Pose world(standing_.size());
   for (int frame = 0; frame < frame_count(); ++frame) {
-    const Pose world = stage_pose(frame);
-    for (const Transform& node : world) places_.push_back(to_human * (node.translation - origin));
-    hips_.push_back(to_human * (hip_centre(mapping(), world) - origin));
+    pose_at(nodes, frame, world);
+    for (const int node : kept) paths_[node][frame] = to_human * (world[node].translation - origin);
+    hips_[frame] = to_human * (hip_centre(mapping(), world) - origin);
     for (auto& [node, turns] : turns_) {
-      turns.push_back(heading_ * world[node].rotation * glm::conjugate(standing_[node].rotation));
+      turns[frame] = heading_ * world[node].rotation * glm::conjugate(standing_[node].rotation);
     }
   }
 }

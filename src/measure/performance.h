@@ -1,5 +1,6 @@
 #pragma once
 #include <map>
+#include <span>
 #include <vector>
 
 #include "rig/rig_data.h"
@@ -16,10 +17,12 @@ struct Timing {
 };
 
 /// A clip on its body: upright, scaled to legs of kHumanLeg, with the floor at y = 0.
-/// The asset, rig and clip must outlive it.
+/// What it is made from must outlive it.
 class Performance {
  public:
-  Performance(const Asset& asset, const Rig& rig, const Clip& clip);
+  /// `travel`, if given, moves the whole character on each frame; see Retargeted::removed_travel.
+  Performance(const Asset& asset, const Rig& rig, const Clip& clip,
+              std::span<const Transform> travel = {});
 
   /// The same clip at other times, and turned by `heading` radians about the vertical.
   [[nodiscard]] Performance retimed(const Timing& timing, float heading = 0.0F) const;
@@ -40,10 +43,8 @@ class Performance {
   /// World poses: the body standing, and at a frame.
   [[nodiscard]] const Pose& standing() const { return standing_; }
   [[nodiscard]] Pose pose(int frame) const;
-  /// Quicker than pose().
-  [[nodiscard]] const glm::vec3& place(int node, int frame) const {
-    return places_[(static_cast<std::size_t>(frame) * standing_.size()) + node];
-  }
+  /// Only for the joints of limb_joints and for the toes, whose paths are kept.
+  [[nodiscard]] const glm::vec3& place(int node, int frame) const { return paths_[node].at(frame); }
   /// How far a wrist, an ankle or an animal's foot has turned from standing.
   [[nodiscard]] const glm::quat& turn(int limb_end, int frame) const {
     return turns_.at(limb_end)[frame];
@@ -54,17 +55,20 @@ class Performance {
  private:
   [[nodiscard]] double exact_frame(int frame) const;
   [[nodiscard]] Pose at_human_size(Pose world, const glm::quat& turn) const;
-  [[nodiscard]] Pose stage_pose(int frame) const;
+  /// These two set `nodes` of `world` in stage space. Parents must be listed before children.
+  void pose_on_key(std::span<const int> nodes, int clip_frame, Pose& world) const;
+  void pose_at(std::span<const int> nodes, int frame, Pose& world) const;
   void trace();
 
   const Asset* asset_;
   const RigData* rig_;
   const Clip* clip_;
+  std::span<const Transform> travel_;
   Timing timing_;
   glm::quat heading_{1.0F, 0.0F, 0.0F, 0.0F};
   float floor_ = 0.0F;  ///< Its height in stage space.
   Pose standing_;
-  std::vector<glm::vec3> places_;
+  std::vector<std::vector<glm::vec3>> paths_;  ///< By node; empty for most.
   std::vector<glm::vec3> hips_;
   std::map<int, std::vector<glm::quat>> turns_;
 };

@@ -21,21 +21,21 @@ std::vector<int> some_of(const std::vector<int>& all, int most) {
 }
 
 /// Between the wrist and the knuckles.
-glm::vec3 palm_of(const Performance& body, const Limb& arm, int frame) {
+glm::vec3 palm_of(const Performance& body, const Limb& arm, const Pose& world) {
   glm::vec3 sum(0.0F);
   float count = 0.0F;
   for (int finger = 1; finger < kFingerCount; ++finger) {
     const int knuckle = body.mapping().node(finger_slot(arm.side, finger, 0));
     if (knuckle == kNoNode) continue;
-    sum += body.place(knuckle, frame);
+    sum += world[knuckle].translation;
     ++count;
   }
-  const glm::vec3& wrist = body.place(arm.end, frame);
+  const glm::vec3& wrist = world[arm.end].translation;
   if (count > 0.0F) return glm::mix(wrist, sum / count, 0.65F);
   const Transform& aligned = body.rig().aligned[arm.end];
   const glm::vec3 outward =
       glm::conjugate(aligned.rotation) * (arm.side == Side::Left ? kLeft : -kLeft);
-  return wrist + body.pose(frame)[arm.end].rotation * (0.06F * outward);
+  return wrist + world[arm.end].rotation * (0.06F * outward);
 }
 
 }  // namespace
@@ -162,7 +162,8 @@ std::vector<int> palm_touches(const Performance& body) {
   if (!left || !right || body.mapping().plan != BodyPlan::Biped) return {};
   std::vector<float> gaps(body.frame_count());
   for (int frame = 0; frame < body.frame_count(); ++frame) {
-    gaps[frame] = glm::distance(palm_of(body, *left, frame), palm_of(body, *right, frame));
+    const Pose world = body.pose(frame);
+    gaps[frame] = glm::distance(palm_of(body, *left, world), palm_of(body, *right, world));
   }
   // Hands differ in thickness, so each approach touches only about where it is closest.
   std::vector<int> frames;

@@ -92,7 +92,7 @@ std::vector<Camera> close_views(const Performance& body, const Layout& layout,
   // Short legs make a body large at human size, and its hands with it.
   std::vector<Camera> cameras = whole_views(body, layout, models);
   for (std::size_t i = 0; i < cameras.size(); ++i) {
-    cameras[i].centre = body.place(node, layout.frames[i]);
+    cameras[i].centre = body.pose(layout.frames[i])[node].translation;
     cameras[i].pixels_per_metre *= 3.5F;
   }
   return cameras;

@@ -41,15 +41,15 @@ struct PosedMesh {
 };
 
 /// The part with the most weight on a vertex, counting its twist and corrective joints too.
-int vertex_owner(std::span<const Influence> influences, const Skin& skin,
-                 const std::vector<int>& owners) {
+int vertex_owner(std::span<const Influence> influences, const std::vector<int>& joint_owners) {
   int best = kNoNode;
   float most = 0.0F;
   for (const Influence& candidate : influences) {
-    const int owner = owners[skin.joints[candidate.joint]];
+    const int owner = joint_owners[candidate.joint];
+    if (candidate.weight > 0.5F) return owner;
     float sum = 0.0F;
     for (const Influence& other : influences) {
-      if (owners[skin.joints[other.joint]] == owner) sum += other.weight;
+      sum += other.weight * static_cast<float>(joint_owners[other.joint] == owner);
     }
     if (sum > 0.5F) return owner;
     if (sum > most) std::tie(best, most) = std::pair{owner, sum};
@@ -65,10 +65,14 @@ std::vector<PosedMesh> pose_meshes(const RigData& rig, const Asset& asset,
   for (const Mesh& mesh : asset.meshes) {
     const Skin& skin = asset.skins[mesh.skin];
     PosedMesh posed{&mesh, skin.rigid, skin_vertices(mesh, skin, rig.reference)};
+    posed.owners.resize(posed.places.size());
+    std::vector<int> joint_owners;
+    joint_owners.reserve(skin.joints.size());
+    for (const int node : skin.joints) joint_owners.push_back(owners[node]);
     for (std::size_t vertex = 0; vertex < posed.places.size(); ++vertex) {
       const std::span influences(mesh.influences.data() + mesh.influence_starts[vertex],
                                  mesh.influences.data() + mesh.influence_starts[vertex + 1]);
-      posed.owners.push_back(vertex_owner(influences, skin, owners));
+      posed.owners[vertex] = vertex_owner(influences, joint_owners);
       for (const auto& [joint, weight] : influences) {
         sums[skin.joints[joint]] += weight * glm::vec4(posed.places[vertex], 1.0F);
       }
@@ -107,23 +111,25 @@ std::vector<SurfacePoint> spread_points(const std::vector<PosedMesh>& meshes, co
   const auto each_triangle = [&](const auto& visit) {
     for (const PosedMesh& posed : meshes) {
       for (const glm::uvec3& corners : posed.mesh->triangles) {
-        if (posed.owners[corners.x] == kNoNode) continue;
-        const glm::vec3& a = posed.places[corners.x];
-        const glm::vec3 cross =
-            glm::cross(posed.places[corners.y] - a, posed.places[corners.z] - a);
-        visit(posed, corners, glm::length(cross) * density[posed.owners[corners.x]]);
+        if (posed.owners[corners.x] != kNoNode) visit(posed, corners);
       }
     }
   };
   double total = 0.0;
-  each_triangle([&](const PosedMesh&, const glm::uvec3&, float area) { total += area; });
+  std::vector<float> areas;
+  each_triangle([&](const PosedMesh& posed, const glm::uvec3& corners) {
+    const glm::vec3& a = posed.places[corners.x];
+    const glm::vec3 cross = glm::cross(posed.places[corners.y] - a, posed.places[corners.z] - a);
+    total += areas.emplace_back(glm::length(cross) * density[posed.owners[corners.x]]);
+  });
 
   std::vector<SurfacePoint> points;
   if (!(total > 0.0) || !std::isfinite(total)) return points;
   double owed = 0.0;
   glm::vec2 cursor(0.5F);
-  each_triangle([&](const PosedMesh& posed, const glm::uvec3& corners, float area) {
-    for (owed += area / total * kSurfacePoints; owed >= 1.0; owed -= 1.0) {
+  auto area = areas.begin();
+  each_triangle([&](const PosedMesh& posed, const glm::uvec3& corners) {
+    for (owed += *area++ / total * kSurfacePoints; owed >= 1.0; owed -= 1.0) {
       // Steps of the plastic number cover a square evenly, with no random numbers.
       cursor = glm::fract(cursor + glm::vec2(0.7548777F, 0.5698403F));
       const glm::vec2 uv = cursor.x + cursor.y > 1.0F ? 1.0F - cursor : cursor;

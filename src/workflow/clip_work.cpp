@@ -1,10 +1,11 @@
 #include "workflow/clip_work.h"
 
+#include <utility>
+
 #include "core/fail.h"
 #include "core/files.h"
 #include "preview/sheet.h"
 #include "retarget/contacts_file.h"
-#include "retarget/root_motion.h"
 #include "rig/joint_names.h"
 #include "workflow/digest.h"
 #include "workflow/stamps.h"
@@ -71,9 +72,8 @@ ClipOutcome ClipWork::make_clip() const {
   }
   {
     const Clip& original = result.edited_source ? *result.edited_source : pick.clip;
-    const Clip travelling = with_travel(character.asset.skeleton, result);
     const measure::Comparison comparison =
-        measure::line_up({character.asset, character.rig, travelling},
+        measure::line_up({character.asset, character.rig, result.clip, result.removed_travel},
                          measure::Performance(source.asset, source.rig, original));
     summary.assessment = assess(comparison, measure::Depth::Joints);
     if (!summary.picture.empty()) {
@@ -96,8 +96,9 @@ ClipOutcome ClipWork::make_file(const InputGuard& inputs) const {
 
   ClipOutcome outcome = make_clip();
   outcome.summary.output = earlier.output;
-  outcome.delivery = destination.write_clips(file, {&*outcome.clip, 1});
-  outcome.clip.reset();
+  std::vector<Clip> clips;
+  clips.push_back(*std::exchange(outcome.clip, std::nullopt));
+  outcome.delivery = destination.write_clips(file, std::move(clips));
   if (outcome.delivery->faults.empty()) write_stamp(outcome.summary, key);
   return outcome;
 }

@@ -127,9 +127,9 @@ fs::path Destination::file_of_character() const {
   return folder_ / path_from_utf8(character_file_name(job_.engine, name_) + extension_);
 }
 
-Delivery Destination::write_clips(const fs::path& path, std::span<const Clip> clips) const {
-  if (file_of_character().empty()) return deliver(path, clips, job_.write);
-  Delivery delivery = deliver(path, clips, {.meshes = false});
+Delivery Destination::write_clips(const fs::path& path, std::vector<Clip> clips) const {
+  if (file_of_character().empty()) return deliver(path, std::move(clips), job_.write);
+  Delivery delivery = deliver(path, std::move(clips), {.meshes = false});
   // The character's own clips go with the character.
   if (job_.write.keep_clips) delivery.report.clips_left_out = 0;
   return delivery;
@@ -139,11 +139,11 @@ Delivery Destination::write_character_alone() const {
   return deliver(file_of_character(), {}, job_.write);
 }
 
-Delivery Destination::deliver(const fs::path& path, std::span<const Clip> clips,
+Delivery Destination::deliver(const fs::path& path, std::vector<Clip> clips,
                               const WriteOptions& options) const {
   Delivery delivery{write_character(path, character_, clips, options)};
   if (job_.engine == Engine::None) return delivery;
-  for (const std::string& fault : read_back(path, character_.rig, clips)) {
+  for (const std::string& fault : read_back(path, character_.rig, std::move(clips))) {
     delivery.faults.push_back(fmt::format(
         "{}: was written, but does not read back as it should: {}", path_to_utf8(path), fault));
   }

@@ -36,11 +36,11 @@ class Destination {
 
   /// For an engine, these read the file back too. They throw Error.
   [[nodiscard]] Delivery write_clips(const std::filesystem::path& path,
-                                     std::span<const Clip> clips) const;
+                                     std::vector<Clip> clips) const;
   [[nodiscard]] Delivery write_character_alone() const;
 
  private:
-  [[nodiscard]] Delivery deliver(const std::filesystem::path& path, std::span<const Clip> clips,
+  [[nodiscard]] Delivery deliver(const std::filesystem::path& path, std::vector<Clip> clips,
                                  const WriteOptions& options) const;
   [[nodiscard]] std::string digest_of_all() const;
 

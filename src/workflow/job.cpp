@@ -224,7 +224,7 @@ class Run {
     std::vector<Clip> clips = ledger_.take_clips();
     key_alike(clips, destination.character().asset.skeleton);
     keep_names_apart(job_.engine, clips);
-    ledger_.add_delivery(0, destination.write_clips(job_.output, clips));
+    ledger_.add_delivery(0, destination.write_clips(job_.output, std::move(clips)));
   }
 
   void write_characters() {

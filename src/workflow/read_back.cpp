@@ -15,15 +15,40 @@ namespace {
 constexpr float kPlaceSlack = 0.001F;  ///< Of the legs' length; a little more far from the origin.
 constexpr int kFramesCompared = 9;
 
+/// As much of a clip as is compared.
+struct Excerpt {
+  Clip head;  ///< Without tracks.
+  bool has_every_key = true;
+  std::map<int, Pose> poses;  ///< By frame.
+
+  Excerpt(const Clip& clip, const Skeleton& skeleton)
+      : head{clip.name, clip.rate, clip.frame_count},
+        has_every_key(std::ranges::all_of(clip.tracks,
+                                          [](const Track& track) { return track.keys.empty(); })) {
+    for (const int frame : measure::spread_over(clip.frame_count, kFramesCompared)) {
+      poses[frame] = clip.pose_at(skeleton, frame);
+    }
+  }
+};
+
 class ReadBack {
  public:
   ReadBack(const Asset& file, const RigData& rig) : file_(file), rig_(rig) {
     // A writer may rename namesakes and the nameless, so those are not compared.
     std::map<std::string, int> uses{{"", 1}};
     for (const Node& node : rig.skeleton.nodes) ++uses[node.name];
+    // As Skeleton::find picks among namesakes, without a search for each.
+    std::map<std::string_view, int> theirs;
+    for (const bool joints : {true, false}) {
+      for (int node = 0; node < file.skeleton.size(); ++node) {
+        const Node& stated = file.skeleton.nodes[node];
+        if (stated.is_joint == joints) theirs.emplace(stated.name, node);
+      }
+    }
     for (int node = 0; node < rig.skeleton.size(); ++node) {
       const Node& ours = rig.skeleton.nodes[node];
-      if (ours.is_joint && uses[ours.name] == 1) twins_[node] = file.skeleton.find(ours.name);
+      if (!ours.is_joint || uses[ours.name] != 1) continue;
+      twins_[node] = theirs.try_emplace(ours.name, kNoNode).first->second;
     }
   }
 
@@ -45,8 +70,9 @@ class ReadBack {
   }
 
   /// Clips that the character keeps come first, and a new namesake of theirs gets a number.
-  [[nodiscard]] std::optional<std::string> clip_fault(const Clip& clip,
+  [[nodiscard]] std::optional<std::string> clip_fault(const Excerpt& meant,
                                                       std::size_t from_end) const {
+    const Clip& clip = meant.head;
     if (from_end > file_.clips.size()) return "is missing";
     const Clip* found = &file_.clips[file_.clips.size() - from_end];
     if (!found->name.starts_with(clip.name)) return "is missing";
@@ -54,19 +80,16 @@ class ReadBack {
       return fmt::format("lasts {:.4f} s, not {:.4f}", found->seconds(), clip.seconds());
     }
     // glTF states no rate, and keys that were thinned out may not show it.
-    const bool shows_rate =
-        file_.file.format == Format::Fbx ||
-        std::ranges::all_of(clip.tracks, [](const Track& track) { return track.keys.empty(); });
+    const bool shows_rate = file_.file.format == Format::Fbx || meant.has_every_key;
     if (shows_rate && found->frame_count != clip.frame_count) {
       return fmt::format("has {:.5g} fps, not {:.5g}", found->rate.per_second(),
                          clip.rate.per_second());
     }
-    for (const int frame : measure::spread_over(clip.frame_count, kFramesCompared)) {
+    for (const auto& [frame, pose] : meant.poses) {
       const double exact = clip.rate.seconds_at(frame) * found->rate.per_second();
       const int theirs = static_cast<int>(std::lround(exact));
       if (std::abs(exact - theirs) > 0.001 || theirs >= found->frame_count) continue;
-      const auto miss =
-          first_miss(clip.pose_at(rig_.skeleton, frame), found->pose_at(file_.skeleton, theirs));
+      const auto miss = first_miss(pose, found->pose_at(file_.skeleton, theirs));
       if (miss) return fmt::format("moves otherwise: on frame {}, {}", frame, *miss);
     }
     return std::nullopt;
@@ -95,7 +118,11 @@ class ReadBack {
 }  // namespace
 
 std::vector<std::string> read_back(const std::filesystem::path& path, const Rig& character,
-                                   std::span<const Clip> clips) {
+                                   std::vector<Clip> clips) {
+  std::vector<Excerpt> excerpts;
+  excerpts.reserve(clips.size());
+  for (const Clip& clip : clips) excerpts.emplace_back(clip, character.skeleton());
+  clips.clear();
   Asset file;
   try {
     file = read_asset(path, {.meshes = false});
@@ -106,10 +133,10 @@ std::vector<std::string> read_back(const std::filesystem::path& path, const Rig&
   if (const auto fault = check.hierarchy_fault()) return {*fault};
   if (const auto fault = check.scale_fault()) return {*fault};
   std::vector<std::string> faults;
-  std::size_t from_end = clips.size();
-  for (const Clip& clip : clips) {
-    if (const auto fault = check.clip_fault(clip, from_end--)) {
-      faults.push_back(fmt::format("clip '{}' {}", clip.name, *fault));
+  std::size_t from_end = excerpts.size();
+  for (const Excerpt& meant : excerpts) {
+    if (const auto fault = check.clip_fault(meant, from_end--)) {
+      faults.push_back(fmt::format("clip '{}' {}", meant.head.name, *fault));
     }
   }
   return faults;

@@ -1,6 +1,7 @@
 #include "core/files.h"
 
 #include "core/byte_reader.h"
+#include "core/file_draft.h"
 #include "support/support.h"
 
 namespace understudy {
@@ -14,6 +15,19 @@ TEST(Files, WritingReplacesTheFileAndLeavesNoDraft) {
   write_file(folder / "é/a.txt", "new");
   EXPECT_EQ(read_file(folder / "é/a.txt"), "new");
   EXPECT_EQ(std::distance(fs::directory_iterator(folder / "é"), {}), 1);
+}
+
+TEST(Files, ADraftTakesThePlaceOfTheFileOnlyWhenItIsWhole) {
+  const test::ScratchFolder folder;
+  write_file(folder / "a/b.txt", "old");
+  FileDraft(folder / "a/b.txt").append("given up");
+  EXPECT_EQ(std::distance(fs::directory_iterator(folder / "a"), {}), 1);
+  FileDraft draft(folder / "a/b.txt");
+  draft.append("one ");
+  draft.append("two");
+  EXPECT_EQ(read_file(folder / "a/b.txt"), "old");
+  draft.commit();
+  EXPECT_EQ(read_file(folder / "a/b.txt"), "one two");
 }
 
 TEST(Files, ErrorsNameThePath) {

@@ -60,6 +60,23 @@ TEST(Euler, RecoversAnyAnglesNearThePreviousOnes) {
   }
 }
 
+TEST(Euler, AgreesWithThreePlainTurnsToTenDigits) {
+  std::mt19937 random(2);
+  std::uniform_real_distribution<double> angle(-180, 180);
+  for (const EulerOrder& order : kOrders) {
+    for (int trial = 0; trial < 500; ++trial) {
+      glm::dvec3 made{angle(random), angle(random), angle(random)};
+      made[order[1]] *= 0.49;
+      glm::dquat plain(1.0, 0.0, 0.0, 0.0);
+      for (const int axis : order) {
+        plain = glm::angleAxis(glm::radians(made[axis]), glm::dmat3(1.0)[axis]) * plain;
+      }
+      EXPECT_LT(glm::length(from_euler(made, order) - plain), 1e-14);
+      EXPECT_LT(glm::distance(to_euler(plain, order, made + 20.0), made), 1e-10);
+    }
+  }
+}
+
 TEST(Euler, HoldsStillInGimbalLock) {
   for (const EulerOrder& order : kOrders) {
     glm::dvec3 made(25.0);

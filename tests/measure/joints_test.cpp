@@ -26,6 +26,22 @@ Walker with_calibration_frame() {
   return walker;
 }
 
+TEST(Measure, TravelThatWasTakenOutIsPutBack) {
+  const Walker travelling;
+  Walker in_place;
+  std::vector<Transform> travel;
+  for (glm::vec3& hips : in_place.track(Slot::Hips).translations) {
+    travel.push_back({.translation = {0.0F, 0.0F, std::exchange(hips.z, 0.0F)}});
+  }
+  const measure::Performance restored(in_place.asset, in_place.rig, in_place.clip, travel);
+  const int last = restored.frame_count() - 1;
+  const int foot = travelling.joints.node(Slot::LeftFoot);
+  const glm::vec3 expected = travelling.performance().pose(last)[foot].translation;
+  EXPECT_GT(expected.z, 2.0F);
+  EXPECT_TRUE(near(restored.place(foot, last), expected, 1e-5F));
+  EXPECT_TRUE(near(restored.pose(last)[foot].translation, expected, 1e-5F));
+}
+
 TEST(Measure, ATrueWalkPasses) {
   for (const bool in_place : {false, true}) {
     const Walker walker({.in_place = in_place});

@@ -97,7 +97,7 @@ class ReadingBack : public testing::TestWithParam<const char*> {
     spoil(character, clip);
     const test::ScratchFolder scratch;
     write_asset(scratch / GetParam(), character, {&clip, 1});
-    return read_back(scratch / GetParam(), Rig(meant), {&walk, 1});
+    return read_back(scratch / GetParam(), Rig(meant), {walk});
   }
 };
 

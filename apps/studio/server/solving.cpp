@@ -4,7 +4,6 @@
 #include "measure/assessment.h"
 #include "preview/frame_choice.h"
 #include "retarget/contacts_file.h"
-#include "retarget/root_motion.h"
 #include "retarget/settings_json.h"
 
 namespace understudy::studio {
@@ -80,11 +79,10 @@ Json Solver::motion(const Body& character, const Order& order, Packet& packet) {
 
 Json Solver::figures(const Body& character, const Order& order, bool with_skin) {
   const auto solved = solve(character, order);
-  const Clip travelling = with_travel(character.asset->skeleton, solved->result);
-  const measure::Comparison comparison =
-      measure::line_up({*character.asset, *character.rig, travelling},
-                       measure::Performance(*order.source.asset, *order.source.rig,
-                                            source_as_edited(order, solved->result)));
+  const measure::Comparison comparison = measure::line_up(
+      {*character.asset, *character.rig, solved->result.clip, solved->result.removed_travel},
+      measure::Performance(*order.source.asset, *order.source.rig,
+                           source_as_edited(order, solved->result)));
   const measure::Assessment assessment =
       assess(comparison, with_skin ? measure::Depth::Skin : measure::Depth::Joints);
   Json json{{"figures", Json::array()}, {"extremes", Json::array()}, {"withSkin", with_skin}};

@@ -15,15 +15,15 @@ namespace {
 constexpr Limit kTracks{"tracks over all takes", 8'000'000};
 
 /// The rate of keys that are plainly baked: many, and nearly all equally far apart.
-std::optional<double> baked_rate(const std::vector<Key>& keys) {
+std::optional<double> baked_rate(std::span<const double> keys) {
   constexpr std::size_t kFewestKeys = 8;
   if (keys.size() < kFewestKeys) return std::nullopt;
   const std::size_t middle = keys.size() / 2;
-  const double step = keys[middle].seconds - keys[middle - 1].seconds;
+  const double step = keys[middle] - keys[middle - 1];
   std::size_t even_steps = 0;
   double even_seconds = 0.0;
   for (std::size_t i = 1; i < keys.size(); ++i) {
-    const double gap = keys[i].seconds - keys[i - 1].seconds;
+    const double gap = keys[i] - keys[i - 1];
     if (std::abs(gap - step) > 0.02 * step) continue;
     ++even_steps;
     even_seconds += gap;
@@ -38,15 +38,17 @@ struct Timing {
   int frame_count = 0;
 };
 
-Timing choose_timing(const Scene& scene, const Stack& stack, const std::deque<KeyCurve>& curves) {
-  const double first = curves.front().keys().front().seconds;
+Timing choose_timing(const Scene& scene, const Stack& stack, Evaluator& evaluator) {
+  const std::vector<const Record*>& curves = evaluator.curves();
+  const double first = evaluator.key_times(*curves.front()).front();
   TimeSpan keyed{first, first};
   double baked = 0.0;  // The rate of the longest baked curve.
   std::size_t baked_keys = 0;
-  for (const KeyCurve& curve : curves) {
-    const std::vector<Key>& keys = curve.keys();
-    keyed = {std::min(keyed.start, keys.front().seconds),
-             std::max(keyed.stop, keys.back().seconds)};
+  bool extrapolates = false;
+  for (const Record* curve : curves) {
+    const std::span<const double> keys = evaluator.key_times(*curve);
+    extrapolates = extrapolates || KeyCurve::extrapolates(*curve);
+    keyed = {std::min(keyed.start, keys.front()), std::max(keyed.stop, keys.back())};
     if (keys.size() <= baked_keys) continue;
     if (const auto found = baked_rate(keys)) {
       baked = *found;
@@ -57,7 +59,7 @@ Timing choose_timing(const Scene& scene, const Stack& stack, const std::deque<Ke
   TimeSpan span = is_pose ? keyed : stack.span.value_or(keyed);
   const FrameRate rate =
       baked > 1.01 * scene.rate.per_second() ? snap_frame_rate(baked) : scene.rate;
-  if (baked > 0.99 * rate.per_second() && std::ranges::none_of(curves, &KeyCurve::extrapolates)) {
+  if (baked > 0.99 * rate.per_second() && !extrapolates) {
     // Exporters often state the scene's time line, which would pad baked keys with a held pose.
     span = {std::max(span.start, keyed.start), std::min(span.stop, keyed.stop)};
     if (span.stop <= span.start) span = keyed;
@@ -92,7 +94,7 @@ class Baker {
       : document_(document),
         scene_(document.scene),
         evaluator_(scene_, stack, decoder),
-        timing_(choose_timing(scene_, stack, evaluator_.curves())) {
+        timing_(choose_timing(scene_, stack, evaluator_)) {
     std::set<std::string_view> names;
     for (int shape = 0; shape < std::ssize(scene_.shapes); ++shape) {
       if (evaluator_.drives(Part::ShapeWeight, shape) &&
@@ -157,6 +159,7 @@ class Baker {
       if (parts.rotation) track.rotations[frame] = local.rotation;
       if (parts.scale) track.scales[frame] = local.scale;
     }
+    evaluator_.forget_curves();
     make_continuous(track.rotations);
     check_finite(track.translations, model.object->name);
     check_finite(track.rotations, model.object->name);
@@ -170,6 +173,7 @@ class Baker {
       const double percent = evaluator_.value(Part::ShapeWeight, shape, seconds_at(frame)).x;
       curve.values[frame] = static_cast<float>(percent / 100.0);
     }
+    evaluator_.forget_curves();
     check_finite(curve.values, curve.name);
     return curve;
   }

@@ -1,6 +1,7 @@
 // The binary encoding, in and out.
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "core/byte_reader.h"
 #include "formats/fbx/encoding.h"
@@ -112,62 +113,105 @@ class BinaryParser {
   std::uint64_t items_ = 0;
 };
 
-/// No less than the size of `record` when written.
-std::size_t size_bound(const Record& record) {
-  std::size_t size = 50 + record.name.size();
-  for (const Value& value : record.values) size += 13 + value.bytes.size();
-  for (const Record& child : record.children) size += size_bound(child);
+std::size_t stored_size(const Value& value) {
+  switch (value.type) {
+    case 'B':
+    case 'C':
+    case 'Z':
+      return 2;
+    case 'Y':
+      return 3;
+    case 'I':
+    case 'F':
+      return 5;
+    case 'L':
+    case 'D':
+      return 9;
+    default:
+      return (value.is_array() ? 13 : 5) + value.bytes.size();
+  }
+}
+
+std::size_t stored_size(std::span<const Value> values) {
+  std::size_t size = 0;
+  for (const Value& value : values) size += stored_size(value);
   return size;
 }
 
+bool has_list(const Record& record) { return record.has_block || !record.children.empty(); }
+
+/// A record opens with the place of its end, so all are measured before any is written.
 class Serialiser {
  public:
-  explicit Serialiser(int version) : version_(version), width_(size_width(version)) {}
+  Serialiser(int version, const Sink& sink)
+      : version_(version), width_(size_width(version)), sink_(sink) {}
 
-  std::string write_file(const Record& root) && {
-    const std::size_t size = size_bound(root) + 256;
-    limits::kFileBytes.check(size);
-    out_.reserve(size);
-    out_ += kHeader;
+  void write_file(const Record& root) && {
+    constexpr std::size_t kMostFooterBytes = 256;
+    const std::size_t end = find_ends(root, kHeader.size() + sizeof(std::uint32_t));
+    limits::kFileBytes.check(end + kMostFooterBytes);
+    put_bytes(kHeader);
     put<std::uint32_t>(version_);
     write_children(root);
-    out_ += kFooterCode;
-    out_.append(16 - (out_.size() % 16) + 4, '\0');
+    put_bytes(kFooterCode);
+    put_bytes(std::string(16 - (end % 16) + 4, '\0'));
     put<std::uint32_t>(version_);
-    out_.append(120, '\0');
-    out_ += kFooterMagic;
-    return std::move(out_);
+    put_bytes(std::string(120, '\0'));
+    put_bytes(kFooterMagic);
+    flush();
   }
 
  private:
+  [[nodiscard]] std::size_t head_size() const { return (3 * width_) + 1; }
+
+  /// Notes where each record below `parent` ends if they begin at `place`, and returns the end.
+  std::size_t find_ends(const Record& parent, std::size_t place) {
+    for (const Record& record : parent.children) {
+      const std::size_t index = ends_.size();
+      ends_.emplace_back();
+      place += head_size() + record.name.size() + stored_size(record.values);
+      if (has_list(record)) place = find_ends(record, place);
+      ends_[index] = place;
+    }
+    return place + head_size();
+  }
+
+  void flush() { sink_({buffer_.data(), std::exchange(buffered_, 0)}); }
+
+  void put_bytes(std::string_view bytes) {
+    if (bytes.size() > buffer_.size() - buffered_) flush();
+    if (bytes.size() > buffer_.size()) return sink_(bytes);
+    std::ranges::copy(bytes, buffer_.data() + buffered_);
+    buffered_ += bytes.size();
+  }
+
   template <typename Stored, typename Number>
   void put(Number number) {
     const auto stored = static_cast<Stored>(number);
-    out_.append(reinterpret_cast<const char*>(&stored), sizeof stored);
+    if (sizeof stored > buffer_.size() - buffered_) flush();
+    std::memcpy(&buffer_[buffered_], &stored, sizeof stored);
+    buffered_ += sizeof stored;
   }
 
-  void patch_size(std::size_t at, std::uint64_t size) { std::memcpy(&out_[at], &size, width_); }
+  void put_head(std::size_t end, std::span<const Value> values, std::string_view name) {
+    for (const std::size_t size : {end, values.size(), stored_size(values)}) {
+      width_ == 8 ? put<std::uint64_t>(size) : put<std::uint32_t>(size);
+    }
+    put<std::uint8_t>(name.size());
+    put_bytes(name);
+  }
 
   void write_children(const Record& parent) {
-    for (const Record& child : parent.children) write_record(child);
-    out_.append((3 * width_) + 1, '\0');
-  }
-
-  void write_record(const Record& record) {
-    const std::size_t start = out_.size();
-    out_.append(3 * width_, '\0');
-    put<std::uint8_t>(record.name.size());
-    out_ += record.name;
-    const std::size_t values_start = out_.size();
-    for (const Value& value : record.values) write_value(value);
-    patch_size(start + width_, record.values.size());
-    patch_size(start + (2 * width_), out_.size() - values_start);
-    if (record.has_block || !record.children.empty()) write_children(record);
-    patch_size(start, out_.size());
+    for (const Record& record : parent.children) {
+      put_head(ends_[written_++], record.values, record.name);
+      for (const Value& value : record.values) write_value(value);
+      if (has_list(record)) write_children(record);
+    }
+    put_head(0, {}, {});
   }
 
   void write_value(const Value& value) {
-    out_ += value.type;
+    put<char>(value.type);
     switch (value.type) {
       case 'B':
       case 'C':
@@ -189,13 +233,17 @@ class Serialiser {
           put<std::uint32_t>(value.deflated);
         }
         put<std::uint32_t>(value.bytes.size());
-        out_ += value.bytes;
+        put_bytes(value.bytes);
     }
   }
 
   int version_;
   std::size_t width_;
-  std::string out_;
+  const Sink& sink_;
+  std::vector<std::size_t> ends_;  ///< In the order of writing.
+  std::size_t written_ = 0;
+  std::vector<char> buffer_ = std::vector<char>(1 << 16);
+  std::size_t buffered_ = 0;
 };
 
 }  // namespace
@@ -222,8 +270,8 @@ void set_file_identity(Record& root) {
                                {.name = "CreationTime", .values = {text_value(kCreationTime)}}});
 }
 
-std::string to_binary(const Record& root, int version) {
-  return Serialiser(version).write_file(root);
+void write_binary(const Record& root, int version, const Sink& sink) {
+  Serialiser(version, sink).write_file(root);
 }
 
 }  // namespace understudy::fbx

@@ -27,6 +27,7 @@ glm::dvec3 Chain::degrees(const glm::dquat& rotation, const glm::dvec3& previous
 }
 
 glm::dvec3 Chain::shift(const glm::dquat& rotation, const glm::dvec3& scaling) const {
+  if (!has_pivots()) return rotation_offset;
   return rotation_offset + rotation_pivot +
          rotation * (scaling_offset + scaling_pivot - scaling * scaling_pivot - rotation_pivot);
 }

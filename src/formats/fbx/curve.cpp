@@ -10,6 +10,8 @@ namespace {
 
 /// A time this near a key is on it, so that rounding never puts a frame before a step.
 constexpr double kOnKeySeconds = 1e-7;
+constexpr std::string_view kBefore = "Pre-Extrapolation";
+constexpr std::string_view kAfter = "Post-Extrapolation";
 
 Extrapolation read_extrapolation(const Record& record) {
   const Record& type = record.child("Type");
@@ -48,10 +50,13 @@ double interpolate(const Key& from, const Key& to, double seconds) {
 
 }  // namespace
 
-KeyCurve::KeyCurve(const Record& record, double ticks_per_second, ArrayDecoder& decoder)
-    : keys_(read_keys(record, ticks_per_second, decoder)),
-      before_(read_extrapolation(record.child("Pre-Extrapolation"))),
-      after_(read_extrapolation(record.child("Post-Extrapolation"))) {}
+KeyCurve::KeyCurve(const Record& record, KeyReader& reader)
+    : record_(record),
+      reader_(reader),
+      times_(reader.times(record)),
+      values_(reader.values(record)),
+      before_(read_extrapolation(record.child(kBefore))),
+      after_(read_extrapolation(record.child(kAfter))) {}
 
 std::size_t KeyCurve::key_count(const Record& record) {
   const Record* list = record.find("Key");
@@ -60,34 +65,45 @@ std::size_t KeyCurve::key_count(const Record& record) {
   return std::clamp<std::int64_t>(record.child("KeyCount").integer(0, most), 0, most);
 }
 
+bool KeyCurve::extrapolates(const Record& record) {
+  return read_extrapolation(record.child(kBefore)).mode != 'C' ||
+         read_extrapolation(record.child(kAfter)).mode != 'C';
+}
+
+const Key& KeyCurve::shaped_key(std::size_t index) {
+  if (shaped_keys_.empty()) shaped_keys_ = reader_.shaped_keys(record_, times_, values_);
+  return shaped_keys_[index];
+}
+
 double KeyCurve::at(double seconds) {
-  const bool beyond = seconds < keys_.front().seconds - kOnKeySeconds ||
-                      seconds > keys_.back().seconds + kOnKeySeconds;
+  const bool beyond =
+      seconds < times_.front() - kOnKeySeconds || seconds > times_.back() + kOnKeySeconds;
   return beyond ? beyond_keys(seconds) : between_keys(seconds);
 }
 
 double KeyCurve::between_keys(double seconds) {
   const double reach = seconds + kOnKeySeconds;
-  const auto passes = [&](std::size_t key) {
-    return key < keys_.size() && keys_[key].seconds <= reach;
-  };
+  const auto passes = [&](std::size_t key) { return key < times_.size() && times_[key] <= reach; };
   if (passes(cursor_ + 1)) ++cursor_;
   if (!passes(cursor_) || passes(cursor_ + 1)) {
-    const auto next = std::ranges::upper_bound(keys_, reach, {}, &Key::seconds);
-    cursor_ = std::max<std::ptrdiff_t>(next - keys_.begin() - 1, 0);
+    const auto next = std::ranges::upper_bound(times_, reach);
+    cursor_ = std::max<std::ptrdiff_t>(next - times_.begin() - 1, 0);
   }
-  const Key& key = keys_[cursor_];
-  if (cursor_ + 1 == keys_.size() || seconds - key.seconds <= kOnKeySeconds) return key.value;
-  return interpolate(key, keys_[cursor_ + 1], seconds);
+  if (cursor_ + 1 == times_.size() || seconds - times_[cursor_] <= kOnKeySeconds) {
+    return values_[cursor_];
+  }
+  const Key& from = shaped_key(cursor_);
+  return interpolate(from, shaped_key(cursor_ + 1), seconds);
 }
 
 double KeyCurve::beyond_keys(double seconds) {
-  const bool early = seconds < keys_.front().seconds;
+  const bool early = seconds < times_.front();
   const Extrapolation& rule = early ? before_ : after_;
-  const Key& edge = early ? keys_.front() : keys_.back();
-  const Key& far_edge = early ? keys_.back() : keys_.front();
-  const double period = keys_.back().seconds - keys_.front().seconds;
-  if (rule.mode == 'C' || rule.repeats == 0 || period <= 0.0) return edge.value;
+  const std::size_t nearest = early ? 0 : times_.size() - 1;
+  const double period = times_.back() - times_.front();
+  if (rule.mode == 'C' || rule.repeats == 0 || period <= 0.0) return values_[nearest];
+  const Key& edge = shaped_key(nearest);
+  const Key& far_edge = shaped_key(times_.size() - 1 - nearest);
   if (rule.mode == 'K') {
     return edge.value + ((seconds - edge.seconds) * (early ? edge.out : edge.in).slope);
   }

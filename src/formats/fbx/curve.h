@@ -28,25 +28,32 @@ struct Extrapolation {
   std::int64_t repeats = -1;  ///< Negative for no end.
 };
 
+class KeyReader;
+
 class KeyCurve {
  public:
-  KeyCurve() = default;
-  /// From an AnimationCurve, or from a Channel of an FBX 6 take. Throws Error.
-  KeyCurve(const Record& record, double ticks_per_second, ArrayDecoder& decoder);
+  /// From an AnimationCurve, or from a Channel of an FBX 6 take. Both arguments must outlive it.
+  /// It throws Error, here or when it is read.
+  KeyCurve(const Record& record, KeyReader& reader);
 
-  /// How many keys such a record states, without decoding them.
+  /// These two decode nothing.
   static std::size_t key_count(const Record& record);
+  static bool extrapolates(const Record& record);
 
-  [[nodiscard]] const std::vector<Key>& keys() const { return keys_; }
-  [[nodiscard]] bool extrapolates() const { return before_.mode != 'C' || after_.mode != 'C'; }
   /// The value at any time; there must be a key. Quickest when the times rise in small steps.
   double at(double seconds);
 
  private:
   double between_keys(double seconds);
   double beyond_keys(double seconds);
+  /// Baked motion is read on its keys, and never needs their tangents.
+  const Key& shaped_key(std::size_t index);
 
-  std::vector<Key> keys_;
+  const Record& record_;
+  KeyReader& reader_;
+  std::span<const double> times_;
+  std::vector<double> values_;
+  std::vector<Key> shaped_keys_;
   Extrapolation before_;
   Extrapolation after_;
   std::size_t cursor_ = 0;

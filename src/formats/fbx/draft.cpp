@@ -101,10 +101,14 @@ std::int64_t Draft::ticks(const FrameRate& rate, int frame) const {
   return std::llround(exact);
 }
 
-std::string Draft::to_bytes() {
+void Draft::write(const Sink& sink) {
   recount_definitions(root, touched_kinds_);
   complete_header(root);
-  return to_binary(root, document.scene.tree.version);
+  write_binary(root, document.scene.tree.version, sink);
+}
+
+std::string Draft::to_bytes() {
+  return gather([this](const Sink& sink) { write(sink); });
 }
 
 Record& section(Record& root, std::string_view name, std::string_view next) {

@@ -4,6 +4,7 @@
 #include <set>
 #include <string>
 
+#include "formats/clips_to_write.h"
 #include "formats/fbx/document.h"
 
 namespace understudy::fbx {
@@ -24,7 +25,8 @@ class Draft {
   Record& copy_of(const Object& object);
   /// The time of a frame in the file's ticks.
   [[nodiscard]] std::int64_t ticks(const FrameRate& rate, int frame) const;
-  /// Brings the counts and the header up to date, and returns the binary file.
+  /// Brings the counts and the header up to date, and gives the binary file to `sink`.
+  void write(const Sink& sink);
   std::string to_bytes();
 
   const FbxDocument& document;
@@ -48,8 +50,9 @@ void set_vector_property(Record& owner, std::string_view name, std::string_view 
                          const glm::dvec3& value);
 void set_time_property(Record& owner, std::string_view name, std::int64_t ticks);
 
-/// Adds `clip` as a stack of one layer, with its Take.
-void add_clip(Draft& draft, const Skeleton& skeleton, const Clip& clip, const std::string& name);
+/// Adds `clip`, one of `clips`, as a stack of one layer, with its Take.
+void add_clip(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips, const Clip& clip,
+              const std::string& name);
 
 /// Leaves the hierarchy without its geometry, skins, shapes and materials.
 void remove_meshes(Draft& draft);

@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "core/file_draft.h"
 #include "formats/fbx/record.h"
 
 namespace understudy::fbx {
@@ -13,9 +14,9 @@ Tree parse_binary(std::string bytes);
 /// Gives every value the type that it has in a binary file, so that the tree can be saved as one.
 Tree parse_ascii(std::string text);
 
-/// Gives `root` the FileId and CreationTime that go with the footer which `to_binary` writes. The
-/// Autodesk SDK refuses a file in which the three do not match.
+/// Gives `root` the FileId and CreationTime that go with the footer which `write_binary` writes.
+/// The Autodesk SDK refuses a file in which the three do not match.
 void set_file_identity(Record& root);
-std::string to_binary(const Record& root, int version);
+void write_binary(const Record& root, int version, const Sink& sink);
 
 }  // namespace understudy::fbx

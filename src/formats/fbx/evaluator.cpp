@@ -6,7 +6,7 @@
 namespace understudy::fbx {
 namespace {
 
-constexpr Limit kKeys{"keys in a take", 30'000'000};
+constexpr Limit kKeys{"keys for one node", 30'000'000};
 
 glm::dvec3 signed_power(glm::dvec3 base, double exponent) {
   if (exponent <= 0.0) return glm::dvec3(1.0);
@@ -35,16 +35,8 @@ glm::dvec3 blend(const Layer& layer, double weight, Part part, const EulerOrder&
 
 }  // namespace
 
-glm::dvec3 Evaluator::Sampler::at(double seconds) const {
-  glm::dvec3 value = defaults;
-  for (int axis = 0; axis < 3; ++axis) {
-    if (curves[axis] != nullptr) value[axis] = curves[axis]->at(seconds);
-  }
-  return value;
-}
-
 Evaluator::Evaluator(const Scene& scene, const Stack& stack, ArrayDecoder& decoder)
-    : scene_(scene), stack_(stack) {
+    : scene_(scene), stack_(stack), reader_(static_cast<double>(scene.ticks_per_second), decoder) {
   for (std::size_t index = 0; index < properties_.size(); ++index) {
     const auto part = static_cast<Part>(index);
     const auto count =
@@ -54,30 +46,49 @@ Evaluator::Evaluator(const Scene& scene, const Stack& stack, ArrayDecoder& decod
     }
   }
   for (int layer = 0; layer < std::ssize(stack.layers); ++layer) {
-    layer_percents_.push_back(decode(stack.layers[layer].percent, decoder));
+    layer_percents_.push_back(make_sampler(stack.layers[layer].percent));
     for (const auto& [part, target, values] : stack.layers[layer].bindings) {
       Property& property = properties_[static_cast<int>(part)][target];
       if (!property.contributions.empty() && property.contributions.back().layer == layer) continue;
-      property.contributions.push_back({layer, decode(values, decoder)});
+      property.contributions.push_back({layer, make_sampler(values)});
       limits::kNesting.check(property.contributions.size());
       if (values.has_keys() || values.defaults != property.rest) property.driven = true;
     }
   }
 }
 
-Evaluator::Sampler Evaluator::decode(const CurveSet& set, ArrayDecoder& decoder) {
+Evaluator::Sampler Evaluator::make_sampler(const CurveSet& set) {
   Sampler sampler{.defaults = set.defaults};
   for (int axis = 0; axis < 3; ++axis) {
     const Record* record = set.curves[axis];
     if (record == nullptr) continue;
-    KeyCurve*& curve = decoded_[record];
-    if (curve == nullptr) {
-      kKeys.check(key_count_ += KeyCurve::key_count(*record));
-      curve = &curves_.emplace_back(*record, static_cast<double>(scene_.ticks_per_second), decoder);
-    }
-    sampler.curves[axis] = curve;
+    Source& source = sources_[record];
+    if (source.record == nullptr) records_.push_back(source.record = record);
+    sampler.sources[axis] = &source;
   }
   return sampler;
+}
+
+KeyCurve& Evaluator::decode(Source& source) {
+  kKeys.check(decoded_keys_ += KeyCurve::key_count(*source.record));
+  decoded_.push_back(&source);
+  return source.curve.emplace(*source.record, reader_);
+}
+
+void Evaluator::forget_curves() {
+  for (Source* source : decoded_) source->curve.reset();
+  decoded_.clear();
+  decoded_keys_ = 0;
+}
+
+glm::dvec3 Evaluator::sample(const Sampler& sampler, double seconds) {
+  glm::dvec3 value = sampler.defaults;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (Source* source = sampler.sources[axis]) {
+      value[axis] = (source->curve ? *source->curve : decode(*source)).at(seconds);
+    }
+  }
+  return value;
 }
 
 bool Evaluator::drives(Part part, int target) const {
@@ -89,13 +100,13 @@ glm::dvec3 Evaluator::value(Part part, int target, double seconds) {
   glm::dvec3 result = property.rest;
   for (const auto& [layer, sampler] : property.contributions) {
     if (layer == 0) {
-      result = sampler.at(seconds);
+      result = sample(sampler, seconds);
       continue;
     }
-    const double weight = std::clamp(layer_percents_[layer].at(seconds).x / 100.0, 0.0, 1.0);
+    const double weight = std::clamp(sample(layer_percents_[layer], seconds).x / 100.0, 0.0, 1.0);
     const EulerOrder order =
         part == Part::Rotation ? scene_.models[target].chain.order : EulerOrder{};
-    result = blend(stack_.layers[layer], weight, part, order, result, sampler.at(seconds));
+    result = blend(stack_.layers[layer], weight, part, order, result, sample(sampler, seconds));
   }
   return result;
 }

@@ -1,11 +1,11 @@
 // Evaluates a take at any time, in double precision and in the file's own units and axes.
 #pragma once
 #include <array>
-#include <deque>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
-#include "formats/fbx/curve.h"
+#include "formats/fbx/keys.h"
 #include "formats/fbx/takes.h"
 
 namespace understudy::fbx {
@@ -13,12 +13,17 @@ namespace understudy::fbx {
 /// Not for sharing among threads: each curve remembers where it was last read.
 class Evaluator {
  public:
-  /// Decodes the curves of `stack`. Both arguments must outlive the evaluator. Throws Error.
+  /// The arguments must outlive it. A curve is decoded when it is first read, which may throw
+  /// Error.
   Evaluator(const Scene& scene, const Stack& stack, ArrayDecoder& decoder);
 
   /// Whether the take keys that part of a model or shape, or holds it away from its rest value.
   [[nodiscard]] bool drives(Part part, int target) const;
-  [[nodiscard]] const std::deque<KeyCurve>& curves() const { return curves_; }
+  /// The records of the take's curves.
+  [[nodiscard]] const std::vector<const Record*>& curves() const { return records_; }
+  std::span<const double> key_times(const Record& curve) { return reader_.times(curve); }
+  /// Frees the curves that were decoded so far.
+  void forget_curves();
 
   /// All layers blended.
   glm::dvec3 value(Part part, int target, double seconds);
@@ -27,11 +32,14 @@ class Evaluator {
   std::vector<glm::dmat4> world(double seconds);
 
  private:
+  struct Source {
+    const Record* record = nullptr;
+    std::optional<KeyCurve> curve;
+  };
+
   struct Sampler {
     glm::dvec3 defaults{0.0};
-    std::array<KeyCurve*, 3> curves{};
-
-    [[nodiscard]] glm::dvec3 at(double seconds) const;
+    std::array<Source*, 3> sources{};
   };
 
   struct Contribution {
@@ -46,13 +54,17 @@ class Evaluator {
     bool driven = false;
   };
 
-  Sampler decode(const CurveSet& set, ArrayDecoder& decoder);
+  Sampler make_sampler(const CurveSet& set);
+  KeyCurve& decode(Source& source);
+  glm::dvec3 sample(const Sampler& sampler, double seconds);
 
   const Scene& scene_;
   const Stack& stack_;
-  std::deque<KeyCurve> curves_;
-  std::unordered_map<const Record*, KeyCurve*> decoded_;
-  std::uint64_t key_count_ = 0;
+  KeyReader reader_;
+  std::vector<const Record*> records_;
+  std::unordered_map<const Record*, Source> sources_;
+  std::vector<Source*> decoded_;
+  std::uint64_t decoded_keys_ = 0;
   std::vector<Sampler> layer_percents_;
   std::array<std::vector<Property>, kPartProperties.size()> properties_;  ///< By part and target.
 };

@@ -11,6 +11,6 @@ bool recognises(std::string_view bytes);
 
 Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options);
 
-std::string write(const WriteRequest& request, WriteReport& report);
+void write(const WriteRequest& request, WriteReport& report, const Sink& sink);
 
 }  // namespace understudy::fbx

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "core/fail.h"
 #include "core/text.h"
@@ -25,21 +24,71 @@ glm::dmat4 geometric_transform(const Properties& properties) {
 
 void place_points(const std::vector<double>& numbers, const glm::dmat4& to_asset,
                   double metres_per_unit, Mesh& mesh) {
-  mesh.positions.reserve(numbers.size() / 3);
-  for (std::size_t i = 0; i + 2 < numbers.size(); i += 3) {
-    const glm::dvec3 point(numbers[i], numbers[i + 1], numbers[i + 2]);
-    const glm::vec3 placed(to_asset * glm::dvec4(point * metres_per_unit, 1.0));
-    if (!std::isfinite(glm::dot(placed, placed))) fail_mesh(mesh, "has a point that is not finite");
-    mesh.positions.push_back(placed);
+  const glm::dmat4x3 affine(to_asset);
+  mesh.positions.resize(numbers.size() / 3);
+  const double* number = numbers.data();
+  for (glm::vec3& position : mesh.positions) {
+    const glm::dvec3 point = glm::dvec3(number[0], number[1], number[2]) * metres_per_unit;
+    number += 3;
+    position = (affine[0] * point.x + affine[1] * point.y) + (affine[2] * point.z + affine[3]);
+    if (!std::isfinite(glm::dot(position, position)))
+      fail_mesh(mesh, "has a point that is not finite");
   }
 }
 
+/// The polygons of a geometry, as runs of corners.
+class Polygons {
+ public:
+  Polygons(const Record& record, const Mesh& mesh, ArrayDecoder& decoder)
+      : indices_(decoder.numbers<std::int32_t>(record.child("PolygonVertexIndex"))) {
+    const Record& layer = record.child("LayerElementMaterial");
+    materials_ = decoder.numbers<std::int32_t>(layer.child("Materials"));
+    if (materials_.empty() || layer.child("MappingInformationType").text() == "AllSame") {
+      materials_.resize(1);
+    }
+    for (std::size_t corner = 0; corner < indices_.size(); ++corner) {
+      if (point(corner) >= mesh.positions.size()) fail_mesh(mesh, "uses a point that it lacks");
+    }
+  }
+
+  /// A polygon's last corner is stored with its bits flipped.
+  [[nodiscard]] std::uint32_t point(std::size_t corner) const {
+    return indices_[corner] < 0 ? ~indices_[corner] : indices_[corner];
+  }
+
+  /// Calls `visit(first_corner, corner_count, material)` for each that has at least three corners.
+  template <typename Visit>
+  void each(const Visit& visit) const {
+    std::uint32_t first = 0;
+    std::size_t polygon = 0;
+    for (std::uint32_t end = 1; end <= indices_.size(); ++end) {
+      if (indices_[end - 1] >= 0) continue;
+      const int material = materials_[std::min(polygon++, materials_.size() - 1)];
+      if (end - first >= 3) visit(first, end - first, std::clamp(material, 0, 0xFFFF));
+      first = end;
+    }
+  }
+
+  [[nodiscard]] std::vector<Corner> corners() const {
+    std::vector<Corner> corners(indices_.size());
+    std::uint32_t polygon = 0;
+    for (std::size_t corner = 0; corner < corners.size(); ++corner) {
+      corners[corner] = {point(corner), polygon};
+      if (indices_[corner] < 0) ++polygon;
+    }
+    return corners;
+  }
+
+ private:
+  std::vector<std::int32_t> indices_;
+  std::vector<std::int32_t> materials_;
+};
+
 /// The first corner of `ring` that can be cut off: it is convex, and no other lies in its triangle.
-std::size_t find_ear(const Geometry& geometry, std::span<const std::uint32_t> ring) {
+std::size_t find_ear(const Mesh& mesh, const Polygons& polygons,
+                     std::span<const std::uint32_t> ring) {
   const std::size_t count = ring.size();
-  const auto at = [&](std::size_t i) {
-    return geometry.mesh.positions[geometry.corners[ring[i % count]].point];
-  };
+  const auto at = [&](std::size_t i) { return mesh.positions[polygons.point(ring[i % count])]; };
   glm::vec3 normal(0.0F);
   for (std::size_t i = 1; i + 1 < count; ++i)
     normal += glm::cross(at(i) - at(0), at(i + 1) - at(0));
@@ -60,54 +109,63 @@ std::size_t find_ear(const Geometry& geometry, std::span<const std::uint32_t> ri
   return 1;
 }
 
-/// Uses `ring` up.
-void clip_ears(const Geometry& geometry, std::vector<std::uint32_t>& ring,
-               std::vector<glm::uvec3>& triangles) {
+/// Uses `ring` up, and puts its triangles into the mesh from `next` on.
+void clip_ears(Mesh& mesh, const Polygons& polygons, std::vector<std::uint32_t>& ring,
+               std::uint32_t& next) {
   constexpr std::size_t kMostCorners = 128;  // The search is cubic; larger polygons become fans.
   while (ring.size() > 3 && ring.size() <= kMostCorners) {
-    const std::size_t ear = find_ear(geometry, ring);
-    triangles.emplace_back(ring[(ear + ring.size() - 1) % ring.size()], ring[ear],
-                           ring[(ear + 1) % ring.size()]);
+    const std::size_t ear = find_ear(mesh, polygons, ring);
+    mesh.triangles[next++] = {ring[(ear + ring.size() - 1) % ring.size()], ring[ear],
+                              ring[(ear + 1) % ring.size()]};
     ring.erase(ring.begin() + static_cast<std::ptrdiff_t>(ear));
   }
   for (std::size_t i = 1; i + 1 < ring.size(); ++i) {
-    triangles.emplace_back(ring[0], ring[i], ring[i + 1]);
+    mesh.triangles[next++] = {ring[0], ring[i], ring[i + 1]};
   }
 }
 
-/// Fills the corners, and returns the triangles of each material index.
-std::map<int, std::vector<glm::uvec3>> triangulate(Geometry& geometry, ArrayDecoder& decoder) {
-  const Record& record = *geometry.object->record;
-  const Record& layer = record.child("LayerElementMaterial");
-  auto materials = decoder.numbers<std::int32_t>(layer.child("Materials"));
-  if (materials.empty() || layer.child("MappingInformationType").text() == "AllSame") {
-    materials.resize(1);
+/// Adds a surface for each material in use, and returns the first triangle of each material index.
+std::vector<std::uint32_t> lay_out_surfaces(Geometry& geometry, const Polygons& polygons) {
+  std::vector<std::uint32_t> counts;
+  polygons.each([&](std::uint32_t /*first*/, std::uint32_t corners, std::size_t material) {
+    if (material >= counts.size()) counts.resize(material + 1);
+    counts[material] += corners - 2;
+  });
+  const std::vector<const Object*> materials = geometry.model->parts("Material");
+  std::vector<std::uint32_t> starts;
+  std::uint32_t total = 0;
+  for (std::size_t index = 0; index < counts.size(); total += counts[index++]) {
+    starts.push_back(total);
+    if (counts[index] == 0) continue;
+    const Object* const material = index < materials.size() ? materials[index] : nullptr;
+    geometry.materials.push_back(material);
+    geometry.mesh.surfaces.push_back(
+        {material != nullptr ? plain_material(*material) : Material(), total, counts[index]});
   }
+  geometry.mesh.triangles.resize(total);
+  return starts;
+}
+
+/// Gives the mesh its surfaces, and triangles that are made of corners.
+void triangulate(Geometry& geometry, const Polygons& polygons) {
+  std::vector<std::uint32_t> next = lay_out_surfaces(geometry, polygons);
   const bool mirrored = glm::determinant(geometry.to_asset) < 0.0;
-  std::map<int, std::vector<glm::uvec3>> groups;
   std::vector<std::uint32_t> ring;
-  std::uint32_t polygon = 0;
-  for (const auto index : decoder.numbers<std::int32_t>(record.child("PolygonVertexIndex"))) {
-    // A polygon's last corner is stored with its bits flipped.
-    const std::uint32_t point = index < 0 ? ~index : index;
-    if (point >= geometry.mesh.positions.size()) {
-      fail_mesh(geometry.mesh, "uses a point that it lacks");
+  polygons.each([&](std::uint32_t first, std::uint32_t corners, int material) {
+    if (corners == 3 && !mirrored) {
+      geometry.mesh.triangles[next[material]++] = {first, first + 1, first + 2};
+      return;
     }
-    ring.push_back(static_cast<std::uint32_t>(geometry.corners.size()));
-    geometry.corners.push_back({point, polygon});
-    if (index >= 0) continue;
-    if (mirrored) std::ranges::reverse(ring);
-    const int material = materials[std::min<std::size_t>(polygon++, materials.size() - 1)];
-    if (ring.size() >= 3) clip_ears(geometry, ring, groups[std::clamp(material, 0, 0xFFFF)]);
-    ring.clear();
-  }
-  return groups;
+    ring.resize(corners);
+    for (std::uint32_t i = 0; i < corners; ++i) ring[i] = first + (mirrored ? corners - 1 - i : i);
+    clip_ears(geometry.mesh, polygons, ring, next[material]);
+  });
 }
 
 }  // namespace
 
 Geometry read_geometry(const Object& geometry, const Object& model, const glm::dmat4& world,
-                       const Space& space, ArrayDecoder& decoder) {
+                       const Space& space, bool with_corners, ArrayDecoder& decoder) {
   Geometry read{.object = &geometry,
                 .model = &model,
                 .to_asset = space.to_asset(world * geometric_transform(model.properties())),
@@ -117,18 +175,14 @@ Geometry read_geometry(const Object& geometry, const Object& model, const glm::d
   limits::kVertices.check(points.length() / 3);
   place_points(decoder.numbers<double>(points), read.to_asset, space.metres_per_unit, mesh);
 
-  const std::vector<const Object*> materials = model.parts("Material");
-  for (const auto& [index, triangles] : triangulate(read, decoder)) {
-    const Object* const material = index < std::ssize(materials) ? materials[index] : nullptr;
-    read.materials.push_back(material);
-    mesh.surfaces.push_back({material != nullptr ? plain_material(*material) : Material(),
-                             static_cast<std::uint32_t>(mesh.triangles.size()),
-                             static_cast<std::uint32_t>(triangles.size())});
-    for (const glm::uvec3& t : triangles) {
-      read.triangle_corners.push_back(t);
-      mesh.triangles.emplace_back(read.corners[t.x].point, read.corners[t.y].point,
-                                  read.corners[t.z].point);
-    }
+  const Polygons polygons(*geometry.record, mesh, decoder);
+  triangulate(read, polygons);
+  if (with_corners) {
+    read.corners = polygons.corners();
+    read.triangle_corners = mesh.triangles;
+  }
+  for (glm::uvec3& t : mesh.triangles) {
+    t = {polygons.point(t.x), polygons.point(t.y), polygons.point(t.z)};
   }
   return read;
 }

@@ -19,11 +19,10 @@ struct Attributes {
   float next_in_weight = Tangent().weight;
 };
 
-/// Keys without tangents, and runs of attributes that cover them.
-struct StoredKeys {
-  std::vector<Key> keys;
-  std::vector<Attributes> runs;
-  std::vector<std::int32_t> run_lengths;
+/// The attributes of a curve's keys, each for a number of keys in a row.
+struct Runs {
+  std::vector<Attributes> attributes;
+  std::vector<std::int32_t> lengths;
 };
 
 [[noreturn]] void fail_keys(std::string_view cause) {
@@ -41,43 +40,39 @@ Attributes unpack_attributes(std::uint32_t flags, std::span<const float, 4> data
   return attributes;
 }
 
-StoredKeys read_arrays(const Record& curve, double ticks_per_second, ArrayDecoder& decoder) {
-  const auto ticks = decoder.numbers<std::int64_t>(curve.child("KeyTime"));
-  const Record* floats = curve.find("KeyValueFloat");
-  const auto values =
-      decoder.numbers<float>(floats != nullptr ? *floats : curve.child("KeyValueDouble"));
-  if (values.size() != ticks.size()) fail_keys("has unequal numbers of times and values");
+void check_numbers(std::span<const double> numbers) {
+  if (!std::ranges::all_of(numbers, [](double number) { return std::isfinite(number); })) {
+    fail_keys("has a key that is not a number");
+  }
+}
+
+Runs read_runs(const Record& curve, ArrayDecoder& decoder) {
   const auto flags = decoder.numbers<std::int32_t>(curve.child("KeyAttrFlags"));
   const auto data = decoder.numbers<float>(curve.child("KeyAttrDataFloat"));
-
-  StoredKeys stored{.keys = std::vector<Key>(ticks.size()),
-                    .run_lengths = decoder.numbers<std::int32_t>(curve.child("KeyAttrRefCount"))};
-  for (std::size_t i = 0; i < ticks.size(); ++i) {
-    stored.keys[i].seconds = static_cast<double>(ticks[i]) / ticks_per_second;
-    stored.keys[i].value = values[i];
+  Runs runs{.lengths = decoder.numbers<std::int32_t>(curve.child("KeyAttrRefCount"))};
+  runs.attributes.resize(std::min({flags.size(), data.size() / 4, runs.lengths.size()}));
+  for (std::size_t run = 0; run < runs.attributes.size(); ++run) {
+    runs.attributes[run] =
+        unpack_attributes(flags[run], std::span(data).subspan(run * 4).first<4>());
   }
-  stored.runs.resize(std::min({flags.size(), data.size() / 4, stored.run_lengths.size()}));
-  for (std::size_t run = 0; run < stored.runs.size(); ++run) {
-    stored.runs[run] = unpack_attributes(flags[run], std::span(data).subspan(run * 4).first<4>());
-  }
-  return stored;
+  return runs;
 }
 
 /// FBX 6 lists each key as its time and value, then letters with the numbers that they call for.
 class KeyList {
  public:
-  explicit KeyList(std::span<const Value> values) : rest_(values) {}
-
-  StoredKeys read(double ticks_per_second) {
-    StoredKeys stored;
+  explicit KeyList(const Record& list) : rest_(list.values) {
     while (!rest_.empty()) {
-      const double seconds = number() / ticks_per_second;
-      stored.keys.push_back({.seconds = seconds, .value = number()});
-      stored.runs.push_back(read_attributes());
-      stored.run_lengths.push_back(1);
+      ticks.push_back(number());
+      values.push_back(number());
+      runs.attributes.push_back(read_attributes());
+      runs.lengths.push_back(1);
     }
-    return stored;
   }
+
+  std::vector<double> ticks;
+  std::vector<double> values;
+  Runs runs;
 
  private:
   /// The next value if it is a letter, and else 0.
@@ -224,28 +219,61 @@ Tangent shape_key(std::span<Key> keys, std::size_t i, const Attributes& attribut
 
 }  // namespace
 
-std::vector<Key> read_keys(const Record& record, double ticks_per_second, ArrayDecoder& decoder) {
-  const Record* list = record.find("Key");
-  StoredKeys stored = list != nullptr ? KeyList(list->values).read(ticks_per_second)
-                                      : read_arrays(record, ticks_per_second, decoder);
-  std::vector<Key>& keys = stored.keys;
-  const auto is_finite = [](const Key& key) { return std::isfinite(key.seconds + key.value); };
-  if (!std::ranges::all_of(keys, is_finite)) fail_keys("has a key that is not a number");
-  if (!std::ranges::is_sorted(keys, {}, &Key::seconds)) fail_keys("has keys out of order");
+std::span<const double> KeyReader::times(const Record& curve) {
+  const Record* list = curve.find("Key");
+  const Record& ticks = curve.child("KeyTime");
+  StoredTimes stored{0, false, 0, {}, &curve};
+  if (list == nullptr && !ticks.values.empty() && ticks.values[0].is_array()) {
+    const Value& array = ticks.values[0];
+    stored = {array.type, array.deflated, array.count, array.bytes, nullptr};
+  }
+  if (const auto known = times_.find(stored); known != times_.end()) return known->second;
+
+  std::vector<double> times =
+      list != nullptr ? KeyList(*list).ticks : decoder_.numbers<double>(ticks);
+  for (double& time : times) time /= ticks_per_second_;
+  check_numbers(times);
+  if (!std::ranges::is_sorted(times)) fail_keys("has keys out of order");
+  return times_[stored] = std::move(times);
+}
+
+std::vector<double> KeyReader::values(const Record& curve) {
+  std::vector<double> values;
+  if (const Record* list = curve.find("Key")) {
+    values = KeyList(*list).values;
+  } else {
+    const Record* floats = curve.find("KeyValueFloat");
+    const auto stored =
+        decoder_.numbers<float>(floats != nullptr ? *floats : curve.child("KeyValueDouble"));
+    if (stored.size() != curve.child("KeyTime").length()) {
+      fail_keys("has unequal numbers of times and values");
+    }
+    values.assign(stored.begin(), stored.end());
+  }
+  check_numbers(values);
+  return values;
+}
+
+std::vector<Key> KeyReader::shaped_keys(const Record& curve, std::span<const double> times,
+                                        std::span<const double> values) {
+  const Record* list = curve.find("Key");
+  const Runs runs = list != nullptr ? KeyList(*list).runs : read_runs(curve, decoder_);
+  std::vector<Key> keys(times.size());
+  for (std::size_t i = 0; i < keys.size(); ++i) keys[i] = {times[i], values[i]};
 
   Attributes attributes;
   Tangent handed_on;
   std::size_t run = 0;
   std::int64_t left_in_run = 0;
   for (std::size_t i = 0; i < keys.size(); ++i, --left_in_run) {
-    for (; left_in_run <= 0 && run < stored.runs.size(); ++run) {
-      attributes = stored.runs[run];
-      left_in_run = stored.run_lengths[run];
+    for (; left_in_run <= 0 && run < runs.attributes.size(); ++run) {
+      attributes = runs.attributes[run];
+      left_in_run = runs.lengths[run];
     }
     keys[i].in = handed_on;
     handed_on = shape_key(keys, i, attributes);
   }
-  return std::move(keys);
+  return keys;
 }
 
 }  // namespace understudy::fbx

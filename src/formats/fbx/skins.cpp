@@ -140,7 +140,8 @@ class SkinReader {
 
       Skin skin = make_skin(clusters);
       if (with_mesh && !skinned) {
-        Geometry read = read_geometry(geometry, *model.object, mesh_bind, scene_.space, decoder_);
+        Geometry read = read_geometry(geometry, *model.object, mesh_bind, scene_.space,
+                                      appearance_.has_value(), decoder_);
         read_weights(clusters, read.mesh);
         add_mesh(std::move(read));
       }
@@ -151,22 +152,26 @@ class SkinReader {
   }
 
   void read_weights(const std::vector<Cluster>& clusters, Mesh& mesh) {
-    std::vector<std::pair<std::int32_t, Influence>> entries;
+    std::vector<std::pair<std::vector<std::int32_t>, std::vector<float>>> arrays;
+    for (const Cluster& cluster : clusters) {
+      arrays.emplace_back(decoder_.numbers<std::int32_t>(cluster.record->child("Indexes")),
+                          decoder_.numbers<float>(cluster.record->child("Weights")));
+    }
     bool strays = false;
-    mesh.influence_starts.assign(mesh.positions.size() + 1, 0);
-    for (int joint = 0; joint < std::ssize(clusters); ++joint) {
-      const Record& record = *clusters[joint].record;
-      const auto vertices = decoder_.numbers<std::int32_t>(record.child("Indexes"));
-      const auto weights = decoder_.numbers<double>(record.child("Weights"));
-      for (std::size_t i = 0; i < std::min(vertices.size(), weights.size()); ++i) {
-        if (vertices[i] < 0 || vertices[i] >= std::ssize(mesh.positions)) {
-          strays = true;
-        } else if (weights[i] > 1e-12 && weights[i] < 1e12) {
-          entries.emplace_back(vertices[i], Influence{joint, static_cast<float>(weights[i])});
-          ++mesh.influence_starts[vertices[i] + 1];
+    const auto each_weight = [&](const auto& visit) {
+      for (int joint = 0; joint < std::ssize(arrays); ++joint) {
+        const auto& [vertices, weights] = arrays[joint];
+        for (std::size_t i = 0; i < std::min(vertices.size(), weights.size()); ++i) {
+          if (vertices[i] < 0 || vertices[i] >= std::ssize(mesh.positions)) {
+            strays = true;
+          } else if (weights[i] > 1e-12F && weights[i] < 1e12F) {
+            visit(vertices[i], Influence{joint, weights[i]});
+          }
         }
       }
-    }
+    };
+    mesh.influence_starts.assign(mesh.positions.size() + 1, 0);
+    each_weight([&](int vertex, const Influence&) { ++mesh.influence_starts[vertex + 1]; });
     if (strays) {
       asset_.warnings.push_back(fmt::format(
           "mesh '{}' has weights for points that it lacks; they are ignored", shown(mesh.name)));
@@ -174,15 +179,15 @@ class SkinReader {
     std::partial_sum(mesh.influence_starts.begin(), mesh.influence_starts.end(),
                      mesh.influence_starts.begin());
     std::vector<std::uint32_t> next = mesh.influence_starts;
-    mesh.influences.resize(entries.size());
-    for (const auto& [vertex, influence] : entries) mesh.influences[next[vertex]++] = influence;
+    mesh.influences.resize(next.back());
+    each_weight([&](int vertex, const Influence& one) { mesh.influences[next[vertex]++] = one; });
     normalise_weights(mesh);
   }
 
   void add_rigid(const Object& geometry, const Model& model, int carrier) {
     if (glm::determinant(model.placement.matrix()) == 0.0) return;
-    Geometry read =
-        read_geometry(geometry, *model.object, model.placement.matrix(), scene_.space, decoder_);
+    Geometry read = read_geometry(geometry, *model.object, model.placement.matrix(), scene_.space,
+                                  appearance_.has_value(), decoder_);
     Mesh& mesh = read.mesh;
     Skin skin{.rigid = true};
     mesh.influence_starts.resize(mesh.positions.size() + 1);

@@ -35,13 +35,13 @@ void set_active_take(Draft& draft, const std::string& name) {
 }
 
 /// A file states one rate, at which engines resample every take; the highest loses nothing.
-void set_time_line(Draft& draft, std::span<const Clip> clips, bool keeps_keys,
+void set_time_line(Draft& draft, std::span<const Clip* const> clips, bool keeps_keys,
                    WriteReport& report) {
   std::vector<FrameRate> rates;
   std::int64_t stop = 0;
-  for (const Clip& clip : clips) {
-    rates.push_back(clip.rate);
-    stop = std::max(stop, draft.ticks(clip.rate, clip.frame_count - 1));
+  for (const Clip* clip : clips) {
+    rates.push_back(clip->rate);
+    stop = std::max(stop, draft.ticks(clip->rate, clip->frame_count - 1));
   }
   if (keeps_keys) rates.push_back(draft.document.scene.rate);
   const auto [lowest, highest] = std::ranges::minmax(rates, {}, &FrameRate::per_second);
@@ -60,7 +60,7 @@ void set_time_line(Draft& draft, std::span<const Clip> clips, bool keeps_keys,
   set_time_property(settings, "TimeSpanStop", stop);
 }
 
-void add_takes(Draft& draft, const Skeleton& skeleton, std::span<const Clip> clips, bool keep_own,
+void add_takes(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& given, bool keep_own,
                WriteReport& report) {
   const std::vector<Stack>& stacks = draft.document.stacks;
   UniqueNames names;
@@ -70,16 +70,17 @@ void add_takes(Draft& draft, const Skeleton& skeleton, std::span<const Clip> cli
     remove_animation(draft);
     set_active_take(draft, "");
   }
-  for (const Clip& clip : clips) {
-    std::string name = clip.name.empty() ? "Take" : clip.name;
+  const std::vector<const Clip*> clips = given.all();
+  for (const Clip* clip : clips) {
+    std::string name = clip->name.empty() ? "Take" : clip->name;
     std::ranges::replace(name, '\0', '_');  // It would be read as the end of the name.
     name = names.take(name);
-    if (name != clip.name) {
+    if (name != clip->name) {
       report.warnings.push_back(
-          fmt::format("clip '{}' is written as '{}'", shown(clip.name), shown(name)));
+          fmt::format("clip '{}' is written as '{}'", shown(clip->name), shown(name)));
     }
-    add_clip(draft, skeleton, clip, name);
-    if (&clip == &clips.front()) set_active_take(draft, name);
+    add_clip(draft, skeleton, given, *clip, name);
+    if (clip == clips.front()) set_active_take(draft, name);
   }
   if (!draft.unlimited_nodes.empty()) {
     report.warnings.push_back(fmt::format(
@@ -108,21 +109,21 @@ void bind_roots_off_centre(Rebuilt& character) {
   }
 }
 
-std::string write_anew(const WriteRequest& request, WriteReport& report) {
+void write_anew(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   Rebuilt character = rebuild(request, report);
   bind_roots_off_centre(character);
   const auto document = build_document(character, request.options.meshes, report);
   Draft draft(*document);
   add_takes(draft, character.skeleton, character.clips, false, report);
-  return draft.to_bytes();
+  draft.write(sink);
 }
 
 }  // namespace
 
-std::string write(const WriteRequest& request, WriteReport& report) {
+void write(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   const Asset& character = request.character;
   const auto* document = dynamic_cast<const FbxDocument*>(character.document.get());
-  if (document == nullptr || !document->is_editable()) return write_anew(request, report);
+  if (document == nullptr || !document->is_editable()) return write_anew(request, report, sink);
   if (document->node_models.size() != character.skeleton.nodes.size()) {
     fail(ErrorKind::Usage, "the character's skeleton is not the one in its file; read it again");
   }
@@ -131,10 +132,11 @@ std::string write(const WriteRequest& request, WriteReport& report) {
         static_cast<int>(std::ranges::count_if(document->stacks, &Stack::has_keys));
   }
   Draft draft(*document);
-  add_takes(draft, character.skeleton, request.clips, request.options.keep_clips, report);
+  add_takes(draft, character.skeleton, ClipsToWrite(request.clips), request.options.keep_clips,
+            report);
   if (!request.options.meshes) remove_meshes(draft);
   relocate_textures(draft, request.path);
-  return draft.to_bytes();
+  draft.write(sink);
 }
 
 }  // namespace understudy::fbx

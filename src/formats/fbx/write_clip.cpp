@@ -85,13 +85,13 @@ class ClipWriter {
     const NodeConverter converter = scene_.converter(index);
     std::vector<Channels> frames(clip_.frame_count);
     glm::dvec3 degrees = model.rest.rotation;
+    const glm::dvec3 parent_scaling = scene_.parent_scaling(index);
     for (int frame = 0; frame < clip_.frame_count; ++frame) {
       const Transform local{value_or_rest(track.translations, frame, rest.translation),
                             value_or_rest(track.rotations, frame, rest.rotation),
                             value_or_rest(track.scales, frame, rest.scale)};
       frames[frame] = converter.to_channels(
-          local, compensates ? scalings_[model.parent][frame] : scene_.parent_scaling(index),
-          degrees);
+          local, compensates ? scalings_[model.parent][frame] : parent_scaling, degrees);
       degrees = frames[frame].rotation;
       if (scales) scalings_[index].push_back(frames[frame].scaling);
     }
@@ -221,15 +221,16 @@ std::int64_t add_stack(Draft& draft, const std::string& name, std::int64_t stop)
 
 }  // namespace
 
-void add_clip(Draft& draft, const Skeleton& skeleton, const Clip& clip, const std::string& name) {
+void add_clip(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips, const Clip& clip,
+              const std::string& name) {
   const std::int64_t layer = add_stack(draft, name, draft.ticks(clip.rate, clip.frame_count - 1));
   ClipWriter writer(draft, clip, layer);
   for (int node = 0; node < skeleton.size(); ++node) {
     writer.add_track(draft.document.node_models[node], skeleton.nodes[node].rest,
-                     clip.tracks[node]);
+                     clips.track(clip, node));
   }
   std::map<std::string_view, const Curve*> curves;
-  for (const Curve& curve : clip.curves) curves.emplace(curve.name, &curve);
+  for (const Curve& curve : clips.curves(clip)) curves.emplace(curve.name, &curve);
   for (const Shape& shape : draft.document.scene.shapes) {
     const auto curve = curves.find(shape.name);
     if (curve != curves.end()) writer.add_shape(shape, *curve->second);

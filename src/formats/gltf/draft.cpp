@@ -106,7 +106,7 @@ std::string Draft::to_text() && {
   return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
-std::string Draft::to_glb() && {
+void Draft::write_glb(const Sink& sink) {
   close_buffer(*this);
   std::string text = json.dump(-1, ' ', false, Json::error_handler_t::replace);
   pad(text, ' ');
@@ -115,14 +115,13 @@ std::string Draft::to_glb() && {
   const std::size_t total = kHeaderBytes + text.size() + binary.size();
   limits::kFileBytes.check(total);
   std::string glb(kGlbMagic);
-  glb.reserve(total);
   append_size(glb, 2);
   append_size(glb, total);
   append_size(glb, text.size());
   glb.append(kJsonChunk).append(text);
   append_size(glb, binary.size());
-  glb.append(kBinaryChunk).append(binary);
-  return glb;
+  sink(glb.append(kBinaryChunk));
+  sink(binary);
 }
 
 void set_transform(Json& node, const Transform& transform) {

@@ -38,7 +38,7 @@ struct Draft {
   /// Makes `node` a child of `parent`, or with kNoNode a top node of the first scene.
   void attach(std::size_t node, int parent);
 
-  std::string to_glb() &&;
+  void write_glb(const Sink& sink);
   /// One .gltf file, with buffer 0 as a data URI.
   std::string to_text() &&;
 };
@@ -57,9 +57,9 @@ Draft draft_without_meshes(const Asset& character);
 /// A new document with the skeleton, skins and meshes of `character`.
 Draft draft_character(const Rebuilt& character, bool with_meshes);
 /// A whole VRM Animation, from the stated slots of a character whose rest is a T-pose.
-Draft draft_vrma(const Asset& character, std::span<const Clip> clips, WriteReport& report);
+Draft draft_vrma(const Asset& character, const ClipsToWrite& clips, WriteReport& report);
 
-void add_clips(Draft& draft, const Skeleton& skeleton, std::span<const Clip> clips,
+void add_clips(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips,
                WriteReport& report);
 
 /// Returns `edit()`. The parts of a document that the reader had no need of are unchecked until

@@ -59,7 +59,7 @@ std::shared_ptr<const Document> GltfDocument::with_root(const NewRoot& added) co
     }
     // With no skin, only a skin of its own tells a reader that the root is a joint.
     if (asset.skins.empty()) draft.append("skins", {{"joints", Json::array({index})}});
-    return open_document(std::move(draft).to_glb(), path);
+    return open_document(gather([&](const Sink& sink) { draft.write_glb(sink); }), path);
   });
 }
 

@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
 #include <utility>
 
 #include "core/fail.h"
+#include "core/limits.h"
 #include "core/math.h"
 #include "core/text.h"
 #include "core/unique_names.h"
@@ -21,10 +23,14 @@ struct KeyedChannel {
   std::span<const int> keys;  ///< See Track::keys.
 };
 
+using ChannelVisitor = std::function<void(KeyedChannel)>;
+
 struct KeyedParts {
   bool translation = false;
   bool rotation = false;
   bool scale = false;
+
+  [[nodiscard]] bool any() const { return translation || rotation || scale; }
 };
 
 /// A mesh node with a shape that some clip drives.
@@ -35,23 +41,23 @@ struct MorphedNode {
 };
 
 /// Every clip keys the same parts, or an engine would leak the pose of one into the next.
-std::vector<KeyedParts> find_keyed_parts(const Skeleton& skeleton, std::span<const Clip> clips) {
+std::vector<KeyedParts> find_keyed_parts(const Skeleton& skeleton, const ClipsToWrite& clips) {
   std::vector<KeyedParts> keyed(skeleton.nodes.size());
-  for (const Clip& clip : clips) {
+  for (const Clip* clip : clips.all()) {
     for (std::size_t node = 0; node < keyed.size(); ++node) {
-      keyed[node].translation |= !clip.tracks[node].translations.empty();
-      keyed[node].rotation |= !clip.tracks[node].rotations.empty();
-      keyed[node].scale |= !clip.tracks[node].scales.empty();
+      keyed[node].translation |= !clip->tracks[node].translations.empty();
+      keyed[node].rotation |= !clip->tracks[node].rotations.empty();
+      keyed[node].scale |= !clip->tracks[node].scales.empty();
     }
   }
   return keyed;
 }
 
-std::vector<MorphedNode> find_morphed_nodes(const Value& root, std::span<const Clip> clips,
+std::vector<MorphedNode> find_morphed_nodes(const Value& root, const ClipsToWrite& clips,
                                             WriteReport& report) {
   std::map<std::string, bool> matched;
-  for (const Clip& clip : clips) {
-    for (const Curve& curve : clip.curves) matched[curve.name] = false;
+  for (const Clip* clip : clips.all()) {
+    for (const Curve& curve : clips.curves(*clip)) matched[curve.name] = false;
   }
   std::vector<MorphedNode> morphed;
   for (std::size_t index = 0; !matched.empty() && index < root["nodes"].size(); ++index) {
@@ -110,27 +116,6 @@ KeyedChannel weights_channel(const MorphedNode& mesh, const Clip& clip) {
   return channel;
 }
 
-std::vector<KeyedChannel> skeleton_channels(const Draft& draft, const Skeleton& skeleton,
-                                            std::span<const KeyedParts> keyed, const Clip& clip) {
-  std::vector<KeyedChannel> channels;
-  for (std::size_t node = 0; node < keyed.size(); ++node) {
-    const std::size_t target = draft.file_nodes[node];
-    const Track& track = clip.tracks[node];
-    const Transform& rest = skeleton.nodes[node].rest;
-    if (keyed[node].translation) {
-      channels.push_back(
-          {target, "translation", 3, flatten(track.translations, rest.translation), track.keys});
-    }
-    if (keyed[node].rotation) {
-      channels.push_back(
-          {target, "rotation", 4, flatten(track.rotations, rest.rotation), track.keys});
-    }
-    if (keyed[node].scale)
-      channels.push_back({target, "scale", 3, flatten(track.scales, rest.scale), track.keys});
-  }
-  return channels;
-}
-
 bool is_constant(const KeyedChannel& channel) {
   const auto later = std::span(channel.values).subspan(channel.width);
   return std::equal(later.begin(), later.end(), channel.values.begin());
@@ -152,42 +137,93 @@ void keep_frames(KeyedChannel& channel, std::span<const int> frames) {
   channel.values = std::move(kept);
 }
 
-void add_animation(Draft& draft, const std::string& name, const Clip& clip,
-                   std::vector<KeyedChannel> channels) {
-  std::vector<int> every_frame(clip.frame_count);
-  std::iota(every_frame.begin(), every_frame.end(), 0);
-  const auto frames_of = [&](const KeyedChannel& channel) {
-    if (clip.frame_count > 1 && is_constant(channel)) return std::vector{0, clip.frame_count - 1};
-    return channel.keys.empty() ? every_frame
-                                : std::vector(channel.keys.begin(), channel.keys.end());
-  };
-  // A reader can tell the rate only from a channel that has every frame.
-  bool needs_every_frame = std::ranges::none_of(
-      channels, [&](const KeyedChannel& channel) { return frames_of(channel) == every_frame; });
-  std::map<std::vector<int>, std::size_t> inputs;
-  Json targets = Json::array();
-  Json samplers = Json::array();
-  for (KeyedChannel& channel : channels) {
-    const std::vector<int> frames =
-        std::exchange(needs_every_frame, false) ? every_frame : frames_of(channel);
-    if (channel.values.size() != frames.size() * channel.width) keep_frames(channel, frames);
-    if (!inputs.contains(frames)) inputs[frames] = add_times(draft, clip, frames);
-    const std::size_t output = draft.add_accessor(bytes_of(channel.values), Component::Float,
-                                                  channel.path == "weights" ? 1 : channel.width);
-    targets.push_back({{"sampler", samplers.size()},
-                       {"target", {{"node", channel.node}, {"path", channel.path}}}});
-    samplers.push_back(
-        {{"input", inputs[frames]}, {"interpolation", "LINEAR"}, {"output", output}});
+/// Makes each channel only when it is written, as all of them would be another copy of the clip.
+struct AnimationWriter {
+  Draft& draft;
+  const Skeleton& skeleton;
+  const ClipsToWrite& clips;
+  std::span<const KeyedParts> keyed;
+  std::span<const MorphedNode> morphed;
+
+  void visit_node(const Clip& clip, std::size_t node, const ChannelVisitor& visit) const {
+    const std::size_t target = draft.file_nodes[node];
+    Track track = clips.track(clip, node);
+    const Transform& rest = skeleton.nodes[node].rest;
+    if (keyed[node].translation) {
+      visit({target, "translation", 3, flatten(track.translations, rest.translation), track.keys});
+    }
+    if (keyed[node].rotation) {
+      visit(
+          {target, "rotation", 4, flatten(std::move(track.rotations), rest.rotation), track.keys});
+    }
+    if (keyed[node].scale)
+      visit({target, "scale", 3, flatten(track.scales, rest.scale), track.keys});
   }
-  draft.append(
-      "animations",
-      {{"name", name}, {"channels", std::move(targets)}, {"samplers", std::move(samplers)}});
+
+  /// Stops soon after `done` is set.
+  void visit_channels(const Clip& clip, const ChannelVisitor& visit,
+                      const bool& done = false) const {
+    for (std::size_t node = 0; node < keyed.size() && !done; ++node) visit_node(clip, node, visit);
+    for (std::size_t mesh = 0; mesh < morphed.size() && !done; ++mesh) {
+      visit(weights_channel(morphed[mesh], clip));
+    }
+  }
+
+  void add(const std::string& name, const Clip& clip) const {
+    std::vector<int> every_frame(clip.frame_count);
+    std::iota(every_frame.begin(), every_frame.end(), 0);
+    const auto frames_of = [&](const KeyedChannel& channel) {
+      if (clip.frame_count > 1 && is_constant(channel)) return std::vector{0, clip.frame_count - 1};
+      return channel.keys.empty() ? every_frame
+                                  : std::vector(channel.keys.begin(), channel.keys.end());
+    };
+    // A reader can tell the rate only from a channel that has every frame.
+    bool shows_rate = false;
+    const auto look = [&](const KeyedChannel& channel) {
+      shows_rate |= frames_of(channel) == every_frame;
+    };
+    visit_channels(clip, look, shows_rate);
+
+    std::map<std::vector<int>, std::size_t> inputs;
+    Json targets = Json::array();
+    Json samplers = Json::array();
+    visit_channels(clip, [&](KeyedChannel channel) {
+      const std::vector<int> frames =
+          std::exchange(shows_rate, true) ? frames_of(channel) : every_frame;
+      if (channel.values.size() != frames.size() * channel.width) keep_frames(channel, frames);
+      const auto [input, is_new] = inputs.try_emplace(frames);
+      if (is_new) input->second = add_times(draft, clip, frames);
+      const std::size_t output = draft.add_accessor(bytes_of(channel.values), Component::Float,
+                                                    channel.path == "weights" ? 1 : channel.width);
+      targets.push_back({{"sampler", samplers.size()},
+                         {"target", {{"node", channel.node}, {"path", channel.path}}}});
+      samplers.push_back(
+          {{"input", input->second}, {"interpolation", "LINEAR"}, {"output", output}});
+    });
+    draft.append(
+        "animations",
+        {{"name", name}, {"channels", std::move(targets)}, {"samplers", std::move(samplers)}});
+  }
+};
+
+/// A buffer that outgrows its room is held twice while it moves.
+void make_room(Draft& draft, const ClipsToWrite& clips) {
+  constexpr std::size_t kEndKeyBytes = 80;  // Of a node that stays still.
+  std::size_t bytes = draft.binary.size();
+  for (const Clip* clip : clips.all()) {
+    bytes += sizeof(float) * (clip->frame_count + 4) * (1 + clips.curves(*clip).size());
+    for (const Track& track : clip->tracks) {
+      bytes += kEndKeyBytes + bytes_of(track.translations).size() +
+               bytes_of(track.rotations).size() + bytes_of(track.scales).size();
+    }
+  }
+  draft.binary.reserve(std::min<std::uint64_t>(bytes, limits::kFileBytes.most));
 }
 
 /// An animated node may not have a matrix.
 void split_matrices(Draft& draft, const Skeleton& skeleton, std::span<const KeyedParts> keyed) {
   for (std::size_t node = 0; node < keyed.size(); ++node) {
-    if (!keyed[node].translation && !keyed[node].rotation && !keyed[node].scale) continue;
+    if (!keyed[node].any()) continue;
     Json& stated = draft.json["nodes"][draft.file_nodes[node]];
     if (stated.erase("matrix") > 0) set_transform(stated, skeleton.nodes[node].rest);
   }
@@ -195,13 +231,13 @@ void split_matrices(Draft& draft, const Skeleton& skeleton, std::span<const Keye
 
 }  // namespace
 
-void add_clips(Draft& draft, const Skeleton& skeleton, std::span<const Clip> clips,
+void add_clips(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips,
                WriteReport& report) {
-  if (clips.empty()) return;
+  if (clips.all().empty()) return;
   std::vector<KeyedParts> keyed = find_keyed_parts(skeleton, clips);
   const std::vector<MorphedNode> morphed = find_morphed_nodes(Value(draft.json), clips, report);
   // An animation needs a channel, even if nothing moves.
-  if (morphed.empty() && skeleton_channels(draft, skeleton, keyed, clips.front()).empty()) {
+  if (morphed.empty() && std::ranges::none_of(keyed, &KeyedParts::any)) {
     keyed.back().rotation = true;
   }
   split_matrices(draft, skeleton, keyed);
@@ -210,11 +246,10 @@ void add_clips(Draft& draft, const Skeleton& skeleton, std::span<const Clip> cli
   for (const Value& own : Value(draft.json)["animations"].items()) {
     names.take(std::string(own["name"].text()));
   }
-  for (const Clip& clip : clips) {
-    std::vector<KeyedChannel> channels = skeleton_channels(draft, skeleton, keyed, clip);
-    for (const MorphedNode& mesh : morphed) channels.push_back(weights_channel(mesh, clip));
-    const std::string name = names.take(clip.name.empty() ? "Animation" : to_utf8(clip.name));
-    add_animation(draft, name, clip, std::move(channels));
+  make_room(draft, clips);
+  const AnimationWriter writer{draft, skeleton, clips, keyed, morphed};
+  for (const Clip* clip : clips.all()) {
+    writer.add(names.take(clip->name.empty() ? "Animation" : to_utf8(clip->name)), *clip);
   }
 }
 

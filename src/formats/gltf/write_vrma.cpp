@@ -92,7 +92,8 @@ void check_humanoid(const Asset& character) {
 
 }  // namespace
 
-Draft draft_vrma(const Asset& character, std::span<const Clip> clips, WriteReport& report) {
+Draft draft_vrma(const Asset& character, const ClipsToWrite& given, WriteReport& report) {
+  const std::vector<const Clip*> clips = given.all();
   check_humanoid(character);
   if (clips.empty()) fail(ErrorKind::Unusable, "VRM Animation needs a clip, and there is none");
   if (clips.size() > 1) {
@@ -100,7 +101,7 @@ Draft draft_vrma(const Asset& character, std::span<const Clip> clips, WriteRepor
         "VRM players take only the first of the {} clips; write to a folder for a file each",
         clips.size()));
   }
-  if (!std::ranges::all_of(clips, [](const Clip& clip) { return clip.curves.empty(); })) {
+  if (!std::ranges::all_of(clips, [&](const Clip* clip) { return given.curves(*clip).empty(); })) {
     report.warnings.emplace_back("not carried over: blend-shape curves");
   }
   const Humanoid humanoid(character);
@@ -114,8 +115,9 @@ Draft draft_vrma(const Asset& character, std::span<const Clip> clips, WriteRepor
   draft.json["extensions"]["VRMC_vrm_animation"] = {{"specVersion", "1.0"},
                                                     {"humanoid", {{"humanBones", bones}}}};
   std::vector<Clip> normalised;
-  for (const Clip& clip : clips) normalised.push_back(humanoid.normalised(clip));
-  add_clips(draft, humanoid.skeleton, normalised, report);
+  normalised.reserve(clips.size());
+  for (const Clip* clip : clips) normalised.push_back(humanoid.normalised(*clip));
+  add_clips(draft, humanoid.skeleton, ClipsToWrite(normalised), report);
   return draft;
 }
 

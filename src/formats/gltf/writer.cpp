@@ -21,18 +21,18 @@ Draft draft_own(const WriteRequest& request, const GltfDocument& document, Write
   }
   if (!request.options.meshes) {
     Draft draft = draft_without_meshes(character);
-    add_clips(draft, character.skeleton, clips_to_write(request, report), report);
+    add_clips(draft, character.skeleton, ClipsToWrite(request, report), report);
     return draft;
   }
   Draft draft = repack(document, request.options.keep_clips, report);
   if (!request.options.keep_clips) report.clips_left_out = static_cast<int>(character.takes.size());
-  add_clips(draft, character.skeleton, request.clips, report);
+  add_clips(draft, character.skeleton, ClipsToWrite(request.clips), report);
   return draft;
 }
 
 }  // namespace
 
-std::string write(const WriteRequest& request, WriteReport& report) {
+void write(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   const Asset& character = request.character;
   const auto* const document = dynamic_cast<const GltfDocument*>(character.document.get());
   const std::string extension = lower_case(path_to_utf8(request.path.extension()));
@@ -42,12 +42,12 @@ std::string write(const WriteRequest& request, WriteReport& report) {
   if (extension == ".vrm" && !request.options.meshes) {
     fail(ErrorKind::Usage, "a .vrm file needs its meshes; use .vrma for the animation alone");
   }
-  return naming_damage([&] {
+  naming_damage([&] {
     Draft draft = extension == ".vrma"
-                      ? draft_vrma(character, clips_to_write(request, report), report)
+                      ? draft_vrma(character, ClipsToWrite(request, report), report)
                   : document != nullptr ? draft_own(request, *document, report)
                                         : draft_anew(request, report);
-    return extension == ".gltf" ? std::move(draft).to_text() : std::move(draft).to_glb();
+    extension == ".gltf" ? sink(std::move(draft).to_text()) : draft.write_glb(sink);
   });
 }
 

@@ -167,8 +167,9 @@ TEST(FbxCorpus, WritingChangesNothingButTheAnimation) {
       clip.tracks.push_back({.translations = {node.rest.translation, kUp}});
     }
     WriteReport report;
-    const fbx::Tree after =
-        fbx::parse_binary(fbx::write({character, {&clip, 1}, {}, "out.fbx"}, report));
+    const fbx::Tree after = fbx::parse_binary(gather([&](const Sink& sink) {
+      fbx::write({character, {&clip, 1}, {}, "out.fbx"}, report, sink);
+    }));
     const fbx::Scene& scene = dynamic_cast<const fbx::FbxDocument&>(*character.document).scene;
     const fbx::ObjectGraph written(after);
 

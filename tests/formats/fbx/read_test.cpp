@@ -90,7 +90,9 @@ FbxText skinned() {
 }
 
 std::string as_binary(const FbxText& file, int version = 7400) {
-  return fbx::to_binary(fbx::parse_ascii(file.text()).root, version);
+  return gather([&](const Sink& sink) {
+    fbx::write_binary(fbx::parse_ascii(file.text()).root, version, sink);
+  });
 }
 
 testing::AssertionResult refused(const std::string& bytes, ErrorKind kind,
@@ -327,7 +329,7 @@ TEST(FbxDamage, ArraysThatClaimTooMuchAreRefused) {
     fbx::Value times = tree.storage.deflate(tree.storage.array<std::int64_t>('l', zeros));
     times.count = claimed;
     tree.root.ensure("Objects").ensure("AnimationCurve").ensure("KeyTime").values = {times};
-    return fbx::to_binary(tree.root, 7400);
+    return gather([&](const Sink& sink) { fbx::write_binary(tree.root, 7400, sink); });
   };
   EXPECT_TRUE(refused(with_times(1), ErrorKind::Malformed, "'KeyTime' array"));
   EXPECT_TRUE(refused(with_times(29'000'000), ErrorKind::Malformed, "'KeyTime' array"));
@@ -375,10 +377,14 @@ TEST(FbxDamage, MutationsAreRefusedOrGiveASoundAsset) {
           }
         }
         WriteReport report;
-        const std::string written = fbx::write({asset, asset.clips, {}, "out.fbx"}, report);
+        const std::string written = gather([&](const Sink& sink) {
+          fbx::write({asset, asset.clips, {}, "out.fbx"}, report, sink);
+        });
         ASSERT_TRUE(fbx::recognises(written));
         const Asset rooted = add_root(asset, 0);
-        ASSERT_TRUE(gltf::recognises(gltf::write({rooted, rooted.clips, {}, "out.glb"}, report)));
+        ASSERT_TRUE(gltf::recognises(gather([&](const Sink& sink) {
+          gltf::write({rooted, rooted.clips, {}, "out.glb"}, report, sink);
+        })));
       } catch (const Error& error) {
         ASSERT_STRNE(error.what(), "");
       }

@@ -24,7 +24,8 @@ struct Written {
 
   Written(const Asset& character, const std::vector<Clip>& clips, const WriteOptions& options = {},
           const std::filesystem::path& path = "out.fbx") {
-    bytes = fbx::write({character, clips, options, path}, report);
+    bytes = gather(
+        [&](const Sink& sink) { fbx::write({character, clips, options, path}, report, sink); });
     tree = fbx::parse_binary(bytes);
   }
 

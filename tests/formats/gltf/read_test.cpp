@@ -239,8 +239,12 @@ bool goes_through(const Sample& sample) {
       }
     }
     WriteReport report;
-    return !write({asset, asset.clips, {}, "out.glb"}, report).empty() &&
-           !fbx::write({add_root(asset, 0), {}, {.keep_clips = true}, "out.fbx"}, report).empty();
+    return !gather([&](const Sink& sink) {
+              write({asset, asset.clips, {}, "out.glb"}, report, sink);
+            }).empty() &&
+           !gather([&](const Sink& sink) {
+              fbx::write({add_root(asset, 0), {}, {.keep_clips = true}, "out.fbx"}, report, sink);
+            }).empty();
   } catch (const Error&) {
     return false;
   }

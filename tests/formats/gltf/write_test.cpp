@@ -22,7 +22,8 @@ struct Output : Sample {
 Output save(const Asset& character, const std::vector<Clip>& clips, bool keep_clips = false,
             const std::string& name = "out.glb") {
   WriteReport report;
-  const std::string glb = write({character, clips, {keep_clips}, name}, report);
+  const std::string glb = gather(
+      [&](const Sink& sink) { write({character, clips, {keep_clips}, name}, report, sink); });
   return {Sample::from_glb(glb), report};
 }
 
