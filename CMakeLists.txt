@@ -21,7 +21,7 @@ target_link_libraries(understudy
   PUBLIC glm::glm
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json FastFloat::fast_float PkgConfig::libdeflate
           meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::libwebp PkgConfig::stb
-          Threads::Threads)
+          hwy::hwy Threads::Threads)
 
 # What the project's own programs and tests link: the library with its private headers.
 add_library(understudy_internal INTERFACE)
@@ -42,6 +42,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 if(UNDERSTUDY_TESTS)
   enable_testing()
+  add_subdirectory(examples)
   add_subdirectory(tests)
 endif()
 if(UNDERSTUDY_BENCHMARKS)

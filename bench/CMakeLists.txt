@@ -1,6 +1,6 @@
 find_package(benchmark REQUIRED)
 
-add_executable(understudy-bench inputs.cpp mapping.cpp pipeline.cpp)
+add_executable(understudy-bench inputs.cpp mapping.cpp pipeline.cpp solver.cpp)
 target_link_libraries(understudy-bench PRIVATE understudy_samples benchmark::benchmark_main)
 set_target_properties(understudy-bench PROPERTIES UNITY_BUILD ON)
 target_compile_definitions(understudy-bench

@@ -1,4 +1,4 @@
-// The stages of a retarget, each by itself: reading, describing, solving and writing.
+// The stages of a retarget, each by itself: reading, describing and writing.
 #include <benchmark/benchmark.h>
 
 #include "core/files.h"
@@ -58,13 +58,6 @@ struct Pair {
   [[nodiscard]] std::string label() const { return name_of(source) + " on " + name_of(character); }
 };
 
-void solve(benchmark::State& state, bool fk) {
-  const Pair pair("ue5-manny.fbx", {.fk = fk});
-  for ([[maybe_unused]] const auto round : state) benchmark::DoNotOptimize(pair.solve());
-  count_frames(state, pair.source.clips.front());
-  state.SetLabel(pair.label());
-}
-
 void write_result(benchmark::State& state, const char* character, const char* output) {
   if (lacks_fbx(state, output, character_file(character))) return;
   const Pair pair(character, {.fk = true});
@@ -83,8 +76,6 @@ BENCHMARK_CAPTURE(read_clip, bvh, "lafan1-walk.bvh")->Unit(kUnit);
 BENCHMARK_CAPTURE(read_character, fbx, "ue5-manny.fbx")->Unit(kUnit);
 BENCHMARK_CAPTURE(read_character, glb, "mixamo-xbot.glb")->Unit(kUnit);
 BENCHMARK_CAPTURE(describe_character, automatic, "ue5-manny.fbx")->Unit(kUnit);
-BENCHMARK_CAPTURE(solve, fk, true)->Unit(kUnit);
-BENCHMARK_CAPTURE(solve, full, false)->Unit(kUnit);
 BENCHMARK_CAPTURE(write_result, fbx, "ue5-manny.fbx", "result.fbx")->Unit(kUnit);
 BENCHMARK_CAPTURE(write_result, glb, "mixamo-xbot.glb", "result.glb")->Unit(kUnit);
 BENCHMARK_CAPTURE(write_result, bvh, "mixamo-xbot.glb", "result.bvh")->Unit(kUnit);

@@ -20,6 +20,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 BUILD = ROOT / "build"
+# Highway would otherwise read each kernel once for every instruction set.
+TIDY_FLAGS = ["-fno-caret-diagnostics", "-DHWY_COMPILE_ONLY_STATIC="]
 
 
 @dataclass
@@ -74,7 +76,7 @@ def check(unit: Unit) -> bool:
         command.append("--checks=-clang-analyzer-*")
     start = time.monotonic()
     result = subprocess.run(
-        [*command, "--", *unit.flags, "-fno-caret-diagnostics"],
+        [*command, "--", *unit.flags, *TIDY_FLAGS],
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,

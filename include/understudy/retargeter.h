@@ -26,6 +26,8 @@ struct Retargeted {
   std::vector<Transform> removed_travel;
 };
 
+struct RetargetPlan;
+
 /// Puts clips of one rig onto another. Immutable, so threads may share one.
 class Retargeter {
  public:
@@ -33,17 +35,18 @@ class Retargeter {
   Retargeter(const Rig& source, const Rig& target, const Settings& settings = {});
 
   /// Throws Error unless `clip` is on the source's skeleton, and has the frames or the cycle that
-  /// the settings ask for.
-  [[nodiscard]] Retargeted retarget(const Clip& clip) const;
+  /// the settings ask for. A long clip is shared among `threads`; the result is the same for any
+  /// number.
+  [[nodiscard]] Retargeted retarget(const Clip& clip, int threads = 1) const;
   /// With these contacts in place of the detected ones.
-  [[nodiscard]] Retargeted retarget(const Clip& clip, const ClipContacts& contacts) const;
+  [[nodiscard]] Retargeted retarget(const Clip& clip, const ClipContacts& contacts,
+                                    int threads = 1) const;
 
   /// What of the one rig has no counterpart in the other, for the user to read.
   [[nodiscard]] const std::vector<std::string>& notes() const;
 
  private:
-  struct Plan;
-  std::shared_ptr<const Plan> plan_;
+  std::shared_ptr<const RetargetPlan> plan_;
 };
 
 }  // namespace understudy

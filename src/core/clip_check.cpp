@@ -1,10 +1,7 @@
 #include "core/clip_check.h"
 
-#include <algorithm>
-#include <cmath>
-
 #include "core/fail.h"
-#include "core/math.h"
+#include "simd/series.h"
 
 namespace understudy {
 namespace {
@@ -12,9 +9,7 @@ namespace {
 template <typename Vector>
 bool fits(const std::vector<Vector>& values, int frame_count) {
   return values.empty() ||
-         (std::ssize(values) == frame_count && std::ranges::all_of(values, [](const Vector& value) {
-            return std::isfinite(glm::dot(value, value));
-          }));
+         (std::ssize(values) == frame_count && all_ordinary(as_floats<Vector>(values)));
 }
 
 }  // namespace

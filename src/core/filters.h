@@ -2,6 +2,8 @@
 #pragma once
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
+#include <span>
 #include <vector>
 
 namespace understudy {
@@ -15,51 +17,36 @@ struct Span {
   [[nodiscard]] bool holds(int frame) const { return frame >= first && frame <= last; }
 };
 
-/// The runs of true values.
-inline std::vector<Span> runs_of(const std::vector<bool>& flags) {
+/// One per frame. Bytes, since they are several times as fast as the bits of a vector<bool>.
+using Flags = std::vector<std::uint8_t>;
+
+/// The runs of values that are not zero.
+template <typename Flag>
+std::vector<Span> runs_of(const std::vector<Flag>& flags) {
   std::vector<Span> runs;
-  for (int frame = 0; frame < std::ssize(flags); ++frame) {
-    if (!flags[frame]) continue;
-    if (runs.empty() || runs.back().last != frame - 1) runs.push_back({frame, frame});
-    runs.back().last = frame;
+  const auto count = static_cast<int>(flags.size());
+  for (int frame = 0; frame < count; ++frame) {
+    const int first = frame;
+    while (frame < count && flags[frame] != Flag{}) ++frame;
+    if (frame > first) runs.push_back({first, frame - 1});
   }
   return runs;
 }
 
-/// A bell-shaped mean over `radius` frames to either side; the ends are held.
+/// `blurred`, in place, for values of `width` floats each.
+void blur_floats(std::span<float> values, int width, float radius);
+
+/// A bell-shaped mean over `radius` frames to either side; the ends are held. A value is made of
+/// floats alone.
 template <typename Value>
-std::vector<Value> blurred(const std::vector<Value>& values, float radius) {
-  const auto reach = static_cast<int>(std::ceil(radius));
-  if (reach < 1 || values.empty()) return values;
-  std::vector<float> weights;
-  float total = 0.0F;
-  for (int step = -reach; step <= reach; ++step) {
-    const float place = static_cast<float>(step) / (radius + 1.0F);
-    total += weights.emplace_back((1.0F - (place * place)) * (1.0F - (place * place)));
-  }
-  const auto last = static_cast<int>(values.size()) - 1;
-  std::vector<Value> result(values.size());
-  for (int frame = 0; frame <= last; ++frame) {
-    Value sum = values[frame] * 0.0F;
-    for (int step = -reach; step <= reach; ++step) {
-      sum += values[std::clamp(frame + step, 0, last)] * weights[step + reach];
-    }
-    result[frame] = sum / total;
-  }
-  return result;
+std::vector<Value> blurred(std::vector<Value> values, float radius) {
+  constexpr int kWidth = sizeof(Value) / sizeof(float);  // NOLINT(bugprone-sizeof-expression)
+  blur_floats({reinterpret_cast<float*>(values.data()), values.size() * kWidth}, kWidth, radius);
+  return values;
 }
 
 /// A smooth curve that is nowhere below `values`.
-inline std::vector<float> envelope(const std::vector<float>& values, float radius) {
-  const auto reach = static_cast<std::ptrdiff_t>(std::ceil(radius));
-  std::vector<float> most(values.size());
-  for (std::ptrdiff_t frame = 0; frame < std::ssize(values); ++frame) {
-    most[frame] =
-        *std::max_element(values.begin() + std::max<std::ptrdiff_t>(frame - reach, 0),
-                          values.begin() + std::min(frame + reach + 1, std::ssize(values)));
-  }
-  return blurred(most, radius);
-}
+std::vector<float> envelope(const std::vector<float>& values, float radius);
 
 /// Fills the frames between the `known` spans: each edge's value fades to zero over `frames`, or
 /// into the next edge's if that is nearer. Its slope carries on at first, so that there is no kink.

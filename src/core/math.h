@@ -39,6 +39,12 @@ glm::vec3 any_perpendicular(const glm::vec3& v);
 float angle_between(const glm::vec3& a, const glm::vec3& b);
 /// The angle of the shortest turn from one rotation to another.
 float angle_between(const glm::quat& a, const glm::quat& b);
+/// Whether that angle is above a small `angle`; several times as quick as working it out.
+inline bool differ(const glm::quat& a, const glm::quat& b, float angle) {
+  const glm::quat turn = glm::conjugate(a) * b;
+  const glm::vec3 axis(turn.x, turn.y, turn.z);
+  return glm::dot(axis, axis) > 0.25F * angle * angle * turn.w * turn.w;
+}
 /// The turn about the unit vector `axis` that takes `from` closest to `to`, from -pi to pi.
 float signed_angle(const glm::vec3& from, const glm::vec3& to, const glm::vec3& axis);
 /// The shortest turn from one direction to another. The vectors may have any length.

@@ -39,64 +39,98 @@ std::vector<Freedom> freedoms(const RigData& rig, const Pairing& pairing) {
   return free;
 }
 
-template <typename Value, typename IsRest>
-void drop_if_all(std::vector<Value>& values, const IsRest& is_rest) {
-  if (std::ranges::all_of(values, is_rest)) values = {};
+/// `rows` has one per node, or kNoRow.
+Bake::Roll roll_of(const RigData& rig, const Pairing& pairing, const std::vector<int>& rows,
+                   const TwistSegment& segment, const TwistSegment::Joint& joint) {
+  const glm::quat undo = glm::conjugate(rig.aligned[segment.joint].rotation);
+  const glm::quat& aligned = rig.aligned[joint.node].rotation;
+  Bake::Roll roll{rows[joint.node], joint.place, undo * aligned,
+                  undo * glm::quat(0.0F, segment.axis) * aligned};
+  const std::span<const int> branch = rig.tree.branch(joint.node);
+  for (std::size_t i = 1; i < branch.size(); ++i) {
+    // The next joint and a pinned prop have been placed already.
+    if (branch[i] == segment.after || std::ranges::count(pairing.props, branch[i]) > 0) {
+      i += rig.tree.branch(branch[i]).size() - 1;
+    } else if (rows[branch[i]] != kNoRow) {
+      roll.carried.push_back(rows[branch[i]]);
+    }
+  }
+  return roll;
+}
+
+/// A twist joint beside its limb is given a rotation outright, and nothing asks for its place.
+void skip_loose_twist_joints(Bake& bake, int stored_rows) {
+  std::vector<bool> loose(bake.row_count);
+  for (std::size_t i = 0; i < bake.rolls.size(); ++i) {
+    const auto twist_joints =
+        std::span(bake.rolls[i]).subspan(bake.twist.segments[i].next_gauge ? 1 : 0);
+    // With a driven one among them, the source may have its own way with them all.
+    const bool undriven = std::ranges::all_of(
+        twist_joints, [&](const Bake::Roll& roll) { return roll.row >= stored_rows; });
+    for (const Bake::Roll& roll : twist_joints) loose[roll.row] = undriven;
+  }
+  for (const Bake::Late& late : bake.late) {
+    if (late.seat.carrier != kNoRow) loose[late.seat.carrier] = false;
+  }
+  for (const Bake::Output& output : bake.outputs) {
+    if (output.moves) loose[output.row] = loose[output.parent] = false;
+  }
+  std::erase_if(bake.late, [&](const Bake::Late& late) { return loose[late.row]; });
+  for (std::vector<Bake::Roll>& rolls : bake.rolls) {
+    for (Bake::Roll& roll : rolls) std::erase_if(roll.carried, [&](int row) { return loose[row]; });
+  }
 }
 
 }  // namespace
 
-void snap_followers(const RigData& rig, Motion& motion) {
-  // In order, so that ik_hand_l is placed after its parent ik_hand_gun.
-  for (const int node : rig.tree.order()) {
-    const auto follower = std::ranges::find(rig.mapping.followers, node, &Follower::node);
-    if (follower == rig.mapping.followers.end() || !follower->snaps) continue;
-    for (Pose& world : motion.target) {
-      const Transform leader = world[follower->leader];
-      rig.tree.orient(world, node, leader.rotation);
-      rig.tree.shift(world, node, leader.translation - world[node].translation);
-    }
-  }
-}
-
-std::vector<Track> bake_tracks(const RigData& rig, const Pairing& pairing, const Motion& motion) {
+Bake::Bake(const Setup& setup, const Pairing& pairing, const Layout& layout, const Rows& stored)
+    : row_count(stored.size()),
+      twist(setup),
+      twist_weight(setup.settings.twist),
+      direct(layout.direct) {
+  const RigData& rig = setup.target;
   const Transform stage{.rotation = rig.to_stage};
-  const Pose standing =
-      to_local(rig.skeleton, rotated(rig.reference, glm::conjugate(rig.to_stage)));
-  const std::vector<Freedom> free = freedoms(rig, pairing);
-  const auto frames = static_cast<std::size_t>(motion.frame_count());
-  std::vector<Track> tracks(free.size());
-  for (int node = 0; node < rig.skeleton.size(); ++node) {
-    const int parent = rig.skeleton.nodes[node].parent;
-    Track& track = tracks[node];
-    track.translations.assign(frames, standing[node].translation);
-    track.rotations.assign(frames, standing[node].rotation);
-    for (std::size_t frame = 0; frame < frames && free[node].turns; ++frame) {
-      const Pose& world = motion.target[frame];
-      const Transform local = relative_to(parent == kNoNode ? stage : world[parent], world[node]);
-      track.rotations[frame] = local.rotation;
-      if (free[node].moves) track.translations[frame] = local.translation;
-    }
-
-    const Transform& rest = rig.skeleton.nodes[node].rest;
-    if (glm::dot(track.rotations[0], rest.rotation) < 0.0F) track.rotations[0] *= -1.0F;
-    make_continuous(track.rotations);
-    if (!free[node].keep_rotation) {
-      drop_if_all(track.rotations, [&](const glm::quat& rotation) {
-        return angle_between(rotation, rest.rotation) < 0.01F * kDegree;
-      });
-    }
-    if (!free[node].keep_translation) {
-      const glm::vec3 to_world = parent == kNoNode ? glm::vec3(1.0F) : rig.reference[parent].scale;
-      drop_if_all(track.translations, [&](const glm::vec3& translation) {
-        return glm::length(to_world * (translation - rest.translation)) < 1e-4F * rig.size;
-      });
-    }
-    if (glm::distance(standing[node].scale, rest.scale) > 1e-3F * glm::length(rest.scale)) {
-      track.scales.assign(frames, standing[node].scale);
+  const int stage_row = row_count++;
+  late.push_back({stage_row});
+  late[0].seat.rotation = rig.to_stage;
+  std::vector<int> rows(rig.skeleton.nodes.size(), kNoRow);
+  for (const int node : stored.nodes()) rows[node] = stored.of(node);
+  for (const int node : layout.late) {
+    const int carrier = rig.tree.carrier(node);
+    rows[node] = row_count++;
+    late.push_back(
+        {rows[node], {rig, layout.rest, node, carrier == kNoNode ? kNoRow : rows[carrier]}});
+  }
+  for (const TwistSegment& segment : twist.segments) {
+    rolls.emplace_back();
+    for (const TwistSegment::Joint& joint : segment.rolled) {
+      rolls.back().push_back(roll_of(rig, pairing, rows, segment, joint));
     }
   }
-  return tracks;
+
+  still = to_local(rig.skeleton, rotated(rig.reference, glm::conjugate(rig.to_stage)));
+  const std::vector<Freedom> free = freedoms(rig, pairing);
+  for (int node = 0; node < rig.skeleton.size(); ++node) {
+    keeps_rotation.push_back(free[node].keep_rotation);
+    keeps_translation.push_back(free[node].keep_translation);
+    const int parent = rig.skeleton.nodes[node].parent;
+    if (!free[node].turns) continue;
+    if (rows[node] == kNoRow) {
+      const Transform& rest = layout.rest[node];
+      still[node].rotation = (parent == kNoNode ? relative_to(stage, rest) : rest).rotation;
+      continue;
+    }
+    const glm::vec3 unscale =
+        relative_to(parent == kNoNode ? stage : rig.aligned[parent], {}).scale;
+    outputs.push_back({node, rows[node], parent == kNoNode ? stage_row : rows[parent], unscale,
+                       std::min({unscale.x, unscale.y, unscale.z}) < 0.0F, free[node].moves});
+  }
+  for (const DirectJoint& joint : direct) {
+    const glm::quat& theirs = setup.source.skeleton.nodes[joint.source].rest.rotation;
+    const glm::vec4 ours = joint.map * glm::vec4(theirs.x, theirs.y, theirs.z, theirs.w);
+    still[joint.node].rotation = glm::normalize(glm::quat(ours.w, glm::vec3(ours)));
+  }
+  skip_loose_twist_joints(*this, stored.size());
 }
 
 }  // namespace understudy

@@ -1,14 +1,50 @@
-// Turns world poses back into the local tracks of a clip.
+// Turns world poses back into local ones, with the twist spread on the way. This is the plan, in
+// rows; kernels/bake-inl.h carries it out. The stored rows come first, and then the late ones.
 #pragma once
-#include "retarget/pairing.h"
+#include "retarget/layout.h"
+#include "retarget/transfer.h"
+#include "retarget/twist.h"
 
 namespace understudy {
 
-/// Puts joints such as Unreal's ik_foot_l on their leaders.
-void snap_followers(const RigData& rig, Motion& motion);
+struct Bake {
+  struct Late {
+    int row = kNoRow;
+    Seat seat;
+  };
 
-/// The hips, the root and the body's chains are always keyed; other nodes only if they leave the
-/// file's rest pose.
-std::vector<Track> bake_tracks(const RigData& rig, const Pairing& pairing, const Motion& motion);
+  struct Roll {
+    int row = kNoRow;
+    float place = 0.0F;
+    /// Rolled by `a`, the node's rotation is the segment's times `cos(a/2) * at_rest + sin(a/2) *
+    /// half_turned`.
+    glm::quat at_rest = kNoTurn;
+    glm::quat half_turned = kNoTurn;
+    std::vector<int> carried;  ///< The rows that go along.
+  };
+
+  struct Output {
+    int node = kNoNode;
+    int row = kNoRow;
+    int parent = kNoRow;
+    glm::vec3 unscale{1.0F};  ///< Undoes the parent's scale.
+    bool mirrors = false;
+    bool moves = false;
+  };
+
+  Bake(const Setup& setup, const Pairing& pairing, const Layout& layout, const Rows& stored);
+
+  int row_count = 0;
+  std::vector<Late> late;
+  Twist twist;
+  float twist_weight;
+  std::vector<std::vector<Roll>> rolls;  ///< Per segment of the twist.
+  std::vector<Output> outputs;
+  std::vector<DirectJoint> direct;
+  Pose still;  ///< The local pose, for all that the outputs and direct joints leave.
+  /// Per node, what is keyed even if it never leaves the file's rest pose.
+  std::vector<bool> keeps_rotation;
+  std::vector<bool> keeps_translation;
+};
 
 }  // namespace understudy

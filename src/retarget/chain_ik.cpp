@@ -7,10 +7,10 @@
 
 namespace understudy {
 
-std::vector<glm::vec3> bending_habits(std::span<const int> joints, std::span<const Pose> poses) {
+std::vector<glm::vec3> bending_habits(std::span<const int> joints, const Frames& poses) {
   std::vector<glm::vec3> habits(joints.size(), glm::vec3(0.0F));
   for (std::size_t i = 1; i + 1 < joints.size(); ++i) {
-    for (const Pose& world : poses) {
+    for (const FrameView world : poses) {
       habits[i] += glm::conjugate(world[joints[i - 1]].rotation) *
                    glm::cross(offset_between(world, joints[i - 1], joints[i]),
                               offset_between(world, joints[i], joints[i + 1]));
@@ -20,8 +20,8 @@ std::vector<glm::vec3> bending_habits(std::span<const int> joints, std::span<con
   return habits;
 }
 
-void reach_with_chain(const BodyTree& tree, std::span<const int> joints,
-                      std::span<const glm::vec3> habits, Pose& world, const glm::vec3& goal) {
+void reach_with_chain(std::span<const int> joints, std::span<const glm::vec3> habits,
+                      const Frame& world, const glm::vec3& goal) {
   constexpr std::size_t kMostBones = 16;
   constexpr float kHabit = 25.0F * kDegree;
   joints = joints.last(std::min(joints.size(), kMostBones));
@@ -59,11 +59,10 @@ void reach_with_chain(const BodyTree& tree, std::span<const int> joints,
     (reach_at(middle) > wanted ? low : high) = middle;
   }
   for (std::size_t i = count - 1; i > 0; --i) {
-    tree.turn(world, joints[i], from_rotation_vector((low + high) / 2.0F * bends[i]));
+    world.turn(joints[i], from_rotation_vector((low + high) / 2.0F * bends[i]));
   }
-  tree.turn(world, joints.front(),
-            arc(offset_between(world, joints.front(), joints.back()),
-                goal - world[joints.front()].translation));
+  world.turn(joints.front(), arc(offset_between(world, joints.front(), joints.back()),
+                                 goal - world[joints.front()].translation));
 }
 
 }  // namespace understudy

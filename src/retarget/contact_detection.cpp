@@ -5,20 +5,23 @@
 #include "core/suggest.h"
 #include "retarget/contacts_file.h"
 #include "retarget/cycle.h"
-#include "retarget/soles.h"
+#include "retarget/kernels/tracking.h"
+#include "retarget/stillness.h"
 #include "rig/anatomy.h"
 
 namespace understudy {
 namespace {
 
-// In leg lengths. A still point up to kOnFloor is on the floor; a support above kStep is a step.
-constexpr float kOnFloor = 0.06F;
+/// In leg lengths. A support above this is a step.
 constexpr float kStep = 0.08F;
 
 class Detector {
  public:
   Detector(const RigData& source, const Motion& motion)
-      : source_(source), motion_(motion), soles_(track_soles(source, motion)) {}
+      : source_(source),
+        motion_(motion),
+        soles_(motion.soles),
+        limits_(source, motion.ground.noise) {}
 
   std::vector<Contact> run() && {
     for (std::size_t foot = 0; foot < soles_.size(); ++foot) detect_foot(foot);
@@ -33,21 +36,22 @@ class Detector {
   [[nodiscard]] float frames(float seconds) const { return seconds * motion_.per_second(); }
 
   /// Bridges flickers in which the point stays put, and drops touches too brief to be a stand.
-  [[nodiscard]] std::vector<Span> steady_runs(const std::vector<bool>& flags,
+  [[nodiscard]] std::vector<Span> steady_runs(const Flags& flags,
                                               const std::vector<glm::vec3>& path) const {
     std::vector<Span> runs;
     for (const Span& run : runs_of(flags)) {
       const int last = runs.empty() ? 0 : runs.back().last;
       const auto gap = static_cast<float>(run.first - last);
       const float moved = glm::distance(path[run.first], path[last] + motion_.ground.step * gap);
-      if (!runs.empty() && gap - 1.0F <= frames(0.07F) &&
+      if (!runs.empty() && gap - 1.0F <= frames(Stillness::kFlickerSeconds) &&
           moved < (0.025F * source_.size) + (3.0F * motion_.ground.noise)) {
         runs.back().last = run.last;
       } else {
         runs.push_back(run);
       }
     }
-    const float least = std::min(frames(0.06F), static_cast<float>(motion_.frame_count()));
+    const float least =
+        std::min(frames(Stillness::kLeastSeconds), static_cast<float>(motion_.frame_count()));
     std::erase_if(runs, [&](const Span& run) { return static_cast<float>(run.size()) < least; });
     return runs;
   }
@@ -58,7 +62,7 @@ class Detector {
     int flat = 0;
     bool carries = false;
     for (int frame = run.first; frame <= run.last; ++frame) {
-      flat += sole.upright[frame] ? 1 : 0;
+      flat += sole.upright[frame] > 0.0F ? 1 : 0;
       carries = carries || std::ranges::all_of(soles_, [&](const SoleTrack& other) {
                   return other.lowest(frame) > height - (0.04F * source_.size);
                 });
@@ -71,8 +75,7 @@ class Detector {
   }
 
   /// Per frame, the height of what is under the foot.
-  [[nodiscard]] std::vector<float> supports(std::size_t foot,
-                                            const std::vector<bool>& still) const {
+  [[nodiscard]] std::vector<float> supports(std::size_t foot, const Flags& still) const {
     const SoleTrack& sole = soles_[foot];
     std::vector<float> heights(still.size(), 0.0F);
     const auto lead = static_cast<int>(frames(0.15F));
@@ -89,25 +92,17 @@ class Detector {
     return heights;
   }
 
-  [[nodiscard]] bool is_low(float height) const {
-    const float noise = 2.0F * motion_.ground.noise;
-    return height < (kOnFloor * source_.size) + noise && height > -0.2F * source_.size;
-  }
-
   void detect_foot(std::size_t foot) {
     const Foot& shape = source_.shape.feet[foot];
     const SoleTrack& sole = soles_[foot];
-    std::vector<bool> ball = find_still(source_, motion_, sole.ball);
-    std::vector<bool> heel = find_still(source_, motion_, sole.heel);
+    Flags ball = find_still(source_, motion_, sole.ball);
+    Flags heel = find_still(source_, motion_, sole.heel);
     const std::vector<float> support = supports(foot, ball);
-    const float level = (0.02F * source_.size) + (2.0F * motion_.ground.noise);
     for (int frame = 0; frame < motion_.frame_count(); ++frame) {
-      const float heel_rise = sole.heel[frame].y - sole.ball[frame].y;
-      const glm::vec3 across = source_.turn_of(motion_.source[frame], shape.ankle()) * kLeft;
-      ball[frame] =
-          ball[frame] && is_low(sole.ball[frame].y - support[frame]) && heel_rise > -2.5F * level;
-      heel[frame] = heel[frame] && is_low(sole.heel[frame].y - support[frame]) &&
-                    heel_rise < level && std::abs(across.y) < 0.6F;
+      const float rise = sole.heel[frame].y - sole.ball[frame].y;
+      ball[frame] &= limits_.ball_can_bear(sole.ball[frame].y - support[frame], rise);
+      heel[frame] &=
+          limits_.heel_can_bear(sole.heel[frame].y - support[frame], rise, sole.lean[frame]);
     }
     const std::string& limb = source_.mapping.chains[shape.chain].name;
     for (const Span& run : steady_runs(heel, sole.heel)) {
@@ -120,14 +115,13 @@ class Detector {
 
   void detect_palm(const Chain& chain) {
     const ArmShape& arm = source_.shape.arm(chain.side);
-    if (arm.probes.empty()) return;
-    std::vector<glm::vec3> path;
-    path.reserve(motion_.source.size());
-    for (const Pose& world : motion_.source) path.push_back(arm.palm.in(world));
-    std::vector<bool> held = find_still(source_, motion_, path);
-    for (int frame = 0; frame < motion_.frame_count(); ++frame) {
-      held[frame] = held[frame] && is_low(hand_height(source_, chain.side, motion_.source[frame]));
-    }
+    if (!hand_comes_low(source_, motion_, chain.side)) return;
+    const std::vector<glm::vec3> path = track_point(motion_.source, arm.palm);
+    const std::vector<float> heights =
+        hand_heights(source_, motion_.source, motion_.source_fingers, chain.side);
+    Flags held = find_still(source_, motion_, path);
+    for (int frame = 0; frame < motion_.frame_count(); ++frame)
+      held[frame] &= limits_.is_low(heights[frame]);
     for (const Span& run : steady_runs(held, path)) add(chain.name, ContactPart::Palm, run, 0.0F);
   }
 
@@ -139,7 +133,8 @@ class Detector {
 
   const RigData& source_;
   const Motion& motion_;
-  std::vector<SoleTrack> soles_;
+  const std::vector<SoleTrack>& soles_;
+  Stillness limits_;
   std::vector<Contact> contacts_;
 };
 
@@ -161,15 +156,27 @@ std::size_t limb_of(const RigData& source, const Contact& contact) {
 
 }  // namespace
 
+bool hand_comes_low(const RigData& source, const Motion& motion, Side side) {
+  const ArmShape& arm = source.shape.arm(side);
+  if (arm.probes.empty()) return false;
+  const float highest =
+      source.shape.floor + arm.hand_reach + (2.0F * Stillness(source, motion.ground.noise).highest);
+  return std::ranges::any_of(track_point(motion.source, arm.palm),
+                             [&](const glm::vec3& palm) { return palm.y < highest; });
+}
+
 std::vector<Contact> detect_contacts(const RigData& source, const Motion& motion) {
   return motion.ground.exists ? Detector(source, motion).run() : std::vector<Contact>();
 }
 
 void adopt_contacts(const RigData& source, std::span<const Contact> contacts, Motion& motion) {
   const std::size_t count = motion.source.size();
-  motion.holds.assign(
-      source.mapping.chains.size(),
-      {std::vector<bool>(count), std::vector<bool>(count), std::vector<float>(count)});
+  motion.holds.assign(source.mapping.chains.size(), {});
+  for (std::size_t chain = 0; chain < motion.holds.size(); ++chain) {
+    const ChainRole role = source.mapping.chains[chain].role;
+    if (role != ChainRole::Arm && role != ChainRole::Leg && role != ChainRole::Foreleg) continue;
+    motion.holds[chain] = {Flags(count), Flags(count), std::vector<float>(count)};
+  }
   for (const Contact& contact : contacts) {
     Holds& holds = motion.holds[limb_of(source, contact)];
     if (contact.first < 0 || contact.first > contact.last || contact.last >= motion.own.size() ||
@@ -185,6 +192,7 @@ void adopt_contacts(const RigData& source, std::span<const Contact> contacts, Mo
   }
   if (!motion.loops()) return;
   for (Holds& holds : motion.holds) {
+    if (holds.ball.empty()) continue;
     const auto [first, last] = motion.own;
     holds.heel[first] = holds.heel[last] = holds.heel[first] || holds.heel[last];
     holds.ball[first] = holds.ball[last] = holds.ball[first] || holds.ball[last];

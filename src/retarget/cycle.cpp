@@ -8,7 +8,8 @@ namespace {
 /// Longer than any op looks ahead or back.
 constexpr float kMarginSeconds = 1.2F;
 
-Transform hips_step(const RigData& rig, const Pose& first, const Pose& last) {
+template <typename World>
+Transform hips_step(const RigData& rig, const World& first, const World& last) {
   const int hips = rig.mapping.node(Slot::Hips);
   const float yaw = twist_angle(last[hips].rotation * glm::conjugate(first[hips].rotation), kUp);
   Transform step{.rotation = glm::angleAxis(yaw, kUp)};
@@ -17,7 +18,8 @@ Transform hips_step(const RigData& rig, const Pose& first, const Pose& last) {
 }
 
 /// The turn and travel over the floor that take the first pose to the last, if any do.
-std::optional<Transform> cycle_step(const RigData& rig, const Pose& first, const Pose& last) {
+template <typename World>
+std::optional<Transform> cycle_step(const RigData& rig, const World& first, const World& last) {
   const Transform step = hips_step(rig, first, last);
   for (const Chain& chain : rig.mapping.chains) {
     if (chain.role == ChainRole::Other || chain.role == ChainRole::Finger) continue;
@@ -29,9 +31,11 @@ std::optional<Transform> cycle_step(const RigData& rig, const Pose& first, const
   return step;
 }
 
-Pose stepped(Pose world, const Transform& step) {
-  for (Transform& transform : world) transform = compose(step, transform);
-  return world;
+Frames cropped(const Frames& frames, const Span& span) {
+  Frames kept(frames.rows(), span.size());
+  for (int frame = 0; frame < span.size(); ++frame) kept[frame].copy(frames[span.first + frame]);
+  kept.fill_spare();
+  return kept;
 }
 
 }  // namespace
@@ -42,38 +46,41 @@ bool ends_as_it_starts(const RigData& rig, const Clip& clip) {
 }
 
 void extend_loop(const RigData& source, Motion& motion) {
-  std::vector<Pose>& frames = motion.source;
+  const Frames& once = motion.source;
   const int period = motion.frame_count() - 1;
   motion.own = {0, period};
-  const auto forward =
-      period < 4 ? std::nullopt : cycle_step(source, frames.front(), frames.back());
+  const auto forward = period < 4 ? std::nullopt : cycle_step(source, once.front(), once.back());
   if (!forward) return;
   const Transform backward = relative_to(*forward, {});
   const auto margin = static_cast<int>(std::ceil(kMarginSeconds * motion.per_second()));
-  frames.insert(frames.begin(), margin, Pose());
-  for (int frame = margin - 1; frame >= 0; --frame) {
-    frames[frame] = stepped(frames[frame + period], backward);
-  }
-  for (int added = 0; added < margin; ++added) {
-    frames.push_back(stepped(frames[frames.size() - period], *forward));
-  }
   motion.own = {margin, margin + period};
+  Frames frames(once.rows(), once.size() + (2 * margin));
+  for (int frame = 0; frame <= period; ++frame) frames[margin + frame].copy(once[frame]);
+  for (int frame = margin - 1; frame >= 0; --frame)
+    frames[frame].copy(frames[frame + period], backward);
+  for (int frame = motion.own.last + 1; frame < frames.size(); ++frame) {
+    frames[frame].copy(frames[frame - period], *forward);
+  }
+  frames.fill_spare();
+  motion.source = std::move(frames);
 }
 
 void crop_to_own(Motion& motion) {
-  for (std::vector<Pose>* frames : {&motion.source, &motion.target}) {
-    frames->resize(motion.own.last + 1);
-    frames->erase(frames->begin(), frames->begin() + motion.own.first);
-  }
+  motion.source_fingers = motion.target_fingers = {};
+  motion.soles = {};
+  motion.holds = {};
+  if (!motion.loops()) return;
+  motion.source = cropped(motion.source, motion.own);
+  motion.target = cropped(motion.target, motion.own);
   motion.own = {0, motion.frame_count() - 1};
 }
 
 void seal_loop(const RigData& target, Motion& motion) {
-  const Pose& first = motion.target.front();
-  Pose& last = motion.target.back();
-  const Transform step = hips_step(target, first, last);
-  for (const int node : target.tree.branch(target.mapping.node(Slot::Hips))) {
-    last[node] = compose(step, first[node]);
+  const FrameView first = motion.target.front();
+  const Frame last = motion.target[motion.frame_count() - 1];
+  const Transform step = hips_step<FrameView>(target, first, last);
+  for (const int node : first.rows().nodes()) {
+    if (target.tree.carries(first.rows().hips(), node)) last.set(node, compose(step, first[node]));
   }
 }
 

@@ -10,7 +10,7 @@ bool ends_as_it_starts(const RigData& rig, const Clip& clip);
 /// Sets `motion.own`. If the source ends as it starts, repeats it on either side of that.
 void extend_loop(const RigData& source, Motion& motion);
 
-/// Drops the frames outside `motion.own`.
+/// Drops the frames outside `motion.own`, and the series that the ops went by.
 void crop_to_own(Motion& motion);
 
 /// Makes the cropped target's last pose repeat its first exactly; the ops leave it a hair off.

@@ -1,7 +1,8 @@
 #include "retarget/ground.h"
 
 #include "core/statistics.h"
-#include "retarget/soles.h"
+#include "retarget/kernels/tracking.h"
+#include "retarget/stillness.h"
 #include "rig/anatomy.h"
 
 namespace understudy {
@@ -57,13 +58,16 @@ glm::vec3 treadmill_step(const RigData& source, const Motion& motion,
 
 /// Per frame, the height of the lowest sole that stands still; infinite if there is none.
 std::vector<float> standing_heights(const RigData& source, const Motion& motion,
-                                    const std::vector<SoleTrack>& soles) {
+                                    std::span<const SoleTrack> soles) {
   std::vector<float> heights(motion.source.size(), INFINITY);
   for (const SoleTrack& sole : soles) {
     for (const Span& run : runs_of(find_still(source, motion, sole.ball))) {
-      if (run.size() < std::min(0.06F * motion.per_second(), 1.0F * motion.own.size())) continue;
+      if (run.size() <
+          std::min(Stillness::kLeastSeconds * motion.per_second(), 1.0F * motion.own.size()))
+        continue;
       for (int frame = run.first; frame <= run.last; ++frame) {
-        if (sole.upright[frame]) heights[frame] = std::min(heights[frame], sole.ball[frame].y);
+        if (sole.upright[frame] > 0.0F)
+          heights[frame] = std::min(heights[frame], sole.ball[frame].y);
       }
     }
   }
@@ -95,7 +99,7 @@ std::optional<float> floor_level(const Motion& motion, const std::vector<float>&
 /// Whether a body that never stands lies, sits or crawls on the rig's own floor.
 bool rests_on_floor(const RigData& source, const Motion& motion) {
   std::vector<float> lowest;
-  for (const Pose& world : motion.source) {
+  for (const FrameView world : motion.source) {
     float height = INFINITY;
     for (const Chain& chain : source.mapping.chains) {
       if (chain.role == ChainRole::Other || chain.role == ChainRole::Tail) continue;
@@ -145,12 +149,22 @@ std::optional<std::vector<float>> wandering_level(const Motion& motion,
   return wanders ? std::optional(levels) : std::nullopt;
 }
 
+template <typename Drop>
+void lower_sole(SoleTrack& sole, const Drop& drop) {
+  for (int frame = 0; frame < std::ssize(sole.ball); ++frame) {
+    sole.heel[frame].y -= drop(frame);
+    sole.ball[frame].y -= drop(frame);
+  }
+}
+
 }  // namespace
 
 void find_ground(const RigData& source, Motion& motion) {
   Ground& ground = motion.ground;
   ground.lifts.assign(source.shape.feet.size(), 0.0F);
-  std::vector<SoleTrack> soles = track_soles(source, motion);
+  std::vector<SoleTrack>& soles = motion.soles;
+  for (const Foot& foot : source.shape.feet)
+    soles.push_back(track_sole(source, motion.source, foot));
   if (soles.empty()) return;
   ground.noise = measure_noise(soles, source.size);
   ground.step = treadmill_step(source, motion, soles);
@@ -162,18 +176,16 @@ void find_ground(const RigData& source, Motion& motion) {
   if (!level) return;
   auto levels = wandering_level(motion, soles, standing, source.size);
   if (!levels) levels = drifting_level(motion, standing, *level, source.size);
-  for (int frame = 0; frame < motion.frame_count(); ++frame) {
-    source.tree.shift(motion.source[frame], source.mapping.node(Slot::Hips),
-                      -(*levels)[frame] * kUp);
-  }
+  raise_body(motion.source, *levels, -1.0F);
+  for (SoleTrack& sole : soles) lower_sole(sole, [&](int frame) { return (*levels)[frame]; });
 
   // A guessed stance may hold one foot, or an animal's front pair, higher than it ever stands.
-  soles = track_soles(source, motion);
   for (std::size_t foot = 0; foot < soles.size(); ++foot) {
     const auto own =
-        floor_level(motion, standing_heights(source, motion, {soles[foot]}), source.size);
+        floor_level(motion, standing_heights(source, motion, {&soles[foot], 1}), source.size);
     const float most = (source.shape.feet[foot].has_heel ? 0.04F : 0.15F) * source.size;
     if (own && std::abs(*own) < most) ground.lifts[foot] = *own;
+    lower_sole(soles[foot], [&](int) { return ground.lifts[foot]; });
   }
 }
 

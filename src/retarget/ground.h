@@ -4,7 +4,8 @@
 
 namespace understudy {
 
-/// Sets `motion.ground`, and raises or lowers the source so that it stands on its rig's floor.
+/// Sets `motion.ground` and `motion.soles`, and raises or lowers the source so that it stands on
+/// its rig's floor.
 void find_ground(const RigData& source, Motion& motion);
 
 }  // namespace understudy

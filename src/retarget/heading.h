@@ -1,8 +1,8 @@
-// Where a body stands on the floor and which way it faces. Poses are world poses in stage space.
+// Where a body stands on the floor and which way it faces. A `World` is a Pose or a FrameView in
+// stage space, and `Worlds` has one per frame.
 #pragma once
-#include <span>
-
-#include "rig/rig_data.h"
+#include "retarget/frames.h"
+#include "rig/anatomy.h"
 
 namespace understudy {
 
@@ -17,18 +17,45 @@ struct FloorMove {
 };
 
 /// The point of the floor under the hips.
-glm::vec3 floor_place(const RigData& rig, const Pose& world);
+template <typename World>
+glm::vec3 floor_place(const RigData& rig, const World& world) {
+  return horizontal(hip_centre(rig.mapping, world));
+}
 
 /// Per frame, the pelvis's turn about the vertical: unwrapped, and held while it is upside down.
-std::vector<float> headings(const RigData& rig, std::span<const Pose> frames);
+template <typename Worlds>
+std::vector<float> headings(const RigData& rig, const Worlds& frames) {
+  const int hips = rig.mapping.node(Slot::Hips);
+  std::vector<float> angles;
+  float angle = 0.0F;
+  for (const auto& world : frames) {
+    const glm::quat turn = rig.turn_of(world, hips);
+    if ((turn * kUp).y > -0.3F) angle = unwrap_angle(twist_angle(turn, kUp), angle);
+    angles.push_back(angle);
+  }
+  return angles;
+}
 
 /// The move with this `yaw` that takes the body's place in `from` to that in `to`.
-FloorMove move_between(const RigData& rig, const Pose& from, const Pose& to, float yaw);
+template <typename World>
+FloorMove move_between(const RigData& rig, const World& from, const World& to, float yaw) {
+  return {yaw, floor_place(rig, to) - glm::angleAxis(yaw, kUp) * floor_place(rig, from)};
+}
 
 /// Whether a joint lies low enough to be a root. One at hip height bobs and tumbles.
 bool stands_on_floor(const RigData& rig, int node);
 
 /// Whether `node` ever leaves its place or its rotation in the first frame.
-bool stirs(const RigData& rig, std::span<const Pose> frames, int node);
+template <typename Worlds>
+bool stirs(const RigData& rig, const Worlds& frames, int node) {
+  const Transform first = frames.front()[node];
+  for (const auto& world : frames) {
+    if (glm::distance(world[node].translation, first.translation) > 1e-3F * rig.size ||
+        differ(world[node].rotation, first.rotation, 0.1F * kDegree)) {
+      return true;
+    }
+  }
+  return false;
+}
 
 }  // namespace understudy

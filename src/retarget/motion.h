@@ -2,7 +2,7 @@
 #include <vector>
 
 #include "core/filters.h"
-#include "rig/rig_data.h"
+#include "retarget/frames.h"
 #include "understudy/settings.h"
 
 namespace understudy {
@@ -12,6 +12,10 @@ struct Setup {
   const RigData& source;
   const RigData& target;
   const Settings& settings;
+
+  [[nodiscard]] bool both_bipeds() const {
+    return source.mapping.plan == BodyPlan::Biped && target.mapping.plan == BodyPlan::Biped;
+  }
 };
 
 /// Takes points of the source's scene to the target's.
@@ -33,26 +37,44 @@ struct Ground {
   std::vector<float> lifts;  ///< Per foot of the source: what its sole lacks to reach the ground.
 };
 
+/// One foot of the source over the clip. Each y is the sole's height above the floor there.
+struct SoleTrack {
+  std::vector<glm::vec3> heel;
+  std::vector<glm::vec3> ball;
+  std::vector<float> upright;  ///< 1 where the sole faces down and the leg stands on it, else 0.
+  std::vector<float> lean;     ///< The sine of its tilt to either side.
+
+  [[nodiscard]] float lowest(int frame) const { return std::min(heel[frame].y, ball[frame].y); }
+};
+
+/// Per side, probe and frame: where a finger's probe is, along the axes of its hand's joint. Empty
+/// for a probe of the arm or the hand itself.
+using FingerTracks = std::array<std::vector<std::vector<glm::vec3>>, 2>;
+
 /// When one limb of the source is held, frame by frame.
 struct Holds {
-  std::vector<bool> heel;
-  std::vector<bool> ball;  ///< For an arm, the palm.
+  Flags heel;
+  Flags ball;  ///< For an arm, the palm.
   std::vector<float> height;
 };
 
-/// A clip on its way through the ops: a world pose of each rig per frame, in stage space.
+/// A clip on its way through the ops: the world poses of both rigs.
 struct Motion {
   FrameRate rate;
-  std::vector<Pose> source;
-  std::vector<Pose> target;
+  int threads = 1;
+  Frames source;
+  Frames target;
+  FingerTracks source_fingers;
+  FingerTracks target_fingers;
   float scale = 1.0F;  ///< The target's size over the source's, as the files have them.
   SceneMap scene;
   /// The clip's own frames. A loop has more on either side, so that no op sees an end.
   Span own;
   Ground ground;
-  std::vector<Holds> holds;  ///< Per chain of the source; empty for a chain that is no limb.
+  std::vector<SoleTrack> soles;  ///< Per foot of the source.
+  std::vector<Holds> holds;      ///< Per chain of the source; empty for a chain that is no limb.
 
-  [[nodiscard]] int frame_count() const { return static_cast<int>(source.size()); }
+  [[nodiscard]] int frame_count() const { return source.size(); }
   [[nodiscard]] bool loops() const { return own.first > 0; }
   [[nodiscard]] float per_second() const { return static_cast<float>(rate.per_second()); }
 };

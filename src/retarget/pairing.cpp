@@ -47,12 +47,10 @@ const Chain* automatic_source(const Setup& setup, const Chain& chain) {
 }
 
 RotationMode automatic_mode(const Setup& setup, const Chain& source, const Chain& target) {
-  const bool humanoid =
-      setup.source.mapping.plan == BodyPlan::Biped && setup.target.mapping.plan == BodyPlan::Biped;
   const bool is_limb = target.role == ChainRole::Arm || target.role == ChainRole::Leg ||
                        target.role == ChainRole::Finger;
-  return humanoid && is_limb && source.role == target.role ? RotationMode::OneToOne
-                                                           : RotationMode::Interpolated;
+  return setup.both_bipeds() && is_limb && source.role == target.role ? RotationMode::OneToOne
+                                                                      : RotationMode::Interpolated;
 }
 
 glm::vec3 direction_of(const RigData& rig, const Chain& chain) {
@@ -211,8 +209,12 @@ Pairing pair_rigs(const Setup& setup) {
       {setup.source.mapping.node(Slot::Hips)}};
   pair_namesakes(pairing, setup, namesakes, pair_chains(pairing, setup, namesakes));
   pair_roots(pairing, setup);
+  for (const Follower& follower : setup.target.mapping.followers) {
+    if (follower.snaps) pairing.drives[follower.node] = {};
+  }
   for (const PropPin& pin : setup.settings.props) {
-    pairing.drives[find_joint(setup.target.skeleton, pin.target, "a prop's target")] = {
+    pairing.props.push_back(find_joint(setup.target.skeleton, pin.target, "a prop's target"));
+    pairing.drives[pairing.props.back()] = {
         .shares = {{find_joint(setup.source.skeleton, pin.source, "a prop's source")}},
         .translation = TranslationMode::Absolute};
   }

@@ -35,6 +35,7 @@ struct RootPair {
 struct Pairing {
   std::vector<Drive> drives;  ///< One per target node.
   std::vector<RootPair> roots;
+  std::vector<int> props;  ///< The target nodes that the settings pin.
   bool same_skeleton = false;
   std::vector<std::string> notes;
 

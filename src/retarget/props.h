@@ -1,6 +1,6 @@
 // Props and weapons that keep the place in the hand that a source joint has.
 #pragma once
-#include "retarget/hand_links.h"
+#include "retarget/arm_pairs.h"
 
 namespace understudy {
 
@@ -9,9 +9,11 @@ class Props {
   /// Throws Error if a pin names a joint that a rig lacks, or no arm can hold it.
   Props(const Setup& setup, std::span<const ArmPair> arms);
 
-  /// Replaces the links of hands that share a prop.
-  void link_grips(const Motion& motion, Links& links) const;
+  /// The scale of the prop that both hands hold, if there is one.
+  [[nodiscard]] std::optional<float> grip() const;
   void place(Motion& motion) const;
+  /// Live, a prop is in the hand that carries it in the source, or else in the one nearest now.
+  void place(FrameView from, const Frame& to) const;
 
  private:
   struct Prop {
@@ -19,9 +21,12 @@ class Props {
     int target = kNoNode;
     int source = kNoNode;
     float scale = 1.0F;  ///< From the source's lengths to the target's.
+    glm::quat aligned = kNoTurn;
   };
 
-  [[nodiscard]] Side holder(const Prop& prop, const Motion& motion) const;
+  template <typename Worlds>
+  [[nodiscard]] Side holder(const Prop& prop, const Worlds& source) const;
+  void place(const Prop& prop, Side side, FrameView from, const Frame& to) const;
 
   Setup setup_;
   std::span<const ArmPair> arms_;

@@ -12,7 +12,10 @@ namespace {
 class Mover {
  public:
   Mover(const RigData& rig, const Pairing& pairing)
-      : rig_(rig), in_body_(pairing.drives.size()), is_root_(pairing.drives.size()) {
+      : rig_(rig),
+        in_body_(pairing.drives.size()),
+        is_root_(pairing.drives.size()),
+        before_(pairing.drives.size()) {
     const int hips = rig.mapping.node(Slot::Hips);
     for (int node = 0; node < rig.skeleton.size(); ++node) {
       const Drive& drive = pairing.drives[node];
@@ -30,23 +33,23 @@ class Mover {
 
   /// Moves the body by `body`, and puts the root at `root` from its rest. What hangs from the root
   /// with no motion of its own, such as Unreal's ik_foot_root, goes along with it.
-  void move(Pose& world, const Transform& body, const Transform& root) const {
-    const Pose before = world;
-    for (const int node : rig_.tree.order()) {
+  void move(const Frame& world, const Transform& body, const Transform& root) {
+    for (const int node : world.rows().nodes()) {
       const int carrier = rig_.tree.carrier(node);
+      before_[node] = world[node];
       if (in_body_[node]) {
-        world[node] = compose(body, before[node]);
+        world.set(node, compose(body, before_[node]));
       } else if (is_root_[node]) {
         const bool goes_along = root_ != kNoNode && rig_.tree.carries(root_, node);
-        world[node] = goes_along ? compose(root, rig_.aligned[node]) : rig_.aligned[node];
+        world.set(node, goes_along ? compose(root, rig_.aligned[node]) : rig_.aligned[node]);
       } else if (carrier != kNoNode) {
-        world[node] = compose(world[carrier], relative_to(before[carrier], before[node]));
+        world.set(node, compose(world[carrier], relative_to(before_[carrier], before_[node])));
       }
     }
   }
 
   /// How far the root is from its rest.
-  [[nodiscard]] Transform root_move(const Pose& world) const {
+  [[nodiscard]] Transform root_move(FrameView world) const {
     if (root_ == kNoNode) return {};
     const glm::quat turn = rig_.turn_of(world, root_);
     return {world[root_].translation - turn * rig_.aligned[root_].translation, turn};
@@ -56,6 +59,7 @@ class Mover {
   const RigData& rig_;
   std::vector<bool> in_body_;
   std::vector<bool> is_root_;
+  Pose before_;
   int root_ = kNoNode;
 };
 
@@ -77,7 +81,7 @@ float ground_speed(const RigData& rig, const Motion& motion) {
 }
 
 /// Returns the move that the body was given.
-FloorMove line_up_start(const Setup& setup, const Mover& mover, Motion& motion, bool loops) {
+FloorMove line_up_start(const Setup& setup, Mover& mover, Motion& motion, bool loops) {
   const RigData& rig = setup.target;
   const RootSettings& settings = setup.settings.root;
   if (!settings.to_origin && !settings.face_forward) return {};
@@ -92,7 +96,8 @@ FloorMove line_up_start(const Setup& setup, const Mover& mover, Motion& motion, 
   // A root that moves goes the same way as before, but sets out from its rest.
   const glm::vec3 offset = settings.to_origin ? horizontal(first.translation) : glm::vec3(0.0F);
   const float yaw = settings.face_forward ? twist_angle(first.rotation, kUp) : 0.0F;
-  for (Pose& world : motion.target) {
+  for (int frame = 0; frame < motion.frame_count(); ++frame) {
+    const Frame world = motion.target[frame];
     Transform root = compose(move, mover.root_move(world));
     root = {root.translation - offset, root.rotation * glm::angleAxis(-yaw, kUp)};
     mover.move(world, move, root_moves ? root : Transform());
@@ -107,7 +112,8 @@ void apply_root_motion(const Setup& setup, const Pairing& pairing, Motion& motio
   const RigData& rig = setup.target;
   const RootSettings& settings = setup.settings.root;
   result.speed = ground_speed(rig, motion) * rig.true_scale;
-  const Mover mover(rig, pairing);
+  if (settings.motion == RootMotion::Keep && !settings.to_origin && !settings.face_forward) return;
+  Mover mover(rig, pairing);
   const FloorMove lined_up = line_up_start(setup, mover, motion, result.loops);
   if (settings.motion == RootMotion::Keep) return;
   const bool extracts = settings.motion == RootMotion::Extract;
@@ -119,7 +125,7 @@ void apply_root_motion(const Setup& setup, const Pairing& pairing, Motion& motio
 
   const std::vector<FloorMove> path = find_root_path(setup, motion, result.loops, lined_up);
   const Transform stage{.rotation = rig.to_stage};
-  for (std::size_t frame = 0; frame < path.size(); ++frame) {
+  for (int frame = 0; frame < motion.frame_count(); ++frame) {
     const Transform move = path[frame].transform();
     if (extracts) {
       mover.move(motion.target[frame], {}, move);

@@ -101,7 +101,7 @@ void follow_source_root(const Setup& setup, const Motion& motion, const FloorMov
   std::vector<FloorMove> drawn;
   float way = 0.0F;
   float turn = 0.0F;
-  for (const Pose& world : motion.source) {
+  for (const FrameView world : motion.source) {
     const float yaw = twist_angle(source.turn_of(world, root), kUp);
     const glm::vec3 travel = horizontal(world[root].translation - source.aligned[root].translation);
     drawn.push_back(
@@ -124,7 +124,7 @@ void follow_source_root(const Setup& setup, const Motion& motion, const FloorMov
 /// Per frame, the height of what would bear the body: it leaves out bounces and crouches.
 std::vector<float> support_heights(const RigData& rig, const Motion& motion, bool loops) {
   std::vector<float> heights;
-  for (const Pose& world : motion.target) {
+  for (const FrameView world : motion.target) {
     float height = hip_centre(rig.mapping, world).y - rig.shape.floor;
     for (const Foot& foot : rig.shape.feet) {
       height = std::min(height, foot.ball.in(world).y - foot.ball_height - rig.shape.floor);

@@ -5,7 +5,9 @@
 #include "core/limits.h"
 #include "retarget/clip_edits.h"
 #include "retarget/cycle.h"
+#include "retarget/forward.h"
 #include "retarget/ground.h"
+#include "retarget/layout.h"
 #include "retarget/loop_closing.h"
 #include "retarget/loop_search.h"
 #include "retarget/mirror.h"
@@ -109,14 +111,15 @@ class SourceEditor {
   }
 
   void add_travel() {
-    Motion motion{.rate = clip().rate, .source = stage_poses(rig_, clip())};
-    std::vector<Pose> frames = motion.source;
+    const Posing posing(rig_, body_nodes(rig_));
+    Motion motion{.rate = clip().rate, .source = pose_clip(posing, clip(), 1)};
     extend_loop(rig_, motion);
     find_ground(rig_, motion);
     if (motion.ground.step == glm::vec3(0.0F)) {
       result_.notes.emplace_back("its feet do not step in place, so no travel was added");
       return;
     }
+    std::vector<Pose> frames = stage_poses(rig_, clip());
     for (std::size_t frame = 0; frame < frames.size(); ++frame) {
       for (Transform& node : frames[frame]) {
         node.translation -= motion.ground.step * static_cast<float>(frame);

@@ -11,7 +11,7 @@ namespace {
 
 bool turns(const Track& track) {
   return std::ranges::any_of(track.rotations, [&](const glm::quat& rotation) {
-    return angle_between(rotation, track.rotations.front()) > kDegree;
+    return differ(rotation, track.rotations.front(), kDegree);
   });
 }
 
@@ -44,10 +44,11 @@ float step_size(const RigData& rig, const Clip& clip, int frame) {
 bool starts_with_calibration(const RigData& rig, const Clip& clip) {
   if (clip.frame_count < 5) return false;
   const float first = step_size(rig, clip, 0);
+  if (first <= 6.0F * kDegree) return false;
   const float later = std::max({step_size(rig, clip, 1), step_size(rig, clip, 2)});
   // A hit reaction may start as suddenly, but not from a symmetric stance.
   const Pose pose = rig.stage_pose(clip, 0);
-  return first > 6.0F * kDegree && first > 4.0F * later && stands(rig.mapping, pose) &&
+  return first > 4.0F * later && stands(rig.mapping, pose) &&
          asymmetry(rig.mapping, pose) < 5.0F * kDegree;
 }
 

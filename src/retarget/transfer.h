@@ -1,38 +1,87 @@
 // Forward kinematics: turns every driven joint as its source joints turn, and places the hips.
+// This is the plan, in rows; kernels/transfer-inl.h carries it out.
 #pragma once
-#include <span>
-
 #include "retarget/pairing.h"
-#include "rig/anatomy.h"
 
 namespace understudy {
 
-class Transfer {
- public:
-  Transfer(const Setup& setup, const Pairing& pairing);
-
-  /// Measures the scale on `motion.source`, and fills in `motion.target`.
-  void run(Motion& motion) const;
-
- private:
-  /// A source limb bone, and where it points in the aligned pose.
-  struct Bone {
-    int from = kNoNode;
-    int to = kNoNode;
-    glm::vec3 direction{0.0F};
+/// How a rig's own world poses come from its local ones.
+struct Posing {
+  struct Step {
+    int node = kNoNode;
+    int row = kNoRow;
+    int parent = kNoRow;
+    Transform rest;
   };
 
-  void measure_scale(Motion& motion) const;
-  void find_turns(const Pose& source, std::span<glm::quat> turns) const;
-  void drive(int node, const Pose& source, std::span<const glm::quat> turns, float scale,
-             Pose& target) const;
-  void place_root(const RootPair& root, const Pose& source, const Motion& motion,
-                  Pose& target) const;
+  /// For `wanted` and their ancestors.
+  Posing(const RigData& rig, std::vector<bool> wanted);
 
-  Setup setup_;
-  const Pairing& pairing_;
-  Pose rest_;  ///< Each target node on its carrier, while nothing drives it.
-  std::vector<Bone> bones_;
+  Rows rows;
+  std::vector<Step> steps;  ///< Parents first.
+  glm::quat to_stage;
+};
+
+/// Where an undriven node sits on its carrier, with the carrier's scale and mirrors worked in.
+struct Seat {
+  int carrier = kNoRow;  ///< With none, the rest is in world space.
+  glm::vec3 offset{0.0F};
+  glm::quat rotation = kNoTurn;
+
+  Seat() = default;
+  Seat(const RigData& rig, const Pose& rest, int node, int carrier_row);
+};
+
+struct Transfer {
+  /// One source joint's part in a rotation. Rows here are the source's.
+  struct Term {
+    int row = kNoRow;
+    float weight = 1.0F;
+    glm::quat factor = kNoTurn;  ///< See drive_factor.
+    /// Joints that translate or bend inside a limb make it point elsewhere than its rotation says.
+    /// So a limb bone is turned on, from `bone` along the joint's axes, to the joint in this row.
+    int bone_end = kNoRow;
+    glm::vec3 bone{0.0F};
+  };
+
+  /// For a node that goes by its source's carrier, and not by the world.
+  struct Across {
+    int their_carrier = kNoRow;
+    int their_joint = kNoRow;
+    glm::quat our_unalign = kNoTurn;
+    glm::quat their_unalign = kNoTurn;
+    glm::vec3 their_offset{0.0F};  ///< From the carrier to the joint, in the aligned pose.
+    bool turns = false;
+    TranslationMode translation = TranslationMode::None;
+  };
+
+  struct Root {
+    int source = kNoRow;
+    glm::vec3 their_place{0.0F};
+    glm::quat their_unalign = kNoTurn;
+    Transform aligned;
+    bool may_tip = false;
+  };
+
+  /// One per target row.
+  struct Step {
+    Seat seat;
+    std::vector<Term> terms;
+    float weight = 1.0F;
+    std::optional<Across> across;
+    std::optional<Root> root;
+  };
+
+  /// Works out the target's `wanted` nodes and their carriers, and the source's `also` as well.
+  Transfer(const Setup& setup, const Pairing& pairing, const Pose& rest, std::vector<bool> wanted,
+           std::vector<bool> also);
+
+  Rows rows;
+  Posing source;
+  std::vector<Step> steps;
+  glm::quat hips_unalign;
+  glm::vec3 hips_offset;  ///< The user's, in the target's lengths.
+  float absolute_scale;   ///< From the source's lengths to the same true length of the target.
 };
 
 }  // namespace understudy

@@ -28,7 +28,8 @@ int foot_of(const Mapping& mapping, const Chain& leg);
 /// The joint or end node that shows where a biped's foot points, or kNoNode.
 int toe_of(const Mapping& mapping, Side side);
 
-inline glm::vec3 offset_between(const Pose& world, int from, int to) {
+template <typename World>
+glm::vec3 offset_between(const World& world, int from, int to) {
   return world[to].translation - world[from].translation;
 }
 

@@ -13,7 +13,8 @@ struct BodyPoint {
     return {node, glm::conjugate(world[node].rotation) * (place - world[node].translation)};
   }
 
-  [[nodiscard]] glm::vec3 in(const Pose& world) const {
+  template <typename World>
+  [[nodiscard]] glm::vec3 in(const World& world) const {
     return world[node].translation + world[node].rotation * offset;
   }
 };

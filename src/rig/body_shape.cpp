@@ -150,18 +150,6 @@ ArmShape fit_arm(const RigData& rig, const Limb& limb, const Surfaces& surfaces)
 
 }  // namespace
 
-PlacedPart::PlacedPart(const Part& part, const Pose& world)
-    : hull_(&part.hull),
-      turn_(glm::mat3_cast(world[part.node].rotation * part.unalign)),
-      origin_(world[part.node].translation),
-      centre_(to_world(part.hull.centre())) {}
-
-bool PlacedPart::near(const glm::vec3& point, float reach) const {
-  const glm::vec3 offset = point - centre_;
-  const float limit = hull_->radius() + reach;
-  return glm::dot(offset, offset) < limit * limit;
-}
-
 BodyShape fit_shape(const RigData& rig, const Surfaces& surfaces) {
   BodyShape shape{.from_mesh = surfaces.from_mesh};
   fit_feet(shape, rig, surfaces);

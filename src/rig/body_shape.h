@@ -50,30 +50,6 @@ struct Part {
   Hull hull;
 };
 
-/// A part in a pose.
-class PlacedPart {
- public:
-  PlacedPart(const Part& part, const Pose& world);
-
-  [[nodiscard]] const Hull& hull() const { return *hull_; }
-  [[nodiscard]] glm::vec3 to_hull(const glm::vec3& point) const {
-    return (point - origin_) * turn_;
-  }
-  [[nodiscard]] glm::vec3 to_world(const glm::vec3& point) const { return origin_ + turn_ * point; }
-  [[nodiscard]] glm::vec3 normal(const glm::vec3& point) const {
-    return turn_ * hull_->normal(to_hull(point));
-  }
-  /// Whether any of the part may be within `reach` of `point`.
-  [[nodiscard]] bool near(const glm::vec3& point, float reach) const;
-  [[nodiscard]] glm::vec3 lowest() const { return to_world(hull_->furthest(-kUp * turn_)); }
-
- private:
-  const Hull* hull_;
-  glm::mat3 turn_;
-  glm::vec3 origin_;
-  glm::vec3 centre_;
-};
-
 enum class ArmSegment : std::uint8_t { Upper, Lower, Hand };
 
 /// One of the balls that fill an arm.

@@ -24,10 +24,28 @@ std::array<glm::vec3, Hull::kPlanes> make_plane_normals() {
 
 const std::array<glm::vec3, Hull::kPlanes> kPlaneNormals = make_plane_normals();
 
+std::array<Hull::Slab, Hull::kPlanes / 2> slabs_between(
+    const std::array<float, Hull::kPlanes>& extents) {
+  std::array<Hull::Slab, Hull::kPlanes / 2> slabs{};
+  for (std::size_t i = 0; i < slabs.size(); ++i) {
+    // Opposite normals are as far from either end of their list.
+    const std::size_t plane = Hull::kPlanes - 1 - i;
+    slabs[i] = {kPlaneNormals[plane], (extents[plane] - extents[i]) / 2.0F,
+                (extents[plane] + extents[i]) / 2.0F};
+  }
+  for (int axis = 0; axis < 3; ++axis) {
+    std::iter_swap(&slabs[axis], std::ranges::max_element(slabs, {}, [&](const Hull::Slab& slab) {
+      return slab.normal[axis];
+    }));
+  }
+  return slabs;
+}
+
 }  // namespace
 
 Hull::Hull(std::span<const glm::vec3> points) {
   const auto strays = static_cast<std::ptrdiff_t>(points.size() / 250);
+  std::array<float, kPlanes> extents{};
   std::vector<std::pair<float, int>> outermost(strays + 1);
   for (int plane = 0; plane < kPlanes; ++plane) {
     std::ranges::fill(outermost, std::pair{-INFINITY, 0});
@@ -37,9 +55,10 @@ Hull::Hull(std::span<const glm::vec3> points) {
       outermost[0] = {extent, i};
       std::iter_swap(outermost.begin(), std::ranges::min_element(outermost));
     }
-    extents_[plane] = outermost[0].first;
+    extents[plane] = outermost[0].first;
     corners_[plane] = points[outermost[0].second];
   }
+  slabs_ = slabs_between(extents);
   glm::vec3 low = corners_[0];
   glm::vec3 high = corners_[0];
   for (const glm::vec3& corner : corners_) {
@@ -51,45 +70,6 @@ Hull::Hull(std::span<const glm::vec3> points) {
   for (const glm::vec3& corner : corners_) {
     radius_ = std::max(radius_, 1.1F * glm::distance(corner, centre_));
   }
-}
-
-std::array<float, Hull::kPlanes> Hull::plane_distances(const glm::vec3& point) const {
-  std::array<float, kPlanes> distances{};
-  for (int plane = 0; plane < kPlanes; ++plane) {
-    distances[plane] = glm::dot(point, kPlaneNormals[plane]) - extents_[plane];
-  }
-  return distances;
-}
-
-float Hull::distance(const glm::vec3& point) const {
-  return std::ranges::max(plane_distances(point));
-}
-
-glm::vec3 Hull::normal(const glm::vec3& point) const {
-  const std::array<float, kPlanes> distances = plane_distances(point);
-  const float least = std::ranges::max(distances) - (0.08F * radius_);
-  glm::vec3 sum(0.0F);
-  for (int plane = 0; plane < kPlanes; ++plane) {
-    const float share = std::max(distances[plane] - least, 0.0F) / radius_;
-    sum += kPlaneNormals[plane] * (share * share);
-  }
-  return unit_or(sum, kForward);
-}
-
-glm::vec3 Hull::surface_along(const glm::vec3& direction) const {
-  const glm::vec3 unit = unit_or(direction, kForward);
-  const std::array<float, kPlanes> distances = plane_distances(centre_);
-  float length = radius_;
-  for (int plane = 0; plane < kPlanes; ++plane) {
-    const float closing = glm::dot(unit, kPlaneNormals[plane]);
-    if (closing > 1e-3F) length = std::min(length, -distances[plane] / closing);
-  }
-  return centre_ + unit * std::max(length, 0.0F);
-}
-
-const glm::vec3& Hull::furthest(const glm::vec3& direction) const {
-  return *std::ranges::max_element(
-      corners_, {}, [&](const glm::vec3& corner) { return glm::dot(corner, direction); });
 }
 
 }  // namespace understudy

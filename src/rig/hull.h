@@ -19,19 +19,19 @@ class Hull {
   /// No part of the hull is further than this from its centre.
   [[nodiscard]] float radius() const { return radius_; }
 
-  /// Negative inside. Outside it is a little short near corners.
-  [[nodiscard]] float distance(const glm::vec3& point) const;
-  /// The way out from `point`; it turns smoothly from one plane to the next.
-  [[nodiscard]] glm::vec3 normal(const glm::vec3& point) const;
-  /// Where a ray from the centre leaves the hull.
-  [[nodiscard]] glm::vec3 surface_along(const glm::vec3& direction) const;
-  /// The cloud's outermost point in a direction.
-  [[nodiscard]] const glm::vec3& furthest(const glm::vec3& direction) const;
+  /// The room between two opposite planes.
+  struct Slab {
+    glm::vec3 normal{0.0F};
+    float middle = 0.0F;
+    float half_width = 0.0F;
+  };
+  /// The hull is what they have in common. The first three lie across X, Y and Z.
+  [[nodiscard]] const std::array<Slab, kPlanes / 2>& slabs() const { return slabs_; }
+  /// The cloud's outermost point for each plane.
+  [[nodiscard]] const std::array<glm::vec3, kPlanes>& corners() const { return corners_; }
 
  private:
-  [[nodiscard]] std::array<float, kPlanes> plane_distances(const glm::vec3& point) const;
-
-  std::array<float, kPlanes> extents_{};
+  std::array<Slab, kPlanes / 2> slabs_{};
   std::array<glm::vec3, kPlanes> corners_{};
   glm::vec3 centre_{0.0F};
   glm::vec3 half_size_{0.0F};

@@ -98,10 +98,6 @@ Pose RigData::stage_pose(const Clip& clip, int frame) const {
   return local;
 }
 
-glm::quat RigData::turn_of(const Pose& world, int node) const {
-  return world[node].rotation * glm::conjugate(aligned[node].rotation);
-}
-
 Rig::Rig(const Asset& asset, const RigSpec& spec) {
   const std::string file = asset.file.path.empty() ? "the asset" : path_to_utf8(asset.file.path);
   data_ = std::make_shared<RigData>(naming_file(file, [&] { return describe(asset, spec); }));

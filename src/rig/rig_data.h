@@ -32,7 +32,10 @@ struct RigData {
   /// The world pose of a clip's frame in stage space.
   [[nodiscard]] Pose stage_pose(const Clip& clip, int frame) const;
   /// How far `node` has turned from the aligned pose.
-  [[nodiscard]] glm::quat turn_of(const Pose& world, int node) const;
+  template <typename World>
+  [[nodiscard]] glm::quat turn_of(const World& world, int node) const {
+    return world[node].rotation * glm::conjugate(aligned[node].rotation);
+  }
 };
 
 }  // namespace understudy

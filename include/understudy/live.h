@@ -1,0 +1,70 @@
+// Retargeting at run time, for games and live capture: one pose in, one pose out.
+#pragma once
+#include <cstdint>
+#include <memory>
+#include <span>
+
+#include "understudy/rig.h"
+#include "understudy/settings.h"
+
+namespace understudy {
+
+struct LivePlan;
+struct LiveMemory;
+
+/// What one character remembers from step to step, and its working room.
+class LiveState {
+ public:
+  LiveState(LiveState&&) noexcept;
+  LiveState& operator=(LiveState&&) noexcept;
+  ~LiveState();
+
+  /// Forgets the past, as after a cut or a teleport.
+  void reset() noexcept;
+
+ private:
+  friend class LiveRetargeter;
+  explicit LiveState(std::unique_ptr<LiveMemory> memory);
+
+  std::unique_ptr<LiveMemory> memory_;
+};
+
+/// After anything but Done, that character's state and target pose are as they were.
+enum class LiveStatus : std::uint8_t {
+  Done,
+  WrongSize,   ///< A pose does not have one transform for each node of its skeleton.
+  WrongState,  ///< The state was moved from, or made by another retargeter.
+  BadNumber,   ///< The source pose is not finite, or the time is not a finite one from 0 up.
+};
+
+/// Puts poses of one rig onto another. Immutable, so threads may share one, each with states of its
+/// own. A step neither allocates nor throws.
+///
+/// The settings that need a whole clip are not used: `floor`, `touch`, `avoid`, `smooth`, a prop's
+/// `two_handed`, and the clip edits from `trim` on.
+class LiveRetargeter {
+ public:
+  /// The result lags by `delay_steps`, from 0 to 60; two or three let a foot be planted as it
+  /// lands, and not a step later. Throws Error, as Retargeter does.
+  LiveRetargeter(const Rig& source, const Rig& target, const Settings& settings = {},
+                 int delay_steps = 0);
+
+  /// Allocates all that one character needs.
+  [[nodiscard]] LiveState make_state() const;
+
+  /// Both poses are local, in the order of their skeletons' nodes. `seconds` have passed since the
+  /// last step. Feet are planted in the source's own space, so its pose must include the travel.
+  [[nodiscard]] LiveStatus step(LiveState& state, float seconds, std::span<const Transform> source,
+                                std::span<Transform> target) const noexcept;
+
+  /// The same for many characters, whose poses lie one after another. One that fails does not hold
+  /// up the others; the first failure is returned.
+  [[nodiscard]] LiveStatus step(std::span<LiveState> states, float seconds,
+                                std::span<const Transform> sources,
+                                std::span<Transform> targets) const noexcept;
+
+ private:
+  std::shared_ptr<const LivePlan> plan_;
+};
+
+}  // namespace understudy

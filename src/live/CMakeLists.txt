@@ -1,0 +1,1 @@
+understudy_sources(footfalls.cpp live.cpp step.cpp)

@@ -1,0 +1,98 @@
+// The frames of one block, as the lanes of a kernel see them.
+#if defined(UNDERSTUDY_KERNELS_POSES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_KERNELS_POSES_INL_H
+#undef UNDERSTUDY_KERNELS_POSES_INL_H
+#else
+#define UNDERSTUDY_KERNELS_POSES_INL_H
+#endif
+
+#include "retarget/frames.h"
+#include "simd/geometry-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace understudy::UNDERSTUDY_LANES {
+
+static_assert(kMostLanes == kBlockFrames || kMostLanes == 1);
+
+/// A frame and those after it, by row.
+class Poses {
+ public:
+  HWY_INLINE Poses(FrameView frame) : rows_(&frame.rows()), first_(frame.data()) {}
+
+  [[nodiscard]] HWY_INLINE const Rows& rows() const { return *rows_; }
+
+  [[nodiscard]] HWY_INLINE Vec place(int row) const { return three(row, 0); }
+  [[nodiscard]] HWY_INLINE Quat rotation(int row) const {
+    return {load(number(row, 6)), three(row, 3)};
+  }
+  HWY_INLINE void set_place(int row, const Vec& place) const { set_three(row, 0, place); }
+  HWY_INLINE void set_rotation(int row, const Quat& rotation) const {
+    set_three(row, 3, rotation.v);
+    store(rotation.w, number(row, 6));
+  }
+
+  [[nodiscard]] HWY_INLINE Vec place_of(int node) const { return place(rows_->of(node)); }
+  [[nodiscard]] HWY_INLINE Quat rotation_of(int node) const { return rotation(rows_->of(node)); }
+  [[nodiscard]] HWY_INLINE Vec place_of(const BodyPoint& point) const {
+    return place_of(point.node) + rotation_of(point.node) * Vec(point.offset);
+  }
+  [[nodiscard]] HWY_INLINE Vec offset(int from, int to) const {
+    return place_of(to) - place_of(from);
+  }
+  [[nodiscard]] HWY_INLINE Quat turn_of(const RigData& rig, int node) const {
+    return rotation_of(node) * Quat(glm::conjugate(rig.aligned[node].rotation));
+  }
+  [[nodiscard]] HWY_INLINE Vec hip_centre() const {
+    return (place_of(rows_->hip_joints()[0]) + place_of(rows_->hip_joints()[1])) * 0.5F;
+  }
+
+  HWY_INLINE void turn_row(int row, const Vec& pivot, const Quat& turn) const {
+    set_place(row, pivot + turn * (place(row) - pivot));
+    set_rotation(row, turn * rotation(row));
+  }
+  /// Turns the branch at `node` about that node.
+  void turn(int node, const Quat& by) const {
+    const int first = rows_->of(node);
+    const Vec pivot = place(first);
+    const Quat unit = normalize(by);
+    for (int row = first; row < rows_->branch_end(first); ++row) turn_row(row, pivot, unit);
+  }
+  HWY_INLINE void orient(int node, const Quat& to) const {
+    turn(node, to * conjugate(rotation_of(node)));
+  }
+  HWY_INLINE void shift(int node, const Vec& offset) const {
+    const int first = rows_->of(node);
+    const int end = rows_->branch_end(first);
+    for (int row = first; row < end; ++row) set_place(row, place(row) + offset);
+  }
+  HWY_INLINE void raise(int node, Real rise) const {
+    const int first = rows_->of(node);
+    const int end = rows_->branch_end(first);
+    for (int row = first; row < end; ++row) store(load(number(row, 1)) + rise, number(row, 1));
+  }
+
+ private:
+  [[nodiscard]] HWY_INLINE float* number(std::ptrdiff_t row, int index) const {
+    return first_ + (((row * kRowNumbers) + index) * kMostLanes);
+  }
+  [[nodiscard]] HWY_INLINE Vec three(int row, int index) const {
+    return {load(number(row, index)), load(number(row, index + 1)), load(number(row, index + 2))};
+  }
+  HWY_INLINE void set_three(int row, int index, const Vec& v) const {
+    store(v.x, number(row, index));
+    store(v.y, number(row, index + 1));
+    store(v.z, number(row, index + 2));
+  }
+
+  const Rows* rows_;
+  float* first_;
+};
+
+/// The frame after the last block that `frames` touch.
+HWY_INLINE int block_end(int last_frame) {
+  return ((last_frame / kBlockFrames) + 1) * kBlockFrames;
+}
+
+}  // namespace understudy::UNDERSTUDY_LANES
+HWY_AFTER_NAMESPACE();
+#endif

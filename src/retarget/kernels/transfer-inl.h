@@ -1,0 +1,123 @@
+// The steps of forward kinematics, for the frames in the lanes. Offline and live both take them.
+#if defined(UNDERSTUDY_KERNELS_TRANSFER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_KERNELS_TRANSFER_INL_H
+#undef UNDERSTUDY_KERNELS_TRANSFER_INL_H
+#else
+#define UNDERSTUDY_KERNELS_TRANSFER_INL_H
+#endif
+
+#include "retarget/kernels/poses-inl.h"
+#include "retarget/transfer.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace understudy::UNDERSTUDY_LANES {
+
+/// `local` gives each step's translation, rotation and scale. `scales` is scratch, with room for
+/// three numbers a row.
+template <typename Local>
+HWY_INLINE void pose_lanes(const Posing& posing, const Local& local, const Poses& world,
+                           float* scales) {
+  for (const Posing::Step& step : posing.steps) {
+    Vec scale = local.scale(step);
+    if (step.parent == kNoRow) {
+      world.set_place(step.row, Quat(posing.to_stage) * local.translation(step));
+      world.set_rotation(step.row, Quat(posing.to_stage) * local.rotation(step));
+    } else {
+      const float* above = scales + (3 * kLanes * step.parent);
+      const Vec parent_scale(load(above), load(above + kLanes), load(above + (2 * kLanes)));
+      const Quat parent = world.rotation(step.parent);
+      world.set_place(step.row,
+                      world.place(step.parent) + parent * (parent_scale * local.translation(step)));
+      Quat rotation = local.rotation(step);
+      if (HWY_UNLIKELY(any(min(min(parent_scale.x, parent_scale.y), parent_scale.z) < 0.0F))) {
+        rotation = through_mirrors(rotation, parent_scale);
+      }
+      world.set_rotation(step.row, parent * rotation);
+      scale = scale * parent_scale;
+    }
+    float* own = scales + (3 * kLanes * step.row);
+    store(scale.x, own);
+    store(scale.y, own + kLanes);
+    store(scale.z, own + (2 * kLanes));
+  }
+}
+
+HWY_INLINE Vec seated_place(const Seat& seat, const Poses& world) {
+  if (seat.carrier == kNoRow) return seat.offset;
+  return world.place(seat.carrier) + world.rotation(seat.carrier) * Vec(seat.offset);
+}
+
+HWY_INLINE Quat seated_rotation(const Seat& seat, const Poses& world) {
+  if (seat.carrier == kNoRow) return seat.rotation;
+  return world.rotation(seat.carrier) * Quat(seat.rotation);
+}
+
+HWY_INLINE Quat term_rotation(const Transfer::Term& term, const Poses& source) {
+  Quat rotation = source.rotation(term.row);
+  if (term.bone_end != kNoRow) {
+    const Vec bone = source.place(term.bone_end) - source.place(term.row);
+    rotation = arc(rotation * Vec(term.bone), bone) * rotation;
+  }
+  return rotation * Quat(term.factor);
+}
+
+HWY_INLINE Quat mean_rotation(std::span<const Transfer::Term> terms, const Poses& source) {
+  Quat sum(0.0F, glm::vec3(0.0F));
+  for (const Transfer::Term& term : terms) {
+    const Quat rotation = term_rotation(term, source);
+    sum = terms.size() == 1
+              ? rotation
+              : sum + rotation * select(dot(sum, rotation) < 0.0F, -term.weight, term.weight);
+  }
+  return normalize(sum);
+}
+
+HWY_INLINE Vec scene_place(const SceneMap& scene, const Vec& point) {
+  return Vec(scene.target_anchor) + Vec(scene.scale) * (point - Vec(scene.source_anchor));
+}
+
+/// `scale` is the target's size over the source's.
+HWY_INLINE void transfer_lanes(const Transfer& transfer, const SceneMap& scene, float scale,
+                               const Poses& source, const Poses& target) {
+  int row = 0;
+  for (const Transfer::Step& step : transfer.steps) {
+    Vec place = seated_place(step.seat, target);
+    Quat rotation =
+        step.terms.empty() ? seated_rotation(step.seat, target) : mean_rotation(step.terms, source);
+    if (const auto& by = step.across) {
+      const Quat ours = target.rotation(step.seat.carrier) * Quat(by->our_unalign);
+      const Quat across =
+          ours * conjugate(source.rotation(by->their_carrier) * Quat(by->their_unalign));
+      if (by->turns) rotation = across * rotation;
+      if (by->translation != TranslationMode::None) {
+        const Vec moved =
+            across * (source.place(by->their_joint) - source.place(by->their_carrier)) -
+            ours * Vec(by->their_offset);
+        place =
+            place +
+            moved * (by->translation == TranslationMode::Scaled ? scale : transfer.absolute_scale);
+      }
+    }
+    if (step.weight < 1.0F)
+      rotation = slerp(seated_rotation(step.seat, target), rotation, step.weight);
+    if (const auto& root = step.root) {
+      const Quat turn = source.rotation(root->source) * Quat(root->their_unalign);
+      place = Vec(root->aligned.translation) +
+              Vec(scene.scale) * (source.place(root->source) - Vec(root->their_place));
+      rotation = (root->may_tip ? turn : yaw_of(turn)) * Quat(root->aligned.rotation);
+    }
+    target.set_place(row, place);
+    target.set_rotation(row++, rotation);
+  }
+  const int hips = transfer.rows.hips();
+  Vec goal = scene_place(scene, source.hip_centre());
+  if (transfer.hips_offset != glm::vec3(0.0F)) {
+    goal = goal + yaw_of(target.rotation_of(hips) * Quat(transfer.hips_unalign)) *
+                      Vec(transfer.hips_offset);
+  }
+  target.shift(hips, goal - target.hip_centre());
+}
+
+}  // namespace understudy::UNDERSTUDY_LANES
+HWY_AFTER_NAMESPACE();
+#endif

@@ -1,0 +1,1 @@
+understudy_sources(dispatch.cpp series.cpp)

@@ -1,0 +1,164 @@
+// Vectors and rotations, one per lane. The functions do what their namesakes in core/math.h do.
+#if defined(UNDERSTUDY_SIMD_GEOMETRY_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_SIMD_GEOMETRY_INL_H
+#undef UNDERSTUDY_SIMD_GEOMETRY_INL_H
+#else
+#define UNDERSTUDY_SIMD_GEOMETRY_INL_H
+#endif
+
+#include "core/math.h"
+#include "simd/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace understudy::UNDERSTUDY_LANES {
+
+struct Vec {
+  Vec() = default;
+  HWY_INLINE Vec(Real along_x, Real along_y, Real along_z) : x(along_x), y(along_y), z(along_z) {}
+  HWY_INLINE Vec(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
+
+  Real x;
+  Real y;
+  Real z;
+};
+
+HWY_INLINE Vec operator+(const Vec& a, const Vec& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
+HWY_INLINE Vec operator-(const Vec& a, const Vec& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
+HWY_INLINE Vec operator*(const Vec& a, const Vec& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
+HWY_INLINE Vec operator*(const Vec& a, Real b) { return {a.x * b, a.y * b, a.z * b}; }
+HWY_INLINE Vec operator-(const Vec& a) { return {-a.x, -a.y, -a.z}; }
+HWY_INLINE Real dot(const Vec& a, const Vec& b) { return (a.x * b.x) + (a.y * b.y) + (a.z * b.z); }
+HWY_INLINE Vec cross(const Vec& a, const Vec& b) {
+  return {(a.y * b.z) - (a.z * b.y), (a.z * b.x) - (a.x * b.z), (a.x * b.y) - (a.y * b.x)};
+}
+HWY_INLINE Real length(const Vec& v) { return sqrt(dot(v, v)); }
+HWY_INLINE Vec mix(const Vec& a, const Vec& b, Real share) { return a + (b - a) * share; }
+HWY_INLINE Vec select(Mask mask, const Vec& yes, const Vec& no) {
+  return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
+}
+HWY_INLINE Vec unit_or(const Vec& v, const Vec& fallback) {
+  const Real squared = dot(v, v);
+  return select(squared > 1e-24F, v * (1.0F / sqrt(squared)), fallback);
+}
+HWY_INLINE Vec reject(const Vec& v, const Vec& axis) { return v - axis * dot(v, axis); }
+HWY_INLINE Vec horizontal(const Vec& v) { return {v.x, 0.0F, v.z}; }
+HWY_INLINE Real angle_between(const Vec& a, const Vec& b) {
+  return atan2(length(cross(a, b)), dot(a, b));
+}
+HWY_INLINE Real signed_angle(const Vec& from, const Vec& to, const Vec& axis) {
+  return atan2(dot(cross(from, to), axis), dot(reject(from, axis), reject(to, axis)));
+}
+
+struct Quat {
+  Quat() = default;
+  HWY_INLINE Quat(Real real, const Vec& imaginary) : w(real), v(imaginary) {}
+  HWY_INLINE Quat(const glm::quat& q) : w(q.w), v(q.x, q.y, q.z) {}
+
+  Real w;
+  Vec v;
+};
+
+HWY_INLINE Quat operator+(const Quat& a, const Quat& b) { return {a.w + b.w, a.v + b.v}; }
+HWY_INLINE Quat operator*(const Quat& a, Real b) { return {a.w * b, a.v * b}; }
+HWY_INLINE Quat operator*(const Quat& a, const Quat& b) {
+  return {(a.w * b.w) - (a.v.x * b.v.x) - (a.v.y * b.v.y) - (a.v.z * b.v.z),
+          {(a.w * b.v.x) + (a.v.x * b.w) + (a.v.y * b.v.z) - (a.v.z * b.v.y),
+           (a.w * b.v.y) + (a.v.y * b.w) + (a.v.z * b.v.x) - (a.v.x * b.v.z),
+           (a.w * b.v.z) + (a.v.z * b.w) + (a.v.x * b.v.y) - (a.v.y * b.v.x)}};
+}
+HWY_INLINE Vec operator*(const Quat& q, const Vec& point) {
+  const Vec side = cross(q.v, point);
+  return point + (side * q.w + cross(q.v, side)) * 2.0F;
+}
+HWY_INLINE Quat conjugate(const Quat& q) { return {q.w, -q.v}; }
+HWY_INLINE Real dot(const Quat& a, const Quat& b) { return (a.w * b.w) + dot(a.v, b.v); }
+HWY_INLINE Quat select(Mask mask, const Quat& yes, const Quat& no) {
+  return {select(mask, yes.w, no.w), select(mask, yes.v, no.v)};
+}
+/// No turn, where `q` is zero.
+HWY_INLINE Quat normalize(Quat q) {
+  q.w = q.w + 1e-18F;
+  return q * (1.0F / sqrt(dot(q, q)));
+}
+HWY_INLINE Quat angle_axis(Real angle, const Vec& axis) {
+  const SineAndCosine half = sine_and_cosine(0.5F * angle);
+  return {half.cosine, axis * half.sine};
+}
+HWY_INLINE Quat from_rotation_vector(const Vec& vector) {
+  const Real angle = length(vector);
+  return angle_axis(angle, vector * (1.0F / max(angle, 1e-20F)));
+}
+/// The part of `q` that turns about the vertical.
+HWY_INLINE Quat yaw_of(const Quat& q) { return normalize({q.w, {0.0F, q.v.y, 0.0F}}); }
+
+HWY_INLINE Quat arc(const Vec& from, const Vec& to) {
+  const Vec a = unit_or(from, kUp);
+  const Vec sum = a + unit_or(to, a);
+  const Real squared = dot(sum, sum);
+  const Vec halfway = sum * (1.0F / sqrt(squared));
+  const Quat turn(dot(a, halfway), cross(a, halfway));
+  const Mask opposite = squared < 1e-10F;
+  if (HWY_LIKELY(!any(opposite))) return turn;
+  const Vec side = cross(a, select(abs(a.y) < 0.9F, Vec(kUp), Vec(kLeft)));
+  return select(opposite, Quat(0.0F, unit_or(side, kLeft)), turn);
+}
+
+HWY_INLINE Quat slerp(const Quat& from, const Quat& to, Real share) {
+  Quat step = conjugate(from) * to;
+  step = step * times_sign(1.0F, step.w);
+  return from * angle_axis(2.0F * share * atan2(length(step.v), step.w), unit_or(step.v, kUp));
+}
+
+HWY_INLINE Quat through_mirrors(const Quat& q, const Vec& scale) {
+  return {q.w,
+          {times_sign(q.v.x, scale.y * scale.z), times_sign(q.v.y, scale.x * scale.z),
+           times_sign(q.v.z, scale.x * scale.y)}};
+}
+
+/// A rotation as the directions of its axes, for turning many points.
+struct Axes {
+  Axes() = default;
+  HWY_INLINE explicit Axes(const Quat& q) {
+    const Vec twice = q.v * 2.0F;
+    const Vec squares = twice * q.v;
+    const Vec turned = twice * q.w;
+    const Vec pairs(twice.y * q.v.z, twice.x * q.v.z, twice.x * q.v.y);
+    x = {1.0F - squares.y - squares.z, pairs.z + turned.z, pairs.y - turned.y};
+    y = {pairs.z - turned.z, 1.0F - squares.x - squares.z, pairs.x + turned.x};
+    z = {pairs.y + turned.y, pairs.x - turned.x, 1.0F - squares.x - squares.y};
+  }
+
+  [[nodiscard]] HWY_INLINE Vec turn(const Vec& v) const { return x * v.x + y * v.y + z * v.z; }
+  [[nodiscard]] HWY_INLINE Vec unturn(const Vec& v) const {
+    return {dot(x, v), dot(y, v), dot(z, v)};
+  }
+
+  Vec x;
+  Vec y;
+  Vec z;
+};
+
+static_assert(offsetof(glm::quat, x) == 0 && sizeof(glm::vec3) == 3 * sizeof(float));
+
+HWY_INLINE Vec load(std::span<const glm::vec3> series, int at) {
+  Vec v;
+  hn::LoadInterleaved3(Tag(), LanesIn(series, at).floats(), v.x.raw, v.y.raw, v.z.raw);
+  return v;
+}
+HWY_INLINE Quat load(std::span<const glm::quat> series, int at) {
+  Quat q;
+  hn::LoadInterleaved4(Tag(), LanesIn(series, at).floats(), q.v.x.raw, q.v.y.raw, q.v.z.raw,
+                       q.w.raw);
+  return q;
+}
+HWY_INLINE void store(const Vec& v, std::span<glm::vec3> series, int at) {
+  hn::StoreInterleaved3(v.x.raw, v.y.raw, v.z.raw, Tag(), LanesOut(series, at).floats());
+}
+HWY_INLINE void store(const Quat& q, std::span<glm::quat> series, int at) {
+  hn::StoreInterleaved4(q.v.x.raw, q.v.y.raw, q.v.z.raw, q.w.raw, Tag(),
+                        LanesOut(series, at).floats());
+}
+
+}  // namespace understudy::UNDERSTUDY_LANES
+HWY_AFTER_NAMESPACE();
+#endif
