@@ -31,13 +31,6 @@ std::optional<Transform> cycle_step(const RigData& rig, const World& first, cons
   return step;
 }
 
-Frames cropped(const Frames& frames, const Span& span) {
-  Frames kept(frames.rows(), span.size());
-  for (int frame = 0; frame < span.size(); ++frame) kept[frame].copy(frames[span.first + frame]);
-  kept.fill_spare();
-  return kept;
-}
-
 }  // namespace
 
 bool ends_as_it_starts(const RigData& rig, const Clip& clip) {
@@ -46,32 +39,29 @@ bool ends_as_it_starts(const RigData& rig, const Clip& clip) {
 }
 
 void extend_loop(const RigData& source, Motion& motion) {
-  const Frames& once = motion.source;
+  Frames& frames = motion.source;
   const int period = motion.frame_count() - 1;
   motion.own = {0, period};
-  const auto forward = period < 4 ? std::nullopt : cycle_step(source, once.front(), once.back());
+  const auto forward = period < 4 ? std::nullopt : cycle_step(source, frames.front(), frames.back());
   if (!forward) return;
   const Transform backward = relative_to(*forward, {});
   const auto margin = static_cast<int>(std::ceil(kMarginSeconds * motion.per_second()));
-  motion.own = {margin, margin + period};
-  Frames frames(once.rows(), once.size() + (2 * margin));
-  for (int frame = 0; frame <= period; ++frame) frames[margin + frame].copy(once[frame]);
-  for (int frame = margin - 1; frame >= 0; --frame)
-    frames[frame].copy(frames[frame + period], backward);
+  const int before = (margin + kBlockFrames - 1) / kBlockFrames * kBlockFrames;
+  motion.own = {before, before + period};
+  frames.widen(before, margin);
+  for (int frame = before - 1; frame >= 0; --frame) frames[frame].copy(frames[frame + period], backward);
   for (int frame = motion.own.last + 1; frame < frames.size(); ++frame) {
     frames[frame].copy(frames[frame - period], *forward);
   }
   frames.fill_spare();
-  motion.source = std::move(frames);
 }
 
 void crop_to_own(Motion& motion) {
   motion.source_fingers = motion.target_fingers = {};
   motion.soles = {};
   motion.holds = {};
-  if (!motion.loops()) return;
-  motion.source = cropped(motion.source, motion.own);
-  motion.target = cropped(motion.target, motion.own);
+  motion.source.crop(motion.own);
+  motion.target.crop(motion.own);
   motion.own = {0, motion.frame_count() - 1};
 }
 

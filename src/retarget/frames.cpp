@@ -3,6 +3,11 @@
 #include "rig/anatomy.h"
 
 namespace understudy {
+namespace {
+
+std::size_t blocks_for(int frames) { return (frames + kBlockFrames - 1) / kBlockFrames; }
+
+}  // namespace
 
 Rows::Rows(const RigData& rig, const std::vector<bool>& wanted)
     : rows_(wanted.size() + 1, kNoRow), hips_(rig.mapping.node(Slot::Hips)) {
@@ -22,14 +27,6 @@ Rows::Rows(const RigData& rig, const std::vector<bool>& wanted)
   const Chain* right = find_chain(rig.mapping, ChainRole::Leg, Side::Right);
   hip_joints_ = {hips_, hips_};
   if (left != nullptr && right != nullptr) hip_joints_ = {left->joints[0], right->joints[0]};
-}
-
-void Frame::set_row(int index, const Transform& world) const {
-  for (int axis = 0; axis < 3; ++axis) number(index, axis) = world.translation[axis];
-  number(index, 3) = world.rotation.x;
-  number(index, 4) = world.rotation.y;
-  number(index, 5) = world.rotation.z;
-  number(index, 6) = world.rotation.w;
 }
 
 void Frame::turn(int node, const glm::quat& rotation) const {
@@ -54,17 +51,30 @@ void Frame::shift(int node, const glm::vec3& offset) const {
 }
 
 void Frame::copy(FrameView other, const Transform& move) const {
-  for (const int node : rows().nodes()) set(node, compose(move, other[node]));
+  const glm::mat3 turn = glm::mat3_cast(move.rotation);
+  for (int index = 0; index < rows().size(); ++index) {
+    const Transform was = other.row(index);
+    set_row(index, {move.translation + turn * was.translation, move.rotation * was.rotation});
+  }
 }
 
 Frames::Frames(const Rows& rows, int count)
-    : rows_(&rows),
-      count_(count),
-      blocks_(static_cast<std::size_t>((count + kBlockFrames - 1) / kBlockFrames) * rows.size()) {}
+    : rows_(&rows), count_(count), blocks_(blocks_for(count) * rows.size()), first_(blocks_.data()) {}
 
 Frames::Frames(const Rows& rows, const Pose& world) : Frames(rows, 1) {
   for (const int node : rows.nodes()) at(0).set(node, world[node]);
   fill_spare();
+}
+
+void Frames::widen(int before, int after) {
+  Frames wider(*rows_, before + count_ + after);
+  std::copy_n(first_, blocks_for(count_) * rows_->size() * kRowNumbers * kBlockFrames, wider[before].data());
+  *this = std::move(wider);
+}
+
+void Frames::crop(const Span& frames) {
+  first_ = at(frames.first).data();
+  count_ = frames.size();
 }
 
 void Frames::fill_spare() {

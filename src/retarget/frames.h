@@ -4,6 +4,7 @@
 #include <memory>
 #include <span>
 
+#include "core/filters.h"
 #include "rig/rig_data.h"
 
 namespace understudy {
@@ -50,14 +51,14 @@ class FrameView {
   [[nodiscard]] float* data() const { return first_; }
   /// Const, so that an assignment to it does not compile.
   [[nodiscard]] const Transform operator[](int node) const { return row(rows_->of(node)); }
+  [[nodiscard]] Transform row(int index) const {
+    return {{number(index, 0), number(index, 1), number(index, 2)},
+            {number(index, 6), number(index, 3), number(index, 4), number(index, 5)}};
+  }
 
  protected:
   [[nodiscard]] float& number(int row, int index) const {
     return first_[((row * kRowNumbers) + index) * stride_];
-  }
-  [[nodiscard]] Transform row(int index) const {
-    return {{number(index, 0), number(index, 1), number(index, 2)},
-            {number(index, 6), number(index, 3), number(index, 4), number(index, 5)}};
   }
 
  private:
@@ -79,7 +80,15 @@ class Frame : public FrameView {
   void copy(FrameView other, const Transform& move = {}) const;
 
  private:
-  void set_row(int index, const Transform& world) const;
+  void set_row(int index, const Transform& world) const {
+    number(index, 0) = world.translation.x;
+    number(index, 1) = world.translation.y;
+    number(index, 2) = world.translation.z;
+    number(index, 3) = world.rotation.x;
+    number(index, 4) = world.rotation.y;
+    number(index, 5) = world.rotation.z;
+    number(index, 6) = world.rotation.w;
+  }
 };
 
 inline glm::vec3 hip_centre(const Mapping& /*mapping*/, const FrameView& world) {
@@ -94,7 +103,7 @@ class Frames {
    public:
     Block() = default;
     explicit Block(std::size_t rows) : rows_(std::make_unique_for_overwrite<Row[]>(rows)) {}
-    [[nodiscard]] float* data(std::size_t row = 0) const { return rows_[row].numbers.data(); }
+    [[nodiscard]] float* data() const { return reinterpret_cast<float*>(rows_.get()); }
 
    private:
     struct alignas(64) Row {
@@ -117,6 +126,10 @@ class Frames {
   [[nodiscard]] FrameView back() const { return at(count_ - 1); }
   /// Kernels work on whole blocks, so the spare frames of the last must hold some pose.
   void fill_spare();
+  /// Adds frames that are not set. `before` is a whole number of blocks.
+  void widen(int before, int after);
+  /// Keeps `frames`, which start with a block.
+  void crop(const Span& frames);
 
   class Iterator {
    public:
@@ -134,13 +147,14 @@ class Frames {
 
  private:
   [[nodiscard]] Frame at(std::size_t frame) const {
-    float* block = blocks_.data(frame / kBlockFrames * rows_->size());
+    float* block = first_ + (frame / kBlockFrames * rows_->size() * kRowNumbers * kBlockFrames);
     return {*rows_, block + (frame % kBlockFrames), kBlockFrames};
   }
 
   const Rows* rows_ = nullptr;
   int count_ = 0;
   Block blocks_;
+  float* first_ = nullptr;
 };
 
 }  // namespace understudy
