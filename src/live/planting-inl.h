@@ -15,10 +15,6 @@ namespace understudy::UNDERSTUDY_LANES {
 
 static_assert(kLanes == 1);
 
-HWY_INLINE float plain(Real value) { return hn::GetLane(value.raw); }
-HWY_INLINE glm::vec3 plain(const Vec& v) { return {plain(v.x), plain(v.y), plain(v.z)}; }
-HWY_INLINE glm::quat plain(const Quat& q) { return {plain(q.w), plain(q.v)}; }
-
 /// Seconds in which a foot that has come down settles onto the floor.
 inline constexpr float kSettleLag = 0.035F;
 

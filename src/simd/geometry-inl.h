@@ -138,6 +138,10 @@ struct Axes {
   Vec z;
 };
 
+HWY_INLINE glm::vec3 plain(const Vec& v) { return {plain(v.x), plain(v.y), plain(v.z)}; }
+HWY_INLINE glm::quat plain(const Quat& q) { return {plain(q.w), plain(q.v)}; }
+
+#ifndef UNDERSTUDY_ONE_LANE
 static_assert(offsetof(glm::quat, x) == 0 && sizeof(glm::vec3) == 3 * sizeof(float));
 
 HWY_INLINE Vec load(std::span<const glm::vec3> series, int at) {
@@ -158,6 +162,7 @@ HWY_INLINE void store(const Quat& q, std::span<glm::quat> series, int at) {
   hn::StoreInterleaved4(q.v.x.raw, q.v.y.raw, q.v.z.raw, q.w.raw, Tag(),
                         LanesOut(series, at).floats());
 }
+#endif
 
 }  // namespace understudy::UNDERSTUDY_LANES
 HWY_AFTER_NAMESPACE();

@@ -26,12 +26,14 @@ namespace understudy::UNDERSTUDY_LANES {
 namespace hn = hwy::HWY_NAMESPACE;
 
 #ifdef UNDERSTUDY_ONE_LANE
+// The one value fills a short vector: Highway's own single lanes do not fuse multiply and add.
+using Tag = hn::CappedTag<float, 4>;
 inline constexpr int kMostLanes = 1;
 #else
+using Tag = hn::CappedTag<float, 16>;
 inline constexpr int kMostLanes = 16;
 #endif
-using Tag = hn::CappedTag<float, kMostLanes>;
-inline constexpr int kLanes = static_cast<int>(hn::MaxLanes(Tag()));
+inline constexpr int kLanes = std::min(static_cast<int>(hn::MaxLanes(Tag())), kMostLanes);
 
 /// The alignment is stated, since containers are compiled for the baseline and would not know it.
 struct alignas(sizeof(hn::Vec<Tag>)) Real {
@@ -55,7 +57,6 @@ HWY_INLINE Mask operator<(Real a, Real b) { return {hn::Lt(a.raw, b.raw)}; }
 HWY_INLINE Mask operator>(Real a, Real b) { return b < a; }
 HWY_INLINE Mask operator&(Mask a, Mask b) { return {hn::And(a.raw, b.raw)}; }
 HWY_INLINE Mask operator|(Mask a, Mask b) { return {hn::Or(a.raw, b.raw)}; }
-HWY_INLINE Mask first_lanes(int count) { return {hn::FirstN(Tag(), std::min(count, kLanes))}; }
 HWY_INLINE bool any(Mask mask) { return !hn::AllFalse(Tag(), mask.raw); }
 HWY_INLINE bool all(Mask mask) { return hn::AllTrue(Tag(), mask.raw); }
 HWY_INLINE Real select(Mask mask, Real yes, Real no) {
@@ -78,9 +79,8 @@ HWY_INLINE Real ramp(Real low, Real high, Real value) {
   return share * share * (3.0F - (2.0F * share));
 }
 
-HWY_INLINE float sum_of(Real a) { return hn::GetLane(hn::SumOfLanes(Tag(), a.raw)); }
-HWY_INLINE float least_of(Real a) { return hn::GetLane(hn::MinOfLanes(Tag(), a.raw)); }
-HWY_INLINE float greatest_of(Real a) { return hn::GetLane(hn::MaxOfLanes(Tag(), a.raw)); }
+/// The value in the first lane.
+HWY_INLINE float plain(Real value) { return hn::GetLane(value.raw); }
 
 HWY_INLINE Real exp(Real a) { return hn::Exp(Tag(), a.raw); }
 HWY_INLINE Real tanh(Real a) { return hn::Tanh(Tag(), clamp(a, -20.0F, 20.0F).raw); }
@@ -125,8 +125,19 @@ HWY_INLINE SineAndCosine sine_and_cosine(Real angle) {
   return {sign * a * sine, sign * cosine};
 }
 
-HWY_INLINE Real load(const float* values) { return hn::LoadU(Tag(), values); }
-HWY_INLINE void store(Real value, float* values) { hn::StoreU(value.raw, Tag(), values); }
+HWY_INLINE Real load(const float* values) {
+  return kLanes == 1 ? Real(*values) : Real(hn::LoadU(Tag(), values));
+}
+HWY_INLINE void store(Real value, float* values) {
+  if constexpr (kLanes == 1) {
+    *values = plain(value);
+  } else {
+    hn::StoreU(value.raw, Tag(), values);
+  }
+}
+
+#ifndef UNDERSTUDY_ONE_LANE
+HWY_INLINE Mask first_lanes(int count) { return {hn::FirstN(Tag(), std::min(count, kLanes))}; }
 
 /// The values of a series for the lanes from `at` on. Lanes past its end repeat its last value.
 template <typename Value>
@@ -134,7 +145,7 @@ class LanesIn {
  public:
   HWY_INLINE LanesIn(std::span<const Value> series, int at) : first_(&series[at]) {
     const int left = static_cast<int>(series.size()) - at;
-    if (HWY_LIKELY(kLanes == 1 || left >= kLanes)) return;
+    if (HWY_LIKELY(left >= kLanes)) return;
     for (int lane = 0; lane < kLanes; ++lane) padded_[lane] = first_[std::min(lane, left - 1)];
     first_ = padded_.data();
   }
@@ -161,7 +172,7 @@ class LanesOut {
   }
 
  private:
-  [[nodiscard]] HWY_INLINE bool is_short() const { return kLanes > 1 && left_ < kLanes; }
+  [[nodiscard]] HWY_INLINE bool is_short() const { return left_ < kLanes; }
 
   Value* first_;
   int left_;
@@ -174,6 +185,7 @@ HWY_INLINE Real load(std::span<const float> series, int at) {
 HWY_INLINE void store(Real value, std::span<float> series, int at) {
   store(value, LanesOut(series, at).floats());
 }
+#endif
 
 }  // namespace understudy::UNDERSTUDY_LANES
 HWY_AFTER_NAMESPACE();

@@ -44,10 +44,13 @@ void running_greatest(std::span<const float> values, int count, std::span<float>
 }
 
 bool all_ordinary(std::span<const float> values) {
-  for (int at = 0; at < std::ssize(values); at += kLanes) {
-    if (!all(abs(load(values, at)) < 1e18F)) return false;
-  }
-  return true;
+  const auto size = static_cast<std::ptrdiff_t>(values.size());
+  const auto ordinary = [](Real value) HWY_ATTR { return abs(value) < 1e18F; };
+  Mask fine = first_lanes(kLanes);
+  std::ptrdiff_t at = 0;
+  for (; at + kLanes <= size; at += kLanes) fine = fine & ordinary(load(&values[at]));
+  for (; at < size; ++at) fine = fine & ordinary(values[at]);
+  return all(fine);
 }
 
 }  // namespace understudy::UNDERSTUDY_LANES

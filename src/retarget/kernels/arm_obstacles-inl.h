@@ -57,9 +57,8 @@ inline std::vector<std::array<float, kObstacleCount>> allowed_depths(const RigDa
   for (const auto& [centre, radius, segment] : rig.shape.arm(side).probes) {
     allowed.emplace_back();
     for (const int i : obstacles.present()) {
-      allowed.back()[i] =
-          std::max(greatest_of(obstacles.depth(i, centre.in(rig.reference), radius)),
-                   kGive[static_cast<int>(segment)] * radius);
+      allowed.back()[i] = std::max(plain(obstacles.depth(i, centre.in(rig.reference), radius)),
+                                   kGive[static_cast<int>(segment)] * radius);
     }
   }
   return allowed;

@@ -7,8 +7,8 @@
 #endif
 
 #include "retarget/feet.h"
+#include "retarget/kernels/floor-inl.h"
 #include "retarget/kernels/limb-inl.h"
-#include "retarget/kernels/shape-inl.h"
 #include "retarget/kernels/transfer-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -249,6 +249,7 @@ inline void place_foot(const RigData& rig, const FootPair& pair, const Poses& wo
   if (pair.target->toes != kNoNode) world.orient(pair.target->toes, goal.toe_rotation);
 }
 
+#ifndef UNDERSTUDY_ONE_LANE
 HWY_INLINE FootPose load(const FootPath& path, int at) {
   return {load(path.ankles, at), load(path.rotations, at), load(path.toe_rotations, at)};
 }
@@ -258,6 +259,7 @@ HWY_INLINE void store(const FootPose& pose, FootPath& path, int at) {
   store(pose.rotation, path.rotations, at);
   store(pose.toe_rotation, path.toe_rotations, at);
 }
+#endif
 
 }  // namespace understudy::UNDERSTUDY_LANES
 HWY_AFTER_NAMESPACE();

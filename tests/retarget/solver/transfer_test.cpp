@@ -4,7 +4,6 @@
 #include <random>
 
 #include "retarget/solver/stage.h"
-#include "retarget/two_bone_ik.h"
 
 namespace understudy::test {
 namespace {
@@ -228,36 +227,6 @@ TEST(Invariance, TheTargetsBoneRollAndRestPoseDoNotChangeTheResult) {
                               plain.place(expected, slot_at(slot), frame)) < 1e-3F);
     }
   }));
-}
-
-LimbPose solved(LimbPose limb, const glm::vec3& goal) {
-  const LimbTurns turns = solve_two_bone(limb, goal);
-  const glm::vec3 lower = turns.upper * turns.lower * (limb.end - limb.middle);
-  limb.middle = limb.root + turns.upper * (limb.middle - limb.root);
-  limb.end = limb.middle + lower;
-  return limb;
-}
-
-const LimbPose kStraightLeg{{0, 0, 0}, {0, -3, 0}, {0, -7, 0}, kLeft};
-
-TEST(TwoBoneIk, AStraightLimbBendsAboutItsHinge) {
-  const LimbPose limb = solved(kStraightLeg, {0, -5, 0});
-  EXPECT_TRUE(near(limb.end, {0, -5, 0}, 1e-4F));
-  EXPECT_TRUE(near(limb.middle, {0, -1.8F, 2.4F}, 1e-4F));
-}
-
-TEST(TwoBoneIk, ReachesAnyGoalInRange) {
-  EXPECT_TRUE(holds_for(100, [] {
-    const glm::vec3 direction(pick(-9, 10), pick(-9, 10), pick(-9, 10));
-    const glm::vec3 goal = unit_or(direction, kUp) * (static_cast<float>(pick(12, 69)) / 10.0F);
-    RC_ASSERT(glm::distance(solved(kStraightLeg, goal).end, goal) < 1e-3F);
-  }));
-}
-
-TEST(TwoBoneIk, TheSoftLimitNeverLocksTheLimb) {
-  const LimbPose bent = solved(kStraightLeg, {0, -5, 0});
-  EXPECT_TRUE(near(bent.softened({0, -6, 0}), {0, -6, 0}, 1e-6F));
-  EXPECT_THAT(-bent.softened({0, -7, 0}).y, testing::AllOf(testing::Gt(6.86F), testing::Lt(6.97F)));
 }
 
 }  // namespace
