@@ -77,8 +77,13 @@ HWY_INLINE Quat select(Mask mask, const Quat& yes, const Quat& no) {
 }
 /// No turn, where `q` is zero.
 HWY_INLINE Quat normalize(Quat q) {
-  q.w = q.w + 1e-18F;
-  return q * (1.0F / sqrt(dot(q, q)));
+  // Nearly all are off by rounding alone, and one step of Newton's is far quicker than a root.
+  const Real squared = dot(q, q);
+  const Real step = 1.5F - (0.5F * squared);
+  const Mask near = abs(squared - 1.0F) < 2e-4F;
+  if (HWY_LIKELY(all(near))) return q * step;
+  q.w = select(near, q.w, q.w + 1e-18F);
+  return q * select(near, step, 1.0F / sqrt(dot(q, q)));
 }
 HWY_INLINE Quat angle_axis(Real angle, const Vec& axis) {
   const SineAndCosine half = sine_and_cosine(0.5F * angle);
@@ -91,7 +96,8 @@ HWY_INLINE Quat from_rotation_vector(const Vec& vector) {
 /// The part of `q` that turns about the vertical.
 HWY_INLINE Quat yaw_of(const Quat& q) { return normalize({q.w, {0.0F, q.v.y, 0.0F}}); }
 
-HWY_INLINE Quat arc(const Vec& from, const Vec& to) {
+/// For vectors that may have no length, or point apart.
+inline Quat wide_arc(const Vec& from, const Vec& to) {
   const Vec a = unit_or(from, kUp);
   const Vec sum = a + unit_or(to, a);
   const Real squared = dot(sum, sum);
@@ -101,6 +107,15 @@ HWY_INLINE Quat arc(const Vec& from, const Vec& to) {
   if (HWY_LIKELY(!any(opposite))) return turn;
   const Vec side = cross(a, select(abs(a.y) < 0.9F, Vec(kUp), Vec(kLeft)));
   return select(opposite, Quat(0.0F, unit_or(side, kLeft)), turn);
+}
+
+HWY_INLINE Quat arc(const Vec& from, const Vec& to) {
+  const Real lengths = sqrt(dot(from, from) * dot(to, to));
+  const Real along = dot(from, to);
+  const Quat turn =
+      Quat(lengths + along, cross(from, to)) * (1.0F / sqrt(2.0F * lengths * (lengths + along)));
+  const Mask acute = (along > 1e-12F) & (lengths < 1e12F);
+  return HWY_LIKELY(all(acute)) ? turn : select(acute, turn, wide_arc(from, to));
 }
 
 HWY_INLINE Quat slerp(const Quat& from, const Quat& to, Real share) {

@@ -44,8 +44,8 @@ Retargeted solve_clip(const ClipWork& work) {
   if (work.source.picks.size() > 1) place += fmt::format(": clip '{}'", clip.name);
   if (work.job.characters.size() > 1) place += fmt::format(": on {}", work.destination.name());
   Retargeted result = naming_file(place, [&] {
-    return given == nullptr ? work.retargeter.retarget(clip)
-                            : work.retargeter.retarget(clip, *given);
+    return given == nullptr ? work.retargeter.retarget(clip, work.threads)
+                            : work.retargeter.retarget(clip, *given, work.threads);
   });
   if (given == nullptr && !work.contacts.empty()) {
     result.notes.push_back(

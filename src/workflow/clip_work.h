@@ -21,6 +21,7 @@ struct ClipWork {
   const Pick& pick;
   const Retargeter& retargeter;
   const ContactSheet& contacts;
+  int threads = 1;
 
   /// Solves and measures the clip, and draws it if the job asks. Throws Error.
   [[nodiscard]] ClipOutcome make_clip() const;

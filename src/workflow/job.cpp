@@ -117,11 +117,8 @@ class Run {
   }
 
   JobReport finish() && {
-    const int threads = job_.execution.threads > 0
-                            ? job_.execution.threads
-                            : static_cast<int>(std::thread::hardware_concurrency());
     const int count = destinations_.empty() ? 0 : file_count();
-    pool_.run(threads, count, [this](int file) { open(file); });
+    pool_.run(threads(), count, [this](int file) { open(file); });
     if (!cancelled()) {
       ledger_.check_something_done();
       to_folder_ ? write_characters() : write_one_file();
@@ -132,6 +129,17 @@ class Run {
   }
 
  private:
+  [[nodiscard]] int threads() const {
+    const int asked = job_.execution.threads;
+    return asked > 0 ? asked : static_cast<int>(std::thread::hardware_concurrency());
+  }
+
+  /// With fewer clips than threads, each clip's frames are shared out as well.
+  [[nodiscard]] int threads_per_clip(const Source& source) const {
+    const std::size_t clips = file_count() * source.picks.size() * destinations_.size();
+    return std::max(static_cast<int>(threads() / clips), 1);
+  }
+
   [[nodiscard]] bool cancelled() const {
     return job_.execution.is_cancelled && job_.execution.is_cancelled();
   }
@@ -206,9 +214,9 @@ class Run {
   }
 
   void solve(const Place& place, const Source& source, const Retargeter& retargeter) {
-    const ClipWork work{job_,       *destinations_[place.character],
-                        source,     source.picks[place.clip],
-                        retargeter, contacts_};
+    const ClipWork work{
+        job_,      *destinations_[place.character], source, source.picks[place.clip], retargeter,
+        contacts_, threads_per_clip(source)};
     try {
       ledger_.add_clip(place, to_folder_ ? work.make_file(inputs_) : work.make_clip());
     } catch (const Error& error) {
