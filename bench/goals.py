@@ -2,8 +2,8 @@
 """Times Understudy and its peers on the same files in one run, and compares with the goals.
 
 'make bench' builds and installs what this needs. Times are CPU time and the best of several
-rounds; only the batch goes by the clock. A missed goal does not change the exit status.
-The hour takes 2 GB of the temporary folder.
+rounds; only the batch and the studio go by the clock. A missed goal does not change the exit
+status. The hour takes 2 GB of the temporary folder.
 
 examples:
   bench/goals.py
@@ -216,12 +216,24 @@ def hour_rows(inputs: Inputs) -> Iterator[Row]:
         )
 
 
+def studio_rows(inputs: Inputs) -> Iterator[Row]:
+    script = ROOT / "apps" / "studio" / "web" / "bench" / "slider.mjs"
+    times = json.loads(run(["node", script, inputs.character, inputs.clip]).output)
+    yield Row(
+        "Studio: from a slider to the new motion in the page",
+        f"{times['median']:.0f} ms, at worst {times['worst']:.0f}",
+        goal="100 ms",
+        is_met=times["median"] < 100,
+    )
+
+
 PARTS: dict[str, Callable[[Inputs], Iterator[Row]]] = {
     "solver": solver_rows,
     "command": command_rows,
     "batch": batch_rows,
     "scaling": scaling_rows,
     "hour": hour_rows,
+    "studio": studio_rows,
 }
 
 

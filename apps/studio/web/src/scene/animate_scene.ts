@@ -26,12 +26,16 @@ function overFloor(figure: Figure): Vector3 {
 }
 
 function bonesFor(stage: Stage, figure: Figure, isSource: boolean): Bones[] {
-  const solid = { solid: true, allJoints: false, colour: () => (isSource ? SOURCE : SIDES.centre) };
+  const solid = {
+    kind: "solid" as const,
+    allJoints: false,
+    colour: () => (isSource ? SOURCE : SIDES.centre),
+  };
   const bones = figure.hasSkin ? [] : [addBones(stage, figure, solid)];
   if (shows.skeleton.value) {
     bones.push(
       addBones(stage, figure, {
-        solid: false,
+        kind: "overlay",
         allJoints: false,
         colour: (_, side) => (side ? SIDES[side] : UNMAPPED),
       }),

@@ -4,8 +4,15 @@ import * as three from "three";
 import type { Side } from "../api/types";
 import type { Puppet } from "./puppet";
 
+const OVER_ALL = { depthTest: false, transparent: true, fog: false };
+const MATERIALS = {
+  solid: new three.MeshStandardMaterial({ roughness: 0.6 }),
+  overlay: new three.MeshLambertMaterial({ ...OVER_ALL, flatShading: true, emissive: "#222222" }),
+  faint: new three.MeshLambertMaterial({ ...OVER_ALL, opacity: 0.55 }),
+};
+
 export interface BoneStyle {
-  solid: boolean;
+  kind: keyof typeof MATERIALS;
   /** Also the joints that are in no chain. */
   allJoints: boolean;
   colour: (node: number, side: Side | null) => three.Color;
@@ -60,7 +67,7 @@ function jointsOf({ model: { nodes }, rig }: Puppet, allJoints: boolean): Joint[
     let from = carrier(node);
     while (from >= 0 && !(body.has(node) ? body.has(from) : nodes[from]?.isJoint))
       from = carrier(from);
-    return [{ node, from, ...(body.get(node) ?? { side: null, girth: 0.45 }) }];
+    return [{ node, from, ...(body.get(node) ?? { side: null, girth: 0.55 }) }];
   });
 }
 
@@ -69,33 +76,25 @@ export class Bones {
   readonly joints: Joint[];
   private readonly balls: three.InstancedMesh;
   private readonly links: three.InstancedMesh;
-  private readonly material: three.Material;
 
   constructor(
     private readonly puppet: Puppet,
     private readonly style: BoneStyle,
   ) {
     this.joints = jointsOf(puppet, style.allJoints);
-    this.material = style.solid
-      ? new three.MeshStandardMaterial({ roughness: 0.6 })
-      : new three.MeshLambertMaterial({
-          depthTest: false,
-          transparent: true,
-          flatShading: true,
-          emissive: "#222222",
-          fog: false,
-        });
+    const material = MATERIALS[style.kind];
     this.links = new three.InstancedMesh(
-      style.solid ? ROD : SPIKE,
-      this.material,
+      style.kind === "solid" ? ROD : SPIKE,
+      material,
       this.joints.length,
     );
-    this.balls = new three.InstancedMesh(BALL, this.material, this.joints.length);
-    [this.links, this.balls].forEach((mesh, order) => {
+    this.balls = new three.InstancedMesh(BALL, material, this.joints.length);
+    const order = style.kind === "faint" ? 8 : 10;
+    [this.links, this.balls].forEach((mesh, index) => {
       Object.assign(mesh, {
         frustumCulled: false,
-        castShadow: style.solid,
-        renderOrder: 10 + order,
+        castShadow: style.kind === "solid",
+        renderOrder: order + index,
       });
       this.object.add(mesh);
     });
@@ -108,7 +107,8 @@ export class Bones {
 
   /** Follows the puppet's pose. */
   update(): void {
-    const { solid, marked = [] } = this.style;
+    const { kind, marked = [] } = this.style;
+    const solid = kind === "solid";
     const unit = this.puppet.size * (solid ? 0.036 : 0.017);
     const head = this.puppet.slot("head");
     const [matrix, turn, scale] = [
@@ -138,6 +138,7 @@ export class Bones {
 
   dispose(): void {
     this.object.removeFromParent();
-    for (const part of [this.balls, this.links, this.material]) part.dispose();
+    this.balls.dispose();
+    this.links.dispose();
   }
 }

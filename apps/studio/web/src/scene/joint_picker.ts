@@ -49,7 +49,7 @@ export class JointPicker {
     const { allJoints, isDoubtful } = this.options;
     const [chosen, under] = [this.options.chosen(), hovered.value];
     const bones = (this.bones = addBones(this.stage, this.puppet, {
-      solid: false,
+      kind: "overlay",
       allJoints,
       marked: [chosen, under],
       colour: (node, side) => {

@@ -174,14 +174,11 @@ export function prop(puppet: Puppet, side: Exclude<Side, "centre">): Mark {
   return { object: object.add(sword), update };
 }
 
+/** Its materials hold nothing but shaders, which the next marks would have to compile again. */
 export function disposeMark({ object }: Mark): void {
   object.removeFromParent();
   object.traverse((part) => {
-    const { geometry, material } = part as Partial<
-      three.Mesh<three.BufferGeometry, three.Material>
-    >;
-    geometry?.dispose();
-    material?.dispose();
+    (part as Partial<three.Mesh>).geometry?.dispose();
     if (part instanceof three.InstancedMesh) part.dispose();
   });
 }

@@ -1,6 +1,14 @@
 // Both bodies in their reference poses, one over the other, with a gizmo on a joint.
 import { computed, effect } from "@preact/signals";
-import { Euler, MathUtils, MeshLambertMaterial, Object3D, Quaternion } from "three";
+import {
+  Euler,
+  MathUtils,
+  MeshLambertMaterial,
+  Object3D,
+  Quaternion,
+  TorusGeometry,
+  type Mesh,
+} from "three";
 import { TransformControls } from "three/addons/controls/TransformControls.js";
 
 import type { Vec3 } from "../api/types";
@@ -10,7 +18,7 @@ import { picking } from "../state/rig_edits";
 import { role } from "../state/view";
 import type { Figure } from "./figure";
 import { JointPicker } from "./joint_picker";
-import { WARNING } from "./palette";
+import { AXES, HIGHLIGHT, WARNING } from "./palette";
 import { addBones, frameBox, keepFramed, together, type Cleanup, type Theatre } from "./scenery";
 import type { Stage } from "./stage";
 
@@ -33,8 +41,39 @@ function offsetOf(figure: Figure, node: number): Quaternion {
   return new Quaternion().setFromEuler(new Euler(x, y, z, ORDER));
 }
 
+function makeGizmo(stage: Stage): TransformControls {
+  const gizmo = new TransformControls(stage.camera.lens, stage.canvas);
+  gizmo.setMode("rotate");
+  gizmo.setSpace("local");
+  gizmo.setSize(0.7);
+  gizmo.setColors(AXES.x, AXES.y, AXES.z, HIGHLIGHT);
+  gizmo.getHelper().traverse((part) => {
+    const { geometry } = part as Partial<Mesh>;
+    if (!(geometry instanceof TorusGeometry) || geometry.parameters.tube > 0.05) return;
+    // The rings that are drawn are a hair wide; push their surfaces outward.
+    const [places, normals] = [
+      geometry.getAttribute("position").array,
+      geometry.getAttribute("normal").array,
+    ];
+    normals.forEach((normal, index) => (places[index] = (places[index] ?? 0) + 0.012 * normal));
+  });
+  gizmo.addEventListener("change", stage.redraw);
+  gizmo.addEventListener(
+    "dragging-changed",
+    ({ value }) => (stage.camera.controls.enabled = !value),
+  );
+  stage.scene.add(gizmo.getHelper());
+  return gizmo;
+}
+
 /** The handle's turn is the joint's offset, and its base's those of the joints that carry it. */
-function addGizmo(stage: Stage, figure: Figure, node: number, onTurn: () => void): Cleanup {
+function attachGizmo(
+  stage: Stage,
+  gizmo: TransformControls,
+  figure: Figure,
+  node: number,
+  onTurn: () => void,
+): Cleanup {
   const [base, handle] = [new Object3D(), new Object3D()];
   for (
     let above = figure.rig?.carriers[node] ?? -1;
@@ -45,43 +84,38 @@ function addGizmo(stage: Stage, figure: Figure, node: number, onTurn: () => void
   }
   base.position.copy(figure.place(node));
   handle.quaternion.copy(offsetOf(figure, node));
-  const gizmo = new TransformControls(stage.camera.lens, stage.canvas);
-  gizmo.setMode("rotate");
-  gizmo.setSpace("local");
-  gizmo.setSize(0.7);
-  stage.scene.add(base.add(handle), gizmo.attach(handle).getHelper());
+  stage.scene.add(base.add(handle));
+  gizmo.attach(handle);
 
   // The drag is shown here at once, and the library's pose takes over when it ends.
-  const unturned = handle.getWorldQuaternion(new Quaternion()).invert().multiply(figure.turn(node));
+  const worldTurn = (): Quaternion => handle.getWorldQuaternion(new Quaternion());
+  const unturned = worldTurn().invert().multiply(figure.turn(node));
   const toParent = figure.turn(figure.model.nodes[node]?.parent ?? -1).invert();
-  gizmo.addEventListener("objectChange", () => {
-    figure.nodes[node]?.quaternion
-      .copy(toParent)
-      .multiply(handle.getWorldQuaternion(new Quaternion()))
-      .multiply(unturned);
+  const show = (): void => {
+    figure.nodes[node]?.quaternion.copy(toParent).multiply(worldTurn()).multiply(unturned);
     figure.object.updateMatrixWorld();
     onTurn();
-  });
-  gizmo.addEventListener("change", stage.redraw);
-  gizmo.addEventListener(
-    "dragging-changed",
-    ({ value }) => (stage.camera.controls.enabled = !value),
-  );
-  gizmo.addEventListener("mouseUp", () => {
+  };
+  const commit = (): void => {
+    if (handle.quaternion.equals(offsetOf(figure, node))) return;
     const { x, y, z } = new Euler().setFromQuaternion(handle.quaternion, ORDER);
     turnJoint(
       node,
       [x, y, z].map((radians) => Math.round(10 * MathUtils.radToDeg(radians)) / 10) as Vec3,
     );
-  });
+  };
+  gizmo.addEventListener("objectChange", show);
+  gizmo.addEventListener("mouseUp", commit);
   return () => {
-    stage.scene.remove(base, gizmo.detach().getHelper());
-    gizmo.dispose();
-    stage.camera.controls.enabled = true;
+    gizmo.removeEventListener("objectChange", show);
+    gizmo.removeEventListener("mouseUp", commit);
+    gizmo.detach();
+    base.removeFromParent();
   };
 }
 
 export function showPoses({ stage, cast }: Theatre): Cleanup {
+  const gizmo = makeGizmo(stage);
   let edited: Figure | null = null;
 
   const staging = effect(() => {
@@ -102,7 +136,7 @@ export function showPoses({ stage, cast }: Theatre): Cleanup {
       other.object.updateMatrixWorld();
     }
     const otherBones =
-      other && addBones(stage, other, { solid: false, allJoints: false, colour: () => WARNING });
+      other && addBones(stage, other, { kind: "faint", allJoints: false, colour: () => WARNING });
     const picker = new JointPicker(stage, figure, {
       allJoints: false,
       chosen: () => posedJoint.value,
@@ -114,7 +148,7 @@ export function showPoses({ stage, cast }: Theatre): Cleanup {
     });
     const turning = effect(() =>
       figure.rig && posedJoint.value >= 0
-        ? addGizmo(stage, figure, posedJoint.value, () => picker.update())
+        ? attachGizmo(stage, gizmo, figure, posedJoint.value, () => picker.update())
         : undefined,
     );
     return together(
@@ -127,6 +161,11 @@ export function showPoses({ stage, cast }: Theatre): Cleanup {
 
   return together(
     staging,
+    () => {
+      gizmo.getHelper().removeFromParent();
+      gizmo.dispose();
+      stage.camera.controls.enabled = true;
+    },
     keepFramed(
       () => [bodies[role.value].value.value?.look],
       () => edited && frameBox(stage, edited.bounds()),

@@ -16,9 +16,9 @@ function gridTexture(): three.Texture {
     pen.fillRect(at, 0, width, size);
     pen.fillRect(0, at, size, width);
   };
-  lines("#41464f", 0, size);
-  for (const quarter of [1, 2, 3]) lines("#4a505a", (quarter * size) / 4, 1);
-  lines("#59606c", 0, 2);
+  lines("#383c45", 0, size);
+  for (const quarter of [1, 2, 3]) lines("#40454f", (quarter * size) / 4, 1);
+  lines("#4d535f", 0, 2);
   const texture = new three.CanvasTexture(canvas);
   texture.wrapS = texture.wrapT = three.RepeatWrapping;
   texture.colorSpace = three.SRGBColorSpace;
@@ -45,7 +45,7 @@ export class Stage {
   private readonly renderer: three.WebGLRenderer;
   private readonly floor = makeFloor();
   private readonly fog = new three.Fog(BACKGROUND);
-  private readonly sun = new three.DirectionalLight("#fff4e6", 2.3);
+  private readonly sun = new three.DirectionalLight("#fff8ef", 2.6);
   private isDue = false;
 
   /** Throws if the browser has no WebGL 2. */
@@ -76,7 +76,7 @@ export class Stage {
     this.scene.environment = environments.fromScene(new RoomEnvironment(), 0, 0.1, 100, {
       size: 32,
     }).texture;
-    this.scene.environmentIntensity = 0.35;
+    this.scene.environmentIntensity = 0.5;
     environments.dispose();
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(2048);

@@ -92,7 +92,7 @@ function tickStep(frames: number, most: number): number {
 function Ruler({ zoom }: { zoom: number }): JSX.Element {
   const step = tickStep(lastFrame.value + 1, 16 * zoom);
   const ticks = Array.from(
-    { length: Math.floor(lastFrame.value / step) + 1 },
+    { length: Math.round(lastFrame.value / step) || 1 },
     (_, index) => index * step,
   );
   const scrub = (event: PointerEvent): void => goTo(frameAt(event));
