@@ -22,11 +22,13 @@ struct Batch {
   std::string settings;
   std::string rig;
   std::vector<fs::path> files;
+  std::vector<int> usual_clips;         ///< Those of the first file that need no --clip.
+  std::vector<int> clips;               ///< Those of the first file that are wanted.
   std::vector<std::string> clip_names;  ///< None where all the files' clips are taken.
   std::vector<std::optional<ClipContacts>> contacts;  ///< One for each clip.
 };
 
-/// The page lists the clips of a file in a row. One batch for each file and set of settings.
+/// One batch for each file and set of settings. The page lists a file's clips in their order.
 std::vector<Batch> batches_by_file(Catalogue& catalogue, const JsonValue& orders) {
   std::vector<Batch> batches;
   for (const JsonValue& item : orders.items()) {
@@ -36,15 +38,18 @@ std::vector<Batch> batches_by_file(Catalogue& catalogue, const JsonValue& orders
       return other.files[0] == asset.file.path && other.settings == order.settings;
     });
     if (batch == batches.end()) {
-      batch = batches.insert(
-          batch, {order.settings, item.at("source").at("rig").text(), {asset.file.path}});
+      batch = batches.insert(batch, {.settings = order.settings,
+                                     .rig = item.at("source").at("rig").text(),
+                                     .files = {asset.file.path},
+                                     .usual_clips = clips_with_motion(asset, *order.source.rig)});
     }
+    batch->clips.push_back(order.clip);
     batch->clip_names.push_back(shown_name(asset, order.clip));
     batch->contacts.emplace_back();
     if (!order.contacts.empty()) batch->contacts.back() = order.given_contacts();
-    if (batch->contacts.size() == clips_with_motion(asset, *order.source.rig).size()) {
-      batch->clip_names.clear();
-    }
+  }
+  for (Batch& batch : batches) {
+    if (batch.clips == batch.usual_clips) batch.clip_names.clear();
   }
   return batches;
 }

@@ -1,5 +1,7 @@
 #include "solving.h"
 
+#include <chrono>
+
 #include "core/fail.h"
 #include "measure/assessment.h"
 #include "preview/frame_choice.h"
@@ -46,13 +48,16 @@ std::shared_ptr<const Solver::Solved> Solver::solve(const Body& character, const
   const std::string pair =
       fmt::format("{}\n{}\n{}", character.key, order.source.key, order.settings);
   return results_.get(fmt::format("{}\n{} {}", pair, order.clip, order.contacts), [&] {
+    const auto start = std::chrono::steady_clock::now();
     const auto retargeter = retargeters_.get(pair, [&] {
       return Retargeter(*order.source.rig, *character.rig, parse_settings(order.settings));
     });
     const Clip& clip = order.source.asset->clips[order.clip];
-    return Solved{retargeter, order.contacts.empty()
-                                  ? retargeter->retarget(clip)
-                                  : retargeter->retarget(clip, order.given_contacts())};
+    Retargeted result = order.contacts.empty() ? retargeter->retarget(clip)
+                                               : retargeter->retarget(clip, order.given_contacts());
+    const std::chrono::duration<double, std::milli> taken =
+        std::chrono::steady_clock::now() - start;
+    return Solved{retargeter, std::move(result), taken.count()};
   });
 }
 
@@ -63,7 +68,7 @@ Json Solver::motion(const Body& character, const Order& order, Packet& packet) {
             {"source", packet.clip(source_as_edited(order, result))},
             {"scale", result.scale},
             {"firstFrame", result.first_frame},
-            {"loops", result.loops},
+            {"milliseconds", solved->milliseconds},
             {"notes", solved->retargeter->notes()},
             {"contacts", Json::array()}};
   for (const std::string& note : result.notes) json["notes"].push_back(note);

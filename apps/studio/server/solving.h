@@ -31,6 +31,7 @@ class Solver {
   struct Solved {
     std::shared_ptr<const Retargeter> retargeter;
     Retargeted result;
+    double milliseconds = 0.0;
   };
   std::shared_ptr<const Solved> solve(const Body& character, const Order& order);
 

@@ -3,17 +3,11 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
-import { launchBrowser, Sandbox, User } from "./harness.mjs";
+import { launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 
 const box = new Sandbox();
 let studio, browser, user, page;
 const clipNames = () => page.locator(".clip span").allTextContents();
-
-/** The JSON and the buffer of a GLB file. */
-function partsOf(glb) {
-  const length = glb.readUInt32LE(12);
-  return [JSON.parse(glb.subarray(20, 20 + length)), glb.subarray(28 + length)];
-}
 
 async function takeAlert() {
   const text = await page.getByRole("alert").innerText();

@@ -11,7 +11,7 @@ import { fileURLToPath } from "node:url";
 
 import { chromium } from "playwright-core";
 
-export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
+const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 const BIN = join(ROOT, "build", "bin");
 
 /** A folder with the samples and a home of its own, in which the programs run. */
@@ -65,6 +65,12 @@ export class Sandbox {
   remove() {
     rmSync(this.folder, { recursive: true, force: true });
   }
+}
+
+/** The JSON and the buffer of a GLB file. */
+export function partsOf(glb) {
+  const length = glb.readUInt32LE(12);
+  return [JSON.parse(glb.subarray(20, 20 + length)), glb.subarray(28 + length)];
 }
 
 export function launchBrowser() {

@@ -5,10 +5,11 @@ import { after, afterEach, before, test } from "node:test";
 
 import { unzipSync } from "fflate";
 
-import { launchBrowser, Sandbox, User } from "./harness.mjs";
+import { launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 
 const box = new Sandbox();
-let studio, browser, user, page;
+let studio, browser, user, page, exported;
+let lastSolve;
 const readJson = (...path) => JSON.parse(readFileSync(box.path(...path), "utf8"));
 const spans = () => page.locator(".span").evaluateAll((all) => all.map((span) => span.title));
 const framesOf = (title) => title.match(/\d+/g).map(Number);
@@ -28,6 +29,7 @@ before(async () => {
   [studio, browser] = await Promise.all([box.startStudio(), launchBrowser()]);
   user = await User.open(browser, studio.address);
   page = user.page;
+  page.on("response", (reply) => reply.url().endsWith("/solve") && (lastSolve = reply));
 });
 afterEach(() => assert.deepEqual(user.problems.splice(0), []));
 after(async () => {
@@ -213,7 +215,7 @@ test("a reload loses nothing", async () => {
 test("the export is the command line's, byte for byte", async () => {
   const shown = await spans();
   await user.button("Export…").click();
-  const exported = await user.download(user.button("Export 1 clip"));
+  exported = await user.download(user.button("Export 1 clip"));
   assert.match(exported.name, /^gardener-.*\.glb$/);
   assert.ok(exported.bytes.equals(readFileSync(await runShownCommands())));
 
@@ -231,6 +233,32 @@ test("the export is the command line's, byte for byte", async () => {
   box.run("understudy", "retarget", "runner.glb", ...flags.split(" "));
   assert.ok(exported.bytes.equals(readFileSync(box.path("own.glb"))));
   await page.keyboard.press("Escape");
+});
+
+test("the rotations that the page plays are those in the export", async () => {
+  const packet = await lastSolve.body();
+  const start = 4 + packet.readUInt32LE(0);
+  const floats = (bytes, at, length) =>
+    Array.from({ length }, (_, index) => bytes.readFloatLE(at + 4 * index));
+  const { tracks } = JSON.parse(packet.subarray(4, start)).result;
+  const played = tracks.flatMap(({ rotations }) =>
+    rotations ? [floats(packet, start + rotations.at, rotations.bytes / 4)] : [],
+  );
+  const [gltf, buffer] = partsOf(exported.bytes);
+  const [{ channels, samplers }] = gltf.animations;
+  const written = channels
+    .filter(({ target }) => target.path === "rotation")
+    .map(({ sampler }) => {
+      const { bufferView, byteOffset = 0, count } = gltf.accessors[samplers[sampler].output];
+      return floats(buffer, (gltf.bufferViews[bufferView].byteOffset ?? 0) + byteOffset, 4 * count);
+    });
+  // A rotation and its negative are the same, and one key stands for a joint that holds still.
+  const agree = (ours, theirs) =>
+    ours.every(
+      (part, at) => Math.abs(Math.abs(part) - Math.abs(theirs[at % theirs.length])) < 1e-5,
+    );
+  assert.ok(played.length > 20);
+  for (const track of played) assert.ok(written.some((keys) => agree(track, keys)));
 });
 
 test("all clips are exported for an engine, each with its own edits", async () => {

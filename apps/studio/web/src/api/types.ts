@@ -232,7 +232,9 @@ export interface Solved {
   /** The character's legs over the source's. */
   scale: number;
   firstFrame: number;
-  loops: boolean;
+  /** That the library took. */
+  milliseconds: number;
+
   notes: string[];
   contacts: Contact[];
 }

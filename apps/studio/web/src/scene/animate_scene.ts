@@ -5,7 +5,7 @@ import { Vector3, type Box3 } from "three";
 import { bodies } from "../state/bodies";
 import { frame } from "../state/playback";
 import { handGoals, motion, type Motion } from "../state/solving";
-import { view, viewPart } from "../state/view";
+import { fittingOffset, view, viewPart } from "../state/view";
 import type { Bones } from "./bones";
 import { CLAY, type Figure } from "./figure";
 import { disposeMark, footprints, handGoalMarks, prop, rootPath, type Mark } from "./marks";
@@ -84,10 +84,20 @@ class Performance {
     if (this.source && travelsAlike(shown)) this.startGap = this.play(0);
   }
 
+  /** Of the character as it is seen, with its arms not quite out. */
+  width(): number {
+    const { x, y, z } = this.standing.getSize(new Vector3());
+    return Math.max(0.6 * y, view.value.angle === "side" ? z : Math.max(0.7 * x, 0.6 * z));
+  }
+
+  fittingOffset(): number {
+    return Math.min(Math.round(20 * this.width()) / 20, 3);
+  }
+
   /** From the character to where the source should be, across the view. */
   beside(): Vector3 {
     const { offset, angle } = view.value;
-    const metres = this.source ? offset : 0;
+    const metres = this.source ? (offset ?? this.fittingOffset()) : 0;
     return angle === "side" ? new Vector3(0, 0, metres) : new Vector3(-metres, 0, 0);
   }
 
@@ -145,6 +155,7 @@ export function showAnimation(theatre: Theatre): Cleanup {
     if (!current) return together(showWaiting(theatre), () => cast.leave());
     const playing = effect(() => {
       current.show(frame.value);
+      fittingOffset.value = current.fittingOffset();
       const now = middle(current);
       if (view.value.follow) stage.camera.shift(now.clone().sub(followed));
       followed.copy(now);
@@ -162,7 +173,7 @@ export function showAnimation(theatre: Theatre): Cleanup {
     () => {
       if (!performance) return;
       const size = performance.standing.getSize(new Vector3());
-      const width = Math.max(0.7 * size.x, size.z) + performance.beside().length();
+      const width = performance.width() + performance.beside().length();
       stage.camera.frame(middle(performance).setY(0.48 * size.y), width, size.y, view.value.angle);
     },
   );

@@ -42,17 +42,17 @@ export class Camera {
     this.lens.updateProjectionMatrix();
   }
 
-  /** Fits something of that width and height about `centre`. */
-  frame(centre: Vector3, width: number, height: number, angle: View["angle"]): void {
+  /** Fits something of that width and height about `centre`. `turn` is degrees further around. */
+  frame(centre: Vector3, width: number, height: number, angle: View["angle"], turn = 0): void {
     this.subjectSize = Math.max(height, 0.5 * width);
     const aspect = this.canvas.clientWidth / this.canvas.clientHeight || 1;
-    const span = 1.42 * Math.max(height, (0.85 * width) / aspect);
+    const span = 1.42 * Math.max(height, (0.9 * width) / aspect);
     const distance = span / 2 / Math.tan(MathUtils.degToRad(this.lens.fov / 2));
     const [around, above] = ANGLES[angle];
     const from = new Spherical(
       distance,
       MathUtils.degToRad(90 - above),
-      MathUtils.degToRad(around),
+      MathUtils.degToRad(around + turn),
     );
     this.target.copy(centre);
     this.lens.position.setFromSpherical(from).add(centre);

@@ -19,10 +19,11 @@ export class Figure extends Puppet {
   constructor(readonly look: Look) {
     super(look.model);
     this.materials = new Materials(look.images);
-    this.skins = look.model.meshes.map(
-      (mesh) => new Skin(look.model, mesh, this.nodes, this.space, this.materials),
-    );
-    this.hasSkin = look.model.meshes.some(({ skin }) => look.model.skins[skin]?.joints.length);
+    // A mesh that follows no joint is scenery, which may hide the body.
+    this.skins = look.model.meshes
+      .filter(({ skin }) => look.model.skins[skin]?.joints.length)
+      .map((mesh) => new Skin(look.model, mesh, this.nodes, this.space, this.materials));
+    this.hasSkin = this.skins.length > 0;
     // After the bones, whose matrices the meshes read.
     for (const skin of this.skins) this.object.add(skin.object);
   }

@@ -24,6 +24,7 @@ export class Materials {
       vertexColors: hasColours,
       side: surface.doubleSided ? three.DoubleSide : three.FrontSide,
       opacity,
+      alphaToCoverage: surface.alpha === "cutout",
       transparent: surface.alpha === "blend",
       alphaTest: { opaque: 0, cutout: 0.5, blend: 0.02 }[surface.alpha],
     });

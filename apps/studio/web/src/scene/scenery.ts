@@ -2,7 +2,7 @@
 import { effect, untracked } from "@preact/signals";
 import { Vector3, type Box3 } from "three";
 
-import { reframes, view, viewPart } from "../state/view";
+import { reframes, viewPart } from "../state/view";
 import { Bones, type BoneStyle } from "./bones";
 import type { Cast } from "./figure";
 import type { Puppet } from "./puppet";
@@ -28,7 +28,9 @@ export function addBones(stage: Stage, puppet: Puppet, style: BoneStyle): Bones 
 
 export function frameBox({ camera }: Stage, box: Box3): void {
   const { x, y, z } = box.getSize(new Vector3());
-  camera.frame(box.getCenter(new Vector3()), Math.max(x, z), y, view.peek().angle);
+  // A body that is longer than wide shows little from the front.
+  const turn = z > x && angle.peek() === "orbit" ? 35 : 0;
+  camera.frame(box.getCenter(new Vector3()), Math.max(x, z), y, angle.peek(), turn);
 }
 
 const angle = viewPart("angle");

@@ -45,7 +45,7 @@ export class Stage {
   private readonly renderer: three.WebGLRenderer;
   private readonly floor = makeFloor();
   private readonly fog = new three.Fog(BACKGROUND);
-  private readonly sun = new three.DirectionalLight("#fff8ef", 2.6);
+  private readonly sun = new three.DirectionalLight("#fff8ef", 2.3);
   private isDue = false;
 
   /** Throws if the browser has no WebGL 2. */
@@ -76,7 +76,7 @@ export class Stage {
     this.scene.environment = environments.fromScene(new RoomEnvironment(), 0, 0.1, 100, {
       size: 32,
     }).texture;
-    this.scene.environmentIntensity = 0.5;
+    this.scene.environmentIntensity = 0.42;
     environments.dispose();
     this.sun.castShadow = true;
     this.sun.shadow.mapSize.setScalar(2048);

@@ -26,8 +26,21 @@ export function tell(kind: Message["kind"], text: string): void {
   if (kind === "done") setTimeout(() => dismiss(message), 4000);
 }
 
+const CONTROLS: Record<string, string> = {
+  "--trim": "“First frame” and “Last frame”",
+  "--loop": "“Close the seam”",
+  "--find-loop": "“Find the best cycle”",
+  "--add-root": "“Add a root joint” in the export",
+  "--keep-clips": "“Keep the character’s own clips”",
+};
+
+/** The library's advice names flags, and here their controls. */
+export function withControls(text: string): string {
+  return text.replace(/--[a-z-]+/g, (flag) => CONTROLS[flag] ?? flag);
+}
+
 export function textOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return withControls(error instanceof Error ? error.message : String(error));
 }
 
 let queue = Promise.resolve();

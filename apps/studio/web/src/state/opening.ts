@@ -101,8 +101,15 @@ export function openSaved(name: string): void {
   attempt("Reading…", async () => open([await ask("saved", { name })], "character"));
 }
 
+/** Of two files that both have a body and clips, the wrong one may have been taken: they swap. */
 export function takeAsCharacter({ file, rig }: Actor): void {
-  edit("Change the character", (draft) => setCharacter(draft, { file, rig }));
+  edit("Change the character", (draft) => {
+    if (draft.sources.length === 1 && draft.character?.file.clips.length) {
+      draft.sources = [];
+      addSource(draft, draft.character);
+    }
+    setCharacter(draft, { file, rig });
+  });
 }
 
 export function takeAsSource({ file, rig }: Actor): void {

@@ -3,7 +3,7 @@ import { effect, signal } from "@preact/signals";
 
 import type { PoseSpec, Rig, RigSpec, Vec3 } from "../api/types";
 import { editedBody } from "./bodies";
-import { editRig, without } from "./rig_edits";
+import { editRig, editRigUnchecked, without } from "./rig_edits";
 import { view } from "./view";
 
 /** The joint that has the gizmo. */
@@ -52,22 +52,24 @@ function counterpart({ chains }: Rig, node: number): number {
   );
 }
 
-export function turnJoint(node: number, [left, up, forward]: Vec3): void {
+export function turnJoint(node: number, [left, up, forward]: Vec3, merges = false): void {
   const body = editedBody.value;
   if (!body?.rig) return;
   const turns: [number, Vec3][] = [[node, [left, up, forward]]];
   if (view.value.mirrorEdits) turns.push([counterpart(body.rig, node), [left, -up, -forward]]);
-  editPose("Turn a joint", (pose) => {
-    let offsets = pose.offsets;
-    for (const [joint, turn] of turns) {
+  const turn = (spec: RigSpec): void => {
+const pose = poseInUse(spec);
+let offsets = pose.offsets;
+    for (const [joint, degrees] of turns) {
       const label = body.look.model.nodes[joint]?.label;
       if (label === undefined) continue;
-      offsets = turn.some((degrees) => degrees !== 0)
-        ? { ...offsets, [label]: turn }
+      offsets = degrees.some((one) => one !== 0)
+        ? { ...offsets, [label]: degrees }
         : without(offsets, label);
     }
-    return { ...pose, offsets };
-  });
+    setPose(spec, poseName(spec), { ...pose, offsets });
+};
+editRigUnchecked("Turn a joint", turn, merges);
 }
 
 export function setPoseOrigin(from: string): void {

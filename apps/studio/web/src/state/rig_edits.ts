@@ -38,7 +38,7 @@ export function editRig(label: string, change: (spec: RigSpec) => void): void {
       whose === "character" ? chains.includes(pair.target) : ["", ...chains].includes(pair.source);
     const apply = (draft: Project): void => {
       const changed = actorIn(draft, whose, id);
-      if (changed) changed.rig = rig;
+      if (changed) change(changed.rig);
       for (const source of draft.sources) {
         if (whose === "character" || source === changed)
           source.pairs = source.pairs.filter(stillFits);
@@ -46,6 +46,12 @@ export function editRig(label: string, change: (spec: RigSpec) => void): void {
     };
     edit(label, apply);
   });
+}
+
+/** At once, for an edit that cannot be refused. */
+export function editRigUnchecked(label: string, change: (spec: RigSpec) => void, merges: boolean): void {
+  const id = editedActor.value?.file.id ?? -1;
+  edit(label, (draft) => change(actorIn(draft, role.value, id)?.rig ?? {}), merges);
 }
 
 export function without<Value>(

@@ -33,8 +33,6 @@ export interface Motion {
   source: Body;
   solved: Solved;
   timing: Timing;
-  /** From asking to having the tracks. */
-  milliseconds: number;
 }
 
 export function wishFor(of: Project, character: Actor, wanted: Take): Wish {
@@ -77,7 +75,7 @@ export const solving = derive(
       loadBody(wanted.character),
       loadBody(wanted.source),
     ]);
-    const started = performance.now();
+
     const order = await orderFor(wanted);
     const solved = await ask("solve", { character: wanted.character, order });
     const timing = timingOf(solved, wanted.settings, wanted.clip);
@@ -88,7 +86,6 @@ export const solving = derive(
       source,
       solved,
       timing,
-      milliseconds: performance.now() - started,
     };
   },
 );

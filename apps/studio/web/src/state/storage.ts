@@ -2,7 +2,7 @@
 import { batch, effect } from "@preact/signals";
 
 import { frame, playing } from "./playback";
-import { future, past, project, type Project, type Step } from "./project";
+import { future, isEmpty, past, project, type Project, type Step } from "./project";
 import { server } from "./server";
 import { view, type View } from "./view";
 
@@ -71,5 +71,5 @@ export function keepWork(): boolean {
     const timer = setTimeout(store, 1000, project.value, view.value);
     return () => clearTimeout(timer);
   });
-  return stored !== null;
+  return !isEmpty.value || future.value.length > 0;
 }

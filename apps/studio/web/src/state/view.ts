@@ -12,8 +12,8 @@ const FIRST_VIEW = {
   angle: "orbit" as "orbit" | "front" | "side",
   follow: true,
   source: true,
-  /** Metres between the source and the character. */
-  offset: 1.2,
+  /** Metres between the source and the character; null is `fittingOffset`. */
+  offset: null as number | null,
   skeleton: false,
   footprints: true,
   rootPath: false,
@@ -38,6 +38,8 @@ export function viewPart<Key extends keyof View>(key: Key): ReadonlySignal<View[
 
 export const page = viewPart("page");
 export const role = viewPart("role");
+/** What keeps the two bodies apart, as the scene has measured them. */
+export const fittingOffset = signal(1.2);
 export const dialog = signal<"export" | "keys" | null>(null);
 /** Counts the requests to fit the camera to the bodies. */
 export const reframes = signal(0);

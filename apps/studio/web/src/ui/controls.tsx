@@ -3,6 +3,7 @@ import { ChevronRight, X, type LucideIcon } from "lucide-preact";
 import type { ComponentChildren, JSX } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 
+import { withControls } from "../state/messages";
 import { endGesture } from "../state/project";
 import { dialog } from "../state/view";
 
@@ -160,16 +161,12 @@ export function Slider(
     value: number;
     /** A double click goes back to it. */
     usual: number;
-    /** For a value that is dear to apply: only when the slider is let go. */
-    onRelease?: boolean;
+    
     onChange: (value: number) => void;
   },
 ): JSX.Element {
   const id = useId();
-  const [held, setHeld] = useState<number | null>(null);
-  useEffect(() => setHeld(null), [props.value]);
-  const { min, max, step } = props;
-  const value = held ?? props.value;
+  const { min, max, step, value } = props;
   const share = (at: number): number => (100 * (at - min)) / (max - min);
   const zero = Math.max(min, 0);
   return (
@@ -183,12 +180,8 @@ export function Slider(
           "--from": `${share(Math.min(zero, value))}%`,
           "--to": `${share(Math.max(zero, value))}%`,
         }}
-        onInput={({ currentTarget }) =>
-          (props.onRelease ? setHeld : props.onChange)(currentTarget.valueAsNumber)
-        }
-        onChange={({ currentTarget }) =>
-          props.onRelease ? props.onChange(currentTarget.valueAsNumber) : endGesture()
-        }
+onInput={({ currentTarget }) => props.onChange(currentTarget.valueAsNumber)}
+onChange={endGesture}
         onDblClick={() => {
           props.onChange(props.usual);
           endGesture();
@@ -225,7 +218,7 @@ export function Notes({ notes }: { notes: string[] }): JSX.Element {
   return (
     <ul class="notes">
       {notes.map((note) => (
-        <li key={note}>{note}</li>
+        <li key={note}>{withControls(note)}</li>
       ))}
     </ul>
   );

@@ -24,10 +24,10 @@ function SlotRow({ slot }: { slot: string }): JSX.Element {
       label={inWords(slot.replace(/^(left|right)/, ""))}
       node={match?.node ?? -1}
       emptyText="Not mapped"
-      hint={match && `${percent}% sure: ${match.reason}`}
+      hint={match && `Confidence ${percent}%: ${match.reason}`}
       badge={
         match &&
-        match.confidence < LOW_CONFIDENCE && <small class="badge warning">{percent}% sure</small>
+        match.confidence < LOW_CONFIDENCE && <small class="badge warning">low confidence</small>
       }
       extras={[
         { text: "Automatic", choose: set(undefined) },
@@ -43,7 +43,7 @@ function Count({ slots }: { slots: string[] }): JSX.Element {
   const doubtful = matches.filter(({ confidence }) => confidence < LOW_CONFIDENCE).length;
   return (
     <>
-      {doubtful > 0 && <small class="badge warning">{doubtful} unsure</small>}
+      {doubtful > 0 && <small class="badge warning">{doubtful} to check</small>}
       <small class={matches.length === slots.length ? "badge whole" : "badge"}>
         {matches.length} / {slots.length}
       </small>
@@ -89,6 +89,7 @@ function Audit(): JSX.Element {
 
 export function MappingPanel(): JSX.Element {
   const actor = editedActor.value;
+  const isAnimal = editedBody.value?.rig?.plan === "quadruped";
   const joints = editedBody.value?.look.model.nodes.filter(({ isJoint }) => isJoint).length ?? 0;
   return (
     <RigFrame>
@@ -111,11 +112,14 @@ export function MappingPanel(): JSX.Element {
         </button>
       </header>
       <Audit />
+      {isAnimal && (
+        <p class="aside">An animal’s legs fill no slots. They are among the chains below.</p>
+      )}
       {SLOT_GROUPS.map(({ name, slots }) => (
         <Section
           key={name}
           title={inWords(name)}
-          folded={name.endsWith("Fingers")}
+          folded={name.endsWith("Fingers") || (isAnimal && name !== "centre")}
           aside={<Count slots={slots} />}
         >
           <div role="group" aria-label={inWords(name)}>

@@ -130,9 +130,9 @@ function Turns({ offsets }: { offsets: Record<string, Vec3> }): JSX.Element {
           {AXES.map((label, axis) => (
             <Slider
               key={`${node} ${label}`}
-              {...{ label, min: -180, max: 180, step: 0.5, usual: 0, onRelease: true }}
+              {...{ label, min: -180, max: 180, step: 0.5, usual: 0 }}
               value={turn[axis] ?? 0}
-              onChange={(degrees) => turnJoint(node, turn.with(axis, degrees) as Vec3)}
+              onChange={(degrees) => turnJoint(node, turn.with(axis, degrees) as Vec3, true)}
             />
           ))}
         </fieldset>

@@ -3,12 +3,20 @@ import { Film, FolderOpen, Plus, User, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
+import type { Rig } from "../api/types";
 import { bodies } from "../state/bodies";
+import { stemOf } from "../state/exporting";
 import { openSaved, removeSource, takeAsCharacter, takeAsSource } from "../state/opening";
 import { project, select, take, takes, takesOf, type Source, type Take } from "../state/project";
 import { library, server } from "../state/server";
 import { countOf, IconButton, Select } from "./controls";
 import { chooseFiles } from "./dropping";
+
+function describe({ plan, slots, chains }: Rig): string {
+  return plan === "quadruped"
+    ? `Quadruped, ${countOf(chains.length, "chain")}`
+    : `${Object.keys(slots).length} of ${server.slots.length} slots mapped`;
+}
 
 function Character(): JSX.Element {
   const { character, sources } = project.value;
@@ -33,11 +41,7 @@ function Character(): JSX.Element {
             <strong title={character.file.name}>
               {character.file.savedName || character.file.name}
             </strong>
-            <small>
-              {rig
-                ? `${Object.keys(rig.slots).length} of ${server.slots.length} slots mapped`
-                : character.file.format}
-            </small>
+            <small>{rig ? describe(rig) : character.file.format}</small>
           </div>
           {hasUnusedClips ? (
             <IconButton
@@ -95,10 +99,12 @@ function SourceClips({ source, filter }: { source: Source; filter: string }): JS
     `${file.name} ${clip.name}`.toLowerCase().includes(filter),
   );
   if (shown.length === 0) return null;
+  // The file needs no heading where its only clip bears its name.
+  const isLone = file.clips.length === 1 && file.clips[0]?.name === stemOf(file.name);
   return (
-    <li>
+    <li class={isLone ? "lone" : ""}>
       <div class="file">
-        <span title={file.name}>{file.name}</span>
+        {!isLone && <span title={file.name}>{file.name}</span>}
         {file.hasMesh && (
           <IconButton
             icon={User}

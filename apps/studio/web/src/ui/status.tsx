@@ -9,10 +9,10 @@ import { countOf, IconButton } from "./controls";
 function statusNow(): [state: string, text: string] {
   if (activity.value) return ["busy", activity.value];
   if (solving.busy.value) return ["busy", "Solving…"];
-  if (solving.error.value) return ["failed", "This clip cannot be solved with these settings"];
+  if (solving.error.value) return ["failed", "Not solved"];
   if (!motion.value) return ["idle", "Ready"];
-  const { solved, milliseconds, wish } = motion.value;
-  const what = `${countOf(solved.result.frames, "frame")} in ${milliseconds.toFixed(0)} ms`;
+  const { solved, wish } = motion.value;
+  const what = `${countOf(solved.result.frames, "frame")} in ${solved.milliseconds.toFixed(0)} ms`;
   return ["solved", wish.settings.fk ? `FK only: ${what}` : `Solved ${what}`];
 }
 

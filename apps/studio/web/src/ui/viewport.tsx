@@ -21,7 +21,7 @@ import { tell } from "../state/messages";
 import { past, project, take, setFk, undo } from "../state/project";
 import { hovered, picking } from "../state/rig_edits";
 import { solving } from "../state/solving";
-import { page, reframes, role, setView, view, type View } from "../state/view";
+import { fittingOffset, page, reframes, role, setView, view, type View } from "../state/view";
 import { IconButton, Segments, Slider } from "./controls";
 
 type Flag = { [Key in keyof View]: View[Key] extends boolean ? Key : never }[keyof View];
@@ -91,8 +91,8 @@ function AnimateTools(): JSX.Element {
             min={0}
             max={3}
             step={0.05}
-            usual={1.2}
-            value={offset}
+            usual={fittingOffset.value}
+            value={offset ?? fittingOffset.value}
             onChange={(metres) => setView({ offset: metres })}
           />
         )}
