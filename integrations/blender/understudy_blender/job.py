@@ -53,7 +53,7 @@ def retarget(settings: SceneSettings) -> Outcome:
     rows = _rows_of(target)
     figure = Figure(target, rows, {})
     with _program() as program:
-        sources, starts = _write_sources(program, settings)
+        sources, chosen = _write_sources(program, settings)
         character, result = program.file("target.glb", target.name), program.folder / "result.glb"
         figure.write(character)
         options = _rig_options(program, "target", target.understudy, rows) + _options(settings)
@@ -73,8 +73,11 @@ def retarget(settings: SceneSettings) -> Outcome:
             solved = figure.in_armature(motion)
             keyed = [figure.skeleton.names[joint] for joint in motion.keyed]
             keying = Keying(target, rows, solved, goals_for(target, rows, solved, keyed))
-            start = starts.get(clip["name"], bpy.context.scene.frame_start)
-            action, warnings = keying.make_action(f"{clip['name']} ({target.name})", start, keys)
+            name, start = clip["name"], bpy.context.scene.frame_start
+            if chosen:
+                original = chosen[int(name.rpartition("#")[2]) - 1]
+                name, start = original.name, round(original.frame_range[0])
+            action, warnings = keying.make_action(f"{name} ({target.name})", start, keys)
             action.use_fake_user = True
             outcome.made.append(action)
             outcome.warnings += warnings
@@ -140,27 +143,29 @@ def _chosen_actions(settings: SceneSettings) -> list[bpy.types.Action]:
 def _perform(source: bpy.types.Object, chosen: list[bpy.types.Action]) -> dict[str, Performance]:
     """The action that is playing is taken as it is seen. Its pose must not leak into the others."""
     clips = {}
-    for action in chosen:
+    for number, action in enumerate(chosen, 1):
         first, last = (round(frame) for frame in action.frame_range)
         from_rest = action != actions.playing(source)
-        clips[action.name_full] = perform(source, action, range(first, last + 1), from_rest)
+        # The number finds the action again, as the executable renames takes such as "Action".
+        clips[f"{action.name} #{number}"] = perform(
+            source, action, range(first, last + 1), from_rest
+        )
     return clips
 
 
 def _write_sources(
     program: Program, settings: SceneSettings
-) -> tuple[list[object], dict[str, int]]:
-    """The arguments that name the clips, and the first frame of each that is an action."""
+) -> tuple[list[object], list[bpy.types.Action]]:
+    """The arguments that name the clips, and the actions that they are, if any."""
     rig = settings.rig("SOURCE")
     if settings.source_kind == "FILES":
-        return [*_files(settings), *_rig_options(program, "source", rig, bone_list.load(rig))], {}
+        return [*_files(settings), *_rig_options(program, "source", rig, bone_list.load(rig))], []
     source, chosen = settings.source, _chosen_actions(settings)
     if not chosen:
         raise Failure(f"{source.name} has no action: choose one")
     rows, path = _rows_of(source), program.file("source.glb", source.name)
     Figure(source, rows, _perform(source, chosen)).write(path)
-    starts = {action.name_full: round(action.frame_range[0]) for action in chosen}
-    return [path, *_rig_options(program, "source", rig, rows)], starts
+    return [path, *_rig_options(program, "source", rig, rows)], chosen
 
 
 def _rig_options(

@@ -16,7 +16,8 @@ from .transforms import Array
 
 MOST_PASSES = 6
 # Lengths are shares of the body's size, and turns are in radians.
-SETTLED = 1e-4
+IN_PLACE = 1e-5
+SETTLED = 3e-4
 OVERRIDDEN = 5e-3
 UNSCALED = np.ones((1, 1))
 PARENTING = ("CHILD_OF", "ARMATURE")
@@ -111,7 +112,7 @@ class Keying:
         return float(np.abs((first - second) / (1, 1, 1, self._size)).max())
 
     def _moves(self, basis: Array) -> bool:
-        return shift_of(basis) > 0.1 * SETTLED * self._size
+        return shift_of(basis) > IN_PLACE * self._size
 
     def _channels(self, bases: Poses) -> list[Channel]:
         bases = bases | dict.fromkeys([*self._idle, *self._scales], np.eye(4)[None])

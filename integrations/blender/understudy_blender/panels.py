@@ -5,15 +5,30 @@ import re
 import bpy
 from bpy.types import UILayout
 
-from .bone_list import LIMBS, is_middle, is_upper
+from .bone_list import ARM, FINGERS, LEG, LIMBS, is_middle, is_upper
 from .properties import BoneRow, ClipFile, RigSettings, SceneSettings
 
 SIDES = ("SOURCE", "TARGET")
+# The sidebar is narrow.
+SHORT_TITLES = {
+    "upperChest": "Chest 2",
+    **dict(zip(ARM + LEG, ("Arm", "Forearm", "Hand", "Thigh", "Shin", "Foot"), strict=True)),
+    **{
+        finger + part: f"{finger} {number}"
+        for finger, parts in FINGERS.items()
+        for number, part in enumerate(parts, 1)
+    },
+}
 
 
 def _title(slot: str) -> str:
-    words = re.sub(r"(?=[A-Z])", " ", slot).title()
-    return re.sub(r"^(L)eft |^(R)ight ", r"\1\2 ", words)
+    part = re.sub("^(left|right)", "", slot)
+    side = "" if part == slot else f"{slot[0].upper()} "
+    return side + SHORT_TITLES.get(part, part.title())
+
+
+def _without_prefix(bone: str) -> str:
+    return re.sub("^(.*:|DEF-|ORG-)", "", bone)
 
 
 def _draw_bone(
@@ -66,7 +81,7 @@ class UNDERSTUDY_UL_bones(bpy.types.UIList):
         for side in SIDES:
             rig = settings.rig(side)
             item = rig.rows.get(row.name) if rig else None
-            bones.label(text=item.bone if item else "", translate=False)
+            bones.label(text=_without_prefix(item.bone) if item else "", translate=False)
 
 
 class Sidebar(bpy.types.Panel):

@@ -50,6 +50,17 @@ def test_an_action_gives_the_command_lines_joints(expected, settings):
     assert (action.name, tuple(action.frame_range)) == ("walk (Gardener)", (0, 66))
 
 
+def test_the_result_keeps_the_actions_name_and_frames(expected, settings):
+    action = bpy.data.actions["walk"]
+    action.name = "Armature|mixamo.com"
+    for curve in action.fcurves:
+        for point in curve.keyframe_points:
+            point.co_ui.x += 100
+    retarget()
+    assert settings.target.animation_data.action.name == "Armature|mixamo.com (Gardener)"
+    assert miss(played(settings.target, [100 + frame for frame in WALK]), expected) < TOLERANCE
+
+
 def test_clip_files_need_no_import(expected, settings, samples, tmp_path):
     odd = shutil.copy(samples / "runner.fbx", tmp_path / "-läuft; $HOME.fbx")
     use_files(settings, odd, samples / "runner.glb")
