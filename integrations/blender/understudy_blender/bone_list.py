@@ -85,7 +85,7 @@ def is_corrected(rig: bpy.types.PropertyGroup) -> bool:
     return any(item.bone != item.found for item in rig.rows)
 
 
-def rig_file(rows: Rows, rig: bpy.types.PropertyGroup) -> dict[str, Any]:
+def as_rig_file(rows: Rows, rig: bpy.types.PropertyGroup) -> dict[str, Any]:
     slots = {slot: rows[slot].bone if slot in rows else None for slot in SLOTS}
     root = slots.pop(ROOT)
     # Where no root bone was found, the armature object may yet be one.

@@ -10,7 +10,7 @@ from .bone_list import SLOTS, Rows, has_controls
 from .program import Failure
 from .skin import meshes_of
 from .stand_in import Performance
-from .transforms import Array, dot, evenly_scaled, moved, unscaled
+from .transforms import Array, dot, evenly_scaled, moved, squared_up, unscaled
 
 Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 
@@ -43,12 +43,13 @@ class Figure:
         ]
 
         # An importer may turn a file's root joint into the armature object.
-        self._object_is_joint = armature.name not in bones and any(map(_travels, clips.values()))
-        if self._object_is_joint:
-            parents = {armature.name: None} | {
-                name: parent or armature.name for name, parent in parents.items()
-            }
+        self.object_is_joint = any(map(_travels, clips.values()))
         placement = next((clip.placement[0] for clip in clips.values()), armature.matrix_world)
+        if self.object_is_joint:
+            top = armature.name + (" (object)" if armature.name in bones else "")
+            parents = {top: None} | {name: parent or top for name, parent in parents.items()}
+            # It has no rest of its own, and a first frame may lean.
+            placement = squared_up(placement)
         self._stage = _stage(np.array(placement), rest[:, :3, 3])
         indices = {name: index for index, name in enumerate(parents)}
         self.skeleton = glb.Skeleton(
@@ -63,7 +64,7 @@ class Figure:
         for mesh in meshes_of(self.armature, self._joint_of_each_bone(), self._stage):
             writer.add_mesh(mesh)
         for name, clip in self._clips.items():
-            stage = _in_metres(clip.placement)[:, None] if _travels(clip) else self._stage
+            stage = _in_metres(clip.placement)[:, None] if self.object_is_joint else self._stage
             poses = np.stack([clip.poses[bone] for bone in self._bones], 1)
             writer.add_clip(name, self._staged(poses, stage), frames_per_second())
         writer.save(path)
@@ -74,7 +75,7 @@ class Figure:
         return dict(zip(self.skeleton.names, poses.swapaxes(0, 1), strict=True))
 
     def _staged(self, poses: Array, stage: Array) -> Array:
-        if self._object_is_joint:
+        if self.object_is_joint:
             origin = np.broadcast_to(np.eye(4), poses[..., :1, :, :].shape)
             poses = np.concatenate([origin, poses], -3)
         staged = unscaled(stage @ poses)

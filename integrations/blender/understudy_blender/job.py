@@ -164,18 +164,24 @@ def _write_sources(
     if not chosen:
         raise Failure(f"{source.name} has no action: choose one")
     rows, path = _rows_of(source), program.file("source.glb", source.name)
-    Figure(source, rows, _perform(source, chosen)).write(path)
-    return [path, *_rig_options(program, "source", rig, rows)], chosen
+    figure = Figure(source, rows, _perform(source, chosen))
+    figure.write(path)
+    pose = None
+    if figure.object_is_joint:
+        # An object that moves may start lying down. A pose that is given as a file is stood up.
+        pose = program.file("pose.glb", source.name)
+        glb.Writer(figure.skeleton).save(pose)
+    return [path, *_rig_options(program, "source", rig, rows, pose)], chosen
 
 
 def _rig_options(
-    program: Program, side: str, rig: RigSettings, rows: bone_list.Rows
+    program: Program, side: str, rig: RigSettings, rows: bone_list.Rows, pose: Path | None = None
 ) -> list[object]:
     """A list that is as it was found is left to the executable, which finds it for each file."""
-    options: list[object] = [f"--{side}-pose", "node"] if rig.reference else []
+    options: list[object] = [f"--{side}-pose", pose or "node"] if pose or rig.reference else []
     if bone_list.is_corrected(rig) or bone_list.has_controls(rows):
         path = program.folder / f"{side}.rig.json"
-        path.write_text(json.dumps(bone_list.rig_file(rows, rig)), encoding="utf-8")
+        path.write_text(json.dumps(bone_list.as_rig_file(rows, rig)), encoding="utf-8")
         options += [f"--{side}-rig", path]
     return options
 

@@ -1,5 +1,6 @@
 """The bone lists of the control rigs that are known by their names."""
 
+import re
 from dataclasses import replace
 
 import bpy
@@ -32,20 +33,20 @@ def _spine(segments: list[Row]) -> Rows:
 def _rigify(bones: bpy.types.ArmatureBones) -> Rows:
     def deformer_at(control: str) -> str:
         place = bones[control].head_local
-        trunk = [bone for bone in bones if bone.name.startswith("DEF-")]
-        return str(min(trunk or bones, key=lambda bone: (bone.head_local - place).length).name)
+        found = [bone for bone in bones if bone.name.startswith("DEF-")]
+        return str(min(found or bones, key=lambda bone: (bone.head_local - place).length).name)
 
-    names = sorted(bone.name for bone in bones if bone.name.startswith("spine_fk"))
-    trunk = [Row("DEF-" + name.replace("_fk", ""), name) for name in names]
-    if trunk:
+    above = reversed(bones[deformer_at("neck")].parent_recursive)
+    spine = [bone.name for bone in above if bone.name.startswith("DEF-")] or ["DEF-spine"]
+    trunk = [Row(name, re.sub(r"^DEF-(.*?)(\.\d+)?$", r"\1_fk\2", name)) for name in spine]
+    if trunk[0].control in bones:
         # The lower spine hangs down from the torso. With the torso on its top segment, no spine
         # control has to leave its place.
-        above = {bone.name for bone in bones[names[0]].parent_recursive} | {names[0]}
-        [row for row in trunk if row.control in above][-1].second = "torso"
+        carriers = {bone.name for bone in bones[trunk[0].control].parent_recursive}
+        [trunk[0], *(row for row in trunk if row.control in carriers)][-1].second = "torso"
     else:
         # A spine without FK controls is posed by its two halves.
-        chest = bones.get("ORG-shoulder.L")
-        trunk = [Row("DEF-spine", "torso"), Row(chest.parent.name if chest else "", "chest")]
+        trunk = [Row(spine[0], "torso"), Row(spine[-1], "chest")]
     rows = {ROOT: Row("root"), "hips": trunk[0], **_spine(trunk[1:])}
     rows |= {part: Row(deformer_at(part), part) for part in ("neck", "head")}
     for side, s in zip(SIDES, (".L", ".R"), strict=True):

@@ -11,7 +11,11 @@ from typing import Any
 
 import bpy
 
-BUNDLED = Path(__file__).parent / "bin" / ("understudy.exe" if os.name == "nt" else "understudy")
+BUNDLED = (
+    Path(__file__).absolute().parent
+    / "bin"
+    / ("understudy.exe" if os.name == "nt" else "understudy")
+)
 SOME_FAILED = 1
 
 
@@ -26,7 +30,7 @@ class Program:
         self.folder = folder
         self._labels: dict[str, str] = {}
         chosen = bpy.context.preferences.addons[__package__].preferences.executable
-        self._path = Path(bpy.path.abspath(chosen)) if chosen else BUNDLED
+        self._path = Path(bpy.path.abspath(chosen)).absolute() if chosen else BUNDLED
 
     def file(self, name: str, label: str) -> Path:
         """A scratch file, which messages will call `label`."""
@@ -45,6 +49,7 @@ class Program:
         try:
             result = subprocess.run(
                 [str(self._path), *map(str, arguments), "--json"],
+                cwd=self.folder,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",

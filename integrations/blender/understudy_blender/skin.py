@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from .glb import Mesh
 from .stand_in import stand_in_for
@@ -17,17 +18,13 @@ NO_JOINT = -1
 def meshes_of(armature: bpy.types.Object, joints: dict[str, int], stage: Array) -> Iterator[Mesh]:
     """`joints` has the joint that stands for each bone; `stage` is the armature's matrix."""
     bones = armature.data.bones
-    into_armature = np.linalg.inv(armature.matrix_world)
     for thing in bpy.context.scene.objects:
         if thing.type != "MESH":
             continue
-        skinned, carrier = _is_skinned(thing, armature), _carrying_bone(thing, armature)
+        matrix, carrier = _place_at_rest(thing, armature)
+        skinned = _is_skinned(thing, armature)
         if not skinned and carrier not in joints:
             continue
-        matrix = into_armature @ np.array(thing.matrix_world)
-        if not skinned:
-            posed = np.array(armature.pose.bones[carrier].matrix)
-            matrix = np.array(bones[carrier].matrix_local) @ np.linalg.pinv(posed) @ matrix
         with _whole_mesh(thing) as mesh:
             positions, triangles = _surface(mesh)
             if len(triangles) == 0:
@@ -48,10 +45,21 @@ def _is_skinned(thing: bpy.types.Object, armature: bpy.types.Object) -> bool:
     )
 
 
-def _carrying_bone(thing: bpy.types.Object, armature: bpy.types.Object) -> str:
-    while thing.parent and thing.parent != armature:
-        thing = thing.parent
-    return str(thing.parent_bone) if thing.parent and thing.parent_type == "BONE" else ""
+def _place_at_rest(thing: bpy.types.Object, armature: bpy.types.Object) -> tuple[Array, str]:
+    """Its matrix in the armature, and the bone that it hangs from, if any."""
+    # By its parents, since a disabled object's world matrix is not kept up to date.
+    matrix, link = Matrix(), thing
+    while link.parent:
+        matrix = link.matrix_parent_inverse @ link.matrix_basis @ matrix
+        if link.parent == armature:
+            bone = armature.data.bones.get(link.parent_bone) if link.parent_type == "BONE" else None
+            if bone is None:
+                return np.array(matrix), ""
+            tail = Matrix.Translation((0, bone.length, 0))
+            above = Matrix() if bone.use_relative_parent else bone.matrix_local @ tail
+            return np.array(above @ matrix), bone.name
+        link = link.parent
+    return np.linalg.inv(armature.matrix_world) @ np.array(thing.matrix_world), ""
 
 
 @contextmanager

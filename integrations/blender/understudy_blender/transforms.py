@@ -35,6 +35,19 @@ def evenly_scaled(matrices: Array) -> Array:
     return result
 
 
+def squared_up(matrix: Array) -> Array:
+    """`matrix` with each axis, the surest first, turned onto the nearest of the world's."""
+    result = evenly_scaled(matrix)
+    axes = result[:3, :3].copy()
+    size = np.linalg.norm(axes[0])
+    result[:3, :3] = 0
+    for _ in range(3):
+        row, column = np.unravel_index(np.abs(axes).argmax(), axes.shape)
+        result[row, column] = np.copysign(size, axes[row, column])
+        axes[row] = axes[:, column] = 0
+    return result
+
+
 def to_matrices(translations: Array, quaternions: Array) -> Array:
     w, x, y, z = np.moveaxis(unit(quaternions.astype(float)), -1, 0)
     zero = np.zeros_like(w)

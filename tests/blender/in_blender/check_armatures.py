@@ -177,6 +177,23 @@ def test_travel_on_the_source_object_counts(expected, settings):
     assert travel / plain == pytest.approx(own / (own + 1), abs=0.03)
 
 
+@pytest.mark.parametrize("lean", [0.5, 1.2])
+def test_a_source_object_that_starts_leaning(expected, settings, lean):
+    """The object tips over and the hips make up for it, so the walk looks as before."""
+    source, frames = settings.source, range(67)
+    hips = played(source, frames)["Hips"]
+    source.rotation_mode = "XYZ"
+    bone = source.pose.bones["Hips"]
+    for frame in frames:
+        source.rotation_euler.x = lean * (1 - frame / 100)
+        source.keyframe_insert("rotation_euler", frame=frame)
+        bone.matrix = source.matrix_basis.inverted() @ Matrix(hips[frame])
+        for path in ("location", "rotation_quaternion"):
+            bone.keyframe_insert(path, frame=frame)
+    retarget()
+    assert miss(played(settings.target), expected) < TOLERANCE
+
+
 def test_every_rotation_mode_plays_alike_and_without_jumps(settings):
     # Two whole turns on the spot take every angle past its wrap.
     settings.source.rotation_mode = "XYZ"
@@ -233,6 +250,28 @@ def test_a_mirror_modifier_gives_the_other_half(settings):
     body.modifiers.remove(body.modifiers["Mirror"])
     retarget()
     assert miss(mirrored, played(settings.target)) < 1e-5
+
+
+def test_a_shoe_that_hangs_from_a_bone_counts_as_a_skinned_one(settings):
+    target = settings.target
+    bpy.data.objects.remove(*target.children)
+    retarget()
+    barefoot = played(target)
+
+    foot = target.data.bones["foot_l"]
+    bpy.ops.mesh.primitive_cube_add(location=(*foot.head_local.xy, 0), scale=(0.04, 0.2, 0.05))
+    shoe = bpy.context.object
+    shoe.vertex_groups.new(name="foot_l").add(range(8), 1, "REPLACE")
+    shoe.modifiers.new("Skin", "ARMATURE").object = target
+    retarget()
+    skinned = played(target)
+
+    shoe.modifiers.clear()
+    shoe.parent, shoe.parent_type, shoe.parent_bone = target, "BONE", "foot_l"
+    tail = foot.matrix_local @ Matrix.Translation((0, foot.length, 0))
+    shoe.matrix_parent_inverse = tail.inverted()
+    retarget()
+    assert miss(played(target), skinned) < TOLERANCE < miss(barefoot, skinned)
 
 
 def test_one_action_or_all(expected, settings):

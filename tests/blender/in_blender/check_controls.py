@@ -102,6 +102,22 @@ def test_a_wrong_switch_is_reported(rigify):
     assert "The switch 'FK_IK' of leftFoot" in warnings and "leave 'DEF-foot.L'" in warnings
 
 
+@pytest.mark.parametrize("fk_controls", [True, False])
+def test_rigify_with_another_spine(settings, fk_controls):
+    bpy.ops.preferences.addon_enable(module="rigify")
+    bpy.ops.object.armature_basic_human_metarig_add()
+    bones = bpy.context.object.pose.bones
+    bones["spine"].rigify_parameters.make_fk_controls = fk_controls
+    bones["spine.001"].name, bones["spine.003"].name = "waist", "ribs"
+    bpy.ops.pose.rigify_generate()
+    rig = settings.target = bpy.data.objects["rig"]
+    rig.scale, settings.root_motion = (0.5, 0.5, 0.5), "EXTRACT"
+    assert retarget() == []
+    moving = {path for (path, _), keys in keys_of(rig.animation_data.action).items() if keys[1:]}
+    chest = "ribs_fk" if fk_controls else "chest"
+    assert {'pose.bones["root"].location', f'pose.bones["{chest}"].rotation_quaternion'} <= moving
+
+
 def add_bone(bones, name, like, parent=None):
     bone = bones.new(name)
     bone.head, bone.tail, bone.roll = like.head, like.tail, like.roll
