@@ -18,7 +18,7 @@ def addon_zip():
 
 
 def in_blender(addon_zip, folder, *files):
-    arguments = ["-q", "-p", "scenes", "-p", "no:cacheprovider", f"--basetemp={folder / 'work'}"]
+    arguments = ["-q", "-p", "scenes", "--disable-warnings", f"--basetemp={folder / 'work'}"]
     arguments += [str(CHECKS / file) for file in files]
     paths = [str(CHECKS), str(HERE)]
     script = f"import sys, pytest; sys.path += {paths!r}; sys.exit(int(pytest.main({arguments!r})))"

@@ -17,7 +17,7 @@ from .transforms import Array
 MOST_PASSES = 6
 # Lengths are shares of the body's size, and turns are in radians.
 IN_PLACE = 1e-5
-SETTLED = 3e-4
+SETTLED = 1e-4
 OVERRIDDEN = 5e-3
 UNSCALED = np.ones((1, 1))
 PARENTING = ("CHILD_OF", "ARMATURE")
