@@ -268,6 +268,11 @@ test("all clips are exported for an engine, each with its own edits", async () =
   await user.solvedAndPaused();
   await user.button("Clip").click();
   await user.slider("Last frame").fill("20");
+  await user.button("Character").click();
+  await user.button("Source rig").click();
+  await slot("Centre", "Neck").click();
+  await page.getByRole("option", { name: "Not mapped" }).click();
+  await shows(slot("Centre", "Neck"), "Not mapped");
   await user.button("Export…").click();
   await user.button("All 2, a file each").click();
   await user.button("Unreal").click();
@@ -280,4 +285,6 @@ test("all clips are exported for an engine, each with its own edits", async () =
     box.run("understudy", "inspect", `${folder}/second_take.fbx`, "--json"),
   );
   assert.equal(clips[0].frames, 21);
+  const rig = await user.download(user.button("source-2.rig.json"));
+  assert.deepEqual(JSON.parse(rig.bytes).slots, { neck: null });
 });

@@ -58,8 +58,8 @@ export function turnJoint(node: number, [left, up, forward]: Vec3, merges = fals
   const turns: [number, Vec3][] = [[node, [left, up, forward]]];
   if (view.value.mirrorEdits) turns.push([counterpart(body.rig, node), [left, -up, -forward]]);
   const turn = (spec: RigSpec): void => {
-const pose = poseInUse(spec);
-let offsets = pose.offsets;
+    const pose = poseInUse(spec);
+    let offsets = pose.offsets;
     for (const [joint, degrees] of turns) {
       const label = body.look.model.nodes[joint]?.label;
       if (label === undefined) continue;
@@ -68,8 +68,8 @@ let offsets = pose.offsets;
         : without(offsets, label);
     }
     setPose(spec, poseName(spec), { ...pose, offsets });
-};
-editRigUnchecked("Turn a joint", turn, merges);
+  };
+  editRigUnchecked("Turn a joint", turn, merges);
 }
 
 export function setPoseOrigin(from: string): void {

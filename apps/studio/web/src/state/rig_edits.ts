@@ -49,7 +49,11 @@ export function editRig(label: string, change: (spec: RigSpec) => void): void {
 }
 
 /** At once, for an edit that cannot be refused. */
-export function editRigUnchecked(label: string, change: (spec: RigSpec) => void, merges: boolean): void {
+export function editRigUnchecked(
+  label: string,
+  change: (spec: RigSpec) => void,
+  merges: boolean,
+): void {
   const id = editedActor.value?.file.id ?? -1;
   edit(label, (draft) => change(actorIn(draft, role.value, id)?.rig ?? {}), merges);
 }

@@ -161,7 +161,7 @@ export function Slider(
     value: number;
     /** A double click goes back to it. */
     usual: number;
-    
+
     onChange: (value: number) => void;
   },
 ): JSX.Element {
@@ -180,8 +180,8 @@ export function Slider(
           "--from": `${share(Math.min(zero, value))}%`,
           "--to": `${share(Math.max(zero, value))}%`,
         }}
-onInput={({ currentTarget }) => props.onChange(currentTarget.valueAsNumber)}
-onChange={endGesture}
+        onInput={({ currentTarget }) => props.onChange(currentTarget.valueAsNumber)}
+        onChange={endGesture}
         onDblClick={() => {
           props.onChange(props.usual);
           endGesture();
