@@ -25,7 +25,7 @@ constexpr int kSlopeSteps = 32;
 
 /// std::atan2 in degrees, to 1e-13 of a degree and several times as fast: the angle of the nearest
 /// slope in a table, and a short series for the rest.
-double degrees_of(double y, double x) {
+inline double degrees_of(double y, double x) {
   static const auto kAngles = [] {
     std::array<double, kSlopeSteps + 1> angles{};
     for (int step = 0; step <= kSlopeSteps; ++step) angles[step] = std::atan2(step, kSlopeSteps);
@@ -67,22 +67,29 @@ glm::dvec3 to_euler(const glm::dquat& rotation, const EulerOrder& order,
                     const glm::dvec3& previous) {
   const auto [first, middle, last] = order;
   const double parity = parity_of(order);
-  const glm::dmat3 m = glm::mat3_cast(glm::normalize(rotation));  // m[column][row]
-  const double cos_middle = glm::length(glm::dvec2(m[first][first], m[first][middle]));
+  const glm::dvec3 vector(rotation.x, rotation.y, rotation.z);
+  const double w = rotation.w;
+  const double a = vector[first];
+  const double b = vector[middle];
+  const double c = vector[last] * parity;
+  // Entries of the rotation's matrix times its squared length, which their ratios do not see.
+  const double cos_last = ((w * w) + (a * a)) - ((b * b) + (c * c));
+  const double sin_last = 2.0 * parity * ((a * b) + (w * c));
+  const double cos_middle = std::sqrt((cos_last * cos_last) + (sin_last * sin_last));
 
   glm::dvec3 angles;
-  angles[middle] = degrees_of(-parity * m[first][last], cos_middle);
+  angles[middle] = degrees_of(2.0 * ((w * b) - (a * c)), cos_middle);
   // In gimbal lock the outer turns share one axis, and float noise would pick their split.
   constexpr double kLocked = 1e-5;
-  if (cos_middle < kLocked) {
+  if (cos_middle < kLocked * glm::dot(rotation, rotation)) {
     angles[first] = previous[first];
     const glm::dquat rest = rotation * glm::conjugate(turn_about(middle, angles[middle]) *
                                                       turn_about(first, angles[first]));
     angles[last] = 2.0 * degrees_of(glm::dvec3(rest.x, rest.y, rest.z)[last], rest.w);
     return nearest_turns(angles, previous);
   }
-  angles[first] = degrees_of(parity * m[middle][last], m[last][last]);
-  angles[last] = degrees_of(parity * m[first][middle], m[first][first]);
+  angles[first] = degrees_of(2.0 * ((b * c) + (w * a)), ((w * w) + (c * c)) - ((a * a) + (b * b)));
+  angles[last] = degrees_of(sin_last, cos_last);
   // Any other angles for this rotation are over twice as far from these.
   if (const glm::dvec3 step = angles - previous; glm::dot(step, step) < 90.0 * 90.0) return angles;
 
