@@ -14,7 +14,18 @@
 
 namespace understudy {
 
-enum class Format : std::uint8_t { None, Fbx, Gltf, Vrm, Bvh };
+enum class Format : std::uint8_t {
+  None,
+  Fbx,
+  Gltf,
+  Vrm,
+  Bvh,
+  Pmx,
+  Vmd,
+  Acclaim,
+  Smpl,
+  JointPositions,
+};
 
 /// What a file says of itself.
 struct FileInfo {
@@ -56,6 +67,11 @@ struct ReadOptions {
   /// Reads UVs, vertex colours, blend shapes and textures too, and the meshes that follow no joint.
   /// The warnings then list what the file has and an Asset cannot hold.
   bool appearance = false;
+  /// Lets textures and buffers be read from outside the file's own folder.
+  bool outside_files = false;
+  /// The skeleton of a file that holds motion alone: a PMX model for VMD, an ASF file for AMC.
+  /// If empty, VMD gets a standard skeleton, and AMC the ASF file beside it.
+  std::filesystem::path skeleton_file;
 };
 
 /// Reads FBX, glTF, GLB, VRM or BVH, going by the content and not the extension. Throws Error.
