@@ -16,6 +16,9 @@ include(cmake/dependencies.cmake)
 add_library(understudy STATIC)
 add_library(understudy::understudy ALIAS understudy)
 target_compile_features(understudy PUBLIC cxx_std_20)
+# Position-independent, for the Python module and for engines' plug-ins.
+set_target_properties(understudy PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
+target_compile_options(understudy PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 target_include_directories(understudy PUBLIC include PRIVATE src)
 target_link_libraries(understudy
   PUBLIC glm::glm
@@ -29,7 +32,16 @@ target_include_directories(understudy_internal INTERFACE src)
 target_link_libraries(understudy_internal
   INTERFACE understudy fmt::fmt nlohmann_json::nlohmann_json)
 
+# With CMAKE_UNITY_BUILD each folder is one unit.
 function(understudy_sources)
+  target_sources(understudy PRIVATE ${ARGN})
+  file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
+  string(MAKE_C_IDENTIFIER "${folder}" unit)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY understudy PROPERTIES UNITY_GROUP ${unit})
+endfunction()
+
+# Sources that include themselves once for each instruction set, and so share no unit.
+function(understudy_kernels)
   target_sources(understudy PRIVATE ${ARGN})
 endfunction()
 

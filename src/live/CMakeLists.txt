@@ -1,1 +1,2 @@
-understudy_sources(footfalls.cpp live.cpp step.cpp)
+understudy_sources(footfalls.cpp live.cpp)
+understudy_kernels(step.cpp)

@@ -1,1 +1,2 @@
-understudy_sources(dispatch.cpp series.cpp)
+understudy_sources(dispatch.cpp)
+understudy_kernels(series.cpp)

@@ -1,1 +1,1 @@
-understudy_sources(arms.cpp fk.cpp foot_path.cpp legs.cpp resting.cpp tracking.cpp)
+understudy_kernels(arms.cpp fk.cpp foot_path.cpp legs.cpp resting.cpp tracking.cpp)
