@@ -24,7 +24,7 @@ target_link_libraries(understudy
   PUBLIC glm::glm
   PRIVATE fmt::fmt nlohmann_json::nlohmann_json FastFloat::fast_float PkgConfig::libdeflate
           meshoptimizer::meshoptimizer PkgConfig::draco PkgConfig::libwebp PkgConfig::stb
-          hwy::hwy Threads::Threads)
+          hwy::hwy Threads::Threads $<TARGET_NAME_IF_EXISTS:Iconv::Iconv>)
 
 # What the project's own programs and tests link: the library with its private headers.
 add_library(understudy_internal INTERFACE)

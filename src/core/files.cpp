@@ -96,7 +96,8 @@ void write_file(const fs::path& path, std::string_view bytes) {
   file.commit();
 }
 
-std::optional<fs::path> find_side_file(const fs::path& owner, std::string_view named) {
+std::optional<fs::path> find_side_file(const fs::path& owner, std::string_view named,
+                                       bool anywhere) {
   if (named.find('\0') != std::string_view::npos) return std::nullopt;
   std::string relative = to_utf8(named);
   std::ranges::replace(relative, '\\', '/');
@@ -108,7 +109,7 @@ std::optional<fs::path> find_side_file(const fs::path& owner, std::string_view n
   if (error) return std::nullopt;
   fs::path found = fs::canonical(folder / path_from_utf8(relative), error);
   if (error || !fs::is_regular_file(found, error)) return std::nullopt;
-  if (std::ranges::mismatch(folder, found).in1 != folder.end()) return std::nullopt;
+  if (!anywhere && std::ranges::mismatch(folder, found).in1 != folder.end()) return std::nullopt;
   return found;
 }
 

@@ -6,7 +6,7 @@
 
 namespace understudy {
 
-/// A name as UTF-8: unchanged if it is valid, and else taken as Latin-1.
+/// A name or a whole text as UTF-8: unchanged if it is valid, else taken as Shift-JIS or Latin-1.
 std::string to_utf8(std::string_view bytes);
 /// A text file without its byte-order mark, and converted to UTF-8 if it was UTF-16.
 std::string without_byte_order_mark(std::string bytes);

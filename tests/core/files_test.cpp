@@ -48,6 +48,8 @@ TEST(Files, SideFilesStayInsideTheOwnersFolder) {
   EXPECT_FALSE(find_side_file(owner, path_to_utf8(folder / "hero2/outside.png")));
   EXPECT_FALSE(find_side_file(owner, "link.png"));
   EXPECT_FALSE(find_side_file(owner, "maps"));
+  EXPECT_EQ(find_side_file(owner, "../hero2/outside.png", true),
+            fs::canonical(folder / "hero2/outside.png"));
 }
 
 TEST(ByteReader, RefusesToPassTheEnd) {

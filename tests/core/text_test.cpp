@@ -9,7 +9,7 @@ using namespace std::string_literals;
 TEST(Text, KeepsUtf8AndConvertsLatin1) {
   EXPECT_EQ(to_utf8("épaule 左腕 🦊"), "épaule 左腕 🦊");
   EXPECT_EQ(to_utf8("\xE9paule"), "épaule");
-  EXPECT_EQ(to_utf8("\xC0\x80"), "À\u0080");
+  EXPECT_EQ(to_utf8("\xC0\x80"), "À€");
 }
 
 TEST(Text, DropsByteOrderMarks) {
