@@ -1,3 +1,4 @@
+// Reading and writing files.
 #pragma once
 #include <cstdint>
 #include <filesystem>
@@ -14,6 +15,7 @@
 
 namespace understudy {
 
+/// A family of files. Gltf stands for .glb too, and Acclaim for ASF with AMC.
 enum class Format : std::uint8_t {
   None,
   Fbx,
@@ -32,7 +34,7 @@ struct FileInfo {
   std::filesystem::path path;
   Format format = Format::None;  ///< None for an asset made in memory.
   std::string version;           ///< Such as "FBX 7400 binary" or "VRM 0.x".
-  std::string creator;
+  std::string creator;           ///< The program that wrote it, if the file says.
   double metres_per_unit = 1.0;  ///< Stated by the file; for BVH, guessed from the body's size.
   std::string up_axis = "+Y";    ///< The file's own; the asset is turned so that it is +Y.
 };
@@ -61,6 +63,7 @@ struct Asset {
   std::shared_ptr<const Document> document;
 };
 
+/// The defaults read all that retargeting needs.
 struct ReadOptions {
   bool clips = true;   ///< False leaves `clips` empty; `takes` is filled either way.
   bool meshes = true;  ///< False leaves `meshes` empty; the file's skins are read either way.
@@ -77,11 +80,13 @@ struct ReadOptions {
 /// Reads FBX, glTF, GLB, VRM or BVH, going by the content and not the extension. Throws Error.
 [[nodiscard]] Asset read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
 
+/// The defaults write the whole character with the new clips alone.
 struct WriteOptions {
   bool keep_clips = false;  ///< Keep the character's own animations beside the new ones.
   bool meshes = true;       ///< False writes the hierarchy and the clips alone.
 };
 
+/// What the written file lacks, for the user to read.
 struct WriteReport {
   int clips_left_out = 0;  ///< The character's own animations that the output lacks.
   std::vector<std::string> warnings;

@@ -1,3 +1,4 @@
+// Motion as plain data.
 #pragma once
 #include <string>
 #include <vector>
@@ -46,12 +47,14 @@ struct Clip {
   FrameRate rate;
   int frame_count = 0;
   std::vector<Track> tracks;  ///< One per node of the skeleton.
-  std::vector<Curve> curves;
+  std::vector<Curve> curves;  ///< For the blend shapes of those names.
 
+  /// From the first frame to the last.
   [[nodiscard]] double seconds() const {
     return frame_count > 0 ? rate.seconds_at(frame_count - 1) : 0.0;
   }
   /// The local pose at `frame`, with `skeleton`'s rest wherever the clip has no values.
+  /// `frame` must be from 0 to `frame_count` - 1.
   [[nodiscard]] Pose pose_at(const Skeleton& skeleton, int frame) const;
 };
 

@@ -1,3 +1,4 @@
+// When feet and hands are on the ground. Retargeter detects that, or is told.
 #pragma once
 #include <cstdint>
 #include <filesystem>
@@ -26,17 +27,19 @@ struct Contact {
   friend bool operator==(const Contact&, const Contact&) = default;
 };
 
+/// The contacts of one clip.
 struct ClipContacts {
-  FrameRate rate;
+  FrameRate rate;  ///< At which their frames are counted.
   std::vector<Contact> contacts;
 };
 
 /// The content of a contacts file, by the name of the clip.
 using ContactSheet = std::map<std::string, ClipContacts>;
 
-/// Throws Error.
+/// Reads a contacts file. Throws Error.
 [[nodiscard]] ContactSheet read_contacts(const std::filesystem::path& path);
-/// Also lists each clip's footsteps, with their times, for an engine's animation events.
+/// Writes a contacts file, which also lists each clip's footsteps, with their times, for an
+/// engine's animation events. Throws Error.
 void write_contacts(const std::filesystem::path& path, const ContactSheet& sheet);
 
 }  // namespace understudy

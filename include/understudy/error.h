@@ -1,3 +1,4 @@
+// How failures are reported.
 #pragma once
 #include <cstdint>
 #include <stdexcept>
@@ -5,6 +6,7 @@
 
 namespace understudy {
 
+/// What went wrong, for a caller that treats some failures differently.
 enum class ErrorKind : std::uint8_t {
   Io,           ///< A file cannot be opened, read or written.
   Malformed,    ///< A file is truncated or breaks the rules of its format.

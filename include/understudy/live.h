@@ -9,10 +9,12 @@
 
 namespace understudy {
 
+// Private to the library.
 struct LivePlan;
 struct LiveMemory;
 
-/// What one character remembers from step to step, and its working room.
+/// What one character remembers from step to step, and its working room. It comes from
+/// LiveRetargeter::make_state.
 class LiveState {
  public:
   LiveState(LiveState&&) noexcept;

@@ -1,3 +1,5 @@
+// Which joint is which. Rig::mapping gives it, and RigSpec corrects it. Joints go by their index
+// in Skeleton::nodes.
 #pragma once
 #include <array>
 #include <cstdint>
@@ -10,8 +12,10 @@
 
 namespace understudy {
 
+/// The body's own left and right.
 enum class Side : std::uint8_t { Centre, Left, Right };
 
+/// The chains of two rigs are paired by role and side, and then by name.
 enum class ChainRole : std::uint8_t {
   Spine,     ///< From above the hips up to the joint that carries the arms.
   Neck,      ///< The neck joints, then the head.
@@ -36,10 +40,11 @@ struct Chain {
   int tip = kNoNode;   ///< An end joint that shows where the last bone points, if there is one.
 };
 
+/// The joint that was found for a slot, if any.
 struct SlotMatch {
   int node = kNoNode;
   float confidence = 0.0F;  ///< 0 to 1.
-  std::string reason;
+  std::string reason;       ///< The evidence, for the user to read.
 };
 
 /// A joint that spreads the roll of a limb segment, in line with the limb or beside it.
@@ -60,7 +65,7 @@ enum class BodyPlan : std::uint8_t { Biped, Quadruped };
 /// What the joints of one skeleton are.
 struct Mapping {
   BodyPlan plan = BodyPlan::Biped;
-  std::array<SlotMatch, kSlotCount> slots;
+  std::array<SlotMatch, kSlotCount> slots;  ///< In the order of Slot.
   std::vector<Chain> chains;
   int root = kNoNode;  ///< A joint above the hips that stands on the floor and carries travel.
   std::vector<TwistJoint> twists;

@@ -1,3 +1,4 @@
+// How a mesh looks, as far as that is carried from one format to another.
 #pragma once
 #include <cstdint>
 #include <glm/vec3.hpp>
@@ -7,11 +8,13 @@
 
 namespace understudy {
 
+/// The pixels of a texture, still compressed.
 struct Image {
   std::string name;   ///< Without a folder or an extension.
   std::string bytes;  ///< A PNG or JPEG file.
 };
 
+/// An image as a material uses it.
 struct Texture {
   std::shared_ptr<const Image> image;  ///< Null where the material has no such texture.
   int uv_set = 0;                      ///< Index into the mesh's `uvs`.
@@ -20,6 +23,7 @@ struct Texture {
   friend bool operator==(const Texture&, const Texture&) = default;
 };
 
+/// Whether alpha is ignored, cuts holes, or lets the background through.
 enum class AlphaMode : std::uint8_t { Opaque, Cutout, Blend };
 
 /// What the materials of FBX and glTF have in common. Colours are linear, and multiply their maps.

@@ -1,3 +1,4 @@
+// Skinned geometry. Retargeting takes the body's shape from it, and also works without.
 #pragma once
 #include <cstdint>
 #include <glm/mat4x4.hpp>
@@ -18,6 +19,7 @@ struct Skin {
   bool rigid = false;
 };
 
+/// The pull of one joint on one vertex.
 struct Influence {
   int joint = 0;  ///< Index into the skin's `joints`.
   float weight = 0.0F;

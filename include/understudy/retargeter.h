@@ -1,3 +1,10 @@
+// The main job, and the header to start from:
+//
+//   const Asset source = read_asset("walk.fbx");
+//   const Asset hero = read_asset("hero.glb");
+//   const Retargeter retargeter{Rig(source), Rig(hero)};
+//   const Clip clip = retargeter.retarget(source.clips.at(0)).clip;
+//   write_asset("hero-walk.glb", hero, {&clip, 1});
 #pragma once
 #include <memory>
 #include <optional>
@@ -6,16 +13,18 @@
 
 #include "understudy/clip.h"
 #include "understudy/contacts.h"
+#include "understudy/error.h"
 #include "understudy/rig.h"
 #include "understudy/settings.h"
 
 namespace understudy {
 
+/// A clip on its new character, and what was found on the way.
 struct Retargeted {
   Clip clip;            ///< On the target's skeleton, by default with the source's name and rate.
   float scale = 1.0F;   ///< The target's legs over the source's, in true size.
   int first_frame = 0;  ///< The source frame that the clip starts on; 1 after a calibration pose.
-  std::vector<Contact> contacts;
+  std::vector<Contact> contacts;   ///< Those that were held, whether detected or given.
   std::vector<int> unused_joints;  ///< Source joints that move but drive nothing.
   std::vector<std::string> notes;  ///< For the user to read.
   bool loops = false;              ///< The last frame repeats the first, apart from the travel.
@@ -26,9 +35,11 @@ struct Retargeted {
   std::vector<Transform> removed_travel;
 };
 
+// Private to the library.
 struct RetargetPlan;
 
-/// Puts clips of one rig onto another. Immutable, so threads may share one.
+/// Puts clips of one rig onto another. Immutable, so threads may share one. It keeps what it needs
+/// of the rigs and settings, which need not outlive it.
 class Retargeter {
  public:
   /// Throws Error if `settings` are out of range or name something that the rigs lack.

@@ -1,3 +1,4 @@
+// The description of one skeleton as a body, and corrections to it.
 #pragma once
 #include <filesystem>
 #include <map>
@@ -24,6 +25,7 @@ enum class PoseOrigin : std::uint8_t {
   File,        ///< The rest pose of another file with the same joint names.
 };
 
+/// A reference pose: the body standing on its floor, from which all motion is measured.
 struct PoseSpec {
   PoseOrigin origin = PoseOrigin::Automatic;
   std::string take;            ///< For PoseOrigin::Take.
@@ -33,6 +35,7 @@ struct PoseSpec {
   std::map<std::string, glm::vec3> offsets;
 };
 
+/// A Chain as the user states it, by the names of its joints.
 struct ChainSpec {
   std::string name;
   ChainRole role = ChainRole::Other;
@@ -43,26 +46,28 @@ struct ChainSpec {
 /// Corrections to the automatic description of a skeleton; the content of a rig file. Whatever is
 /// left out stays automatic. Joints go by name, or as "#12" by their index in the skeleton.
 struct RigSpec {
-  std::map<Slot, std::string> slots;  ///< An empty name keeps the slot empty.
-  std::vector<ChainSpec> chains;      ///< Each replaces the automatic chain of its name.
-  std::optional<std::string> root;    ///< An empty name says that there is no root joint.
-  std::map<std::string, PoseSpec> poses;
+  std::map<Slot, std::string> slots;      ///< An empty name keeps the slot empty.
+  std::vector<ChainSpec> chains;          ///< Each replaces the automatic chain of its name.
+  std::optional<std::string> root;        ///< An empty name says that there is no root joint.
+  std::map<std::string, PoseSpec> poses;  ///< Reference poses, under names of your choice.
   /// The reference pose in use: an entry of `poses`, a take, or "auto", "bind", "node",
   /// "first-frame" or "recovered". Empty is the only entry of `poses`, or else automatic.
   std::string pose;
   std::optional<Axis> up;       ///< In the asset's space, where the file's stated up is +Y.
   std::optional<Axis> forward;  ///< Likewise.
-  std::optional<double> metres_per_unit;
+  std::optional<double> metres_per_unit;  ///< The true unit, where the file's is wrong.
 };
 
 /// Reads a `.rig.json` file. Throws Error.
 [[nodiscard]] RigSpec read_rig_file(const std::filesystem::path& path);
+/// Writes one. Throws Error.
 void write_rig_file(const std::filesystem::path& path, const RigSpec& spec);
 
+// Private to the library.
 struct RigData;
 
 /// What one skeleton means: its mapping, how it stands and how large it is. Immutable, and cheap
-/// to copy.
+/// to copy. The asset need not outlive it.
 class Rig {
  public:
   /// Throws Error if `asset` has no skeleton or no hips, or if `spec` does not fit it.

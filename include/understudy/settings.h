@@ -1,3 +1,5 @@
+// What can be asked of a retargeting. Weights go from 0 to 1. docs/retargeting.md and
+// docs/game-ready.md say what each setting is good for.
 #pragma once
 #include <cstdint>
 #include <filesystem>
@@ -9,6 +11,7 @@
 
 namespace understudy {
 
+/// A value for each side of the body.
 template <typename Value>
 struct Sided {
   Value left{};
@@ -19,6 +22,7 @@ struct Sided {
   }
 };
 
+/// How a chain takes the bend of the source's chain.
 enum class RotationMode : std::uint8_t {
   Automatic,     ///< One to one for humanoid limbs and fingers, else interpolated.
   Interpolated,  ///< The bend is spread along the chain by length.
@@ -26,6 +30,7 @@ enum class RotationMode : std::uint8_t {
   None,          ///< The chain stays at rest.
 };
 
+/// Whether a chain's joints shift as well as turn.
 enum class TranslationMode : std::uint8_t {
   None,      ///< Bones keep their lengths.
   Scaled,    ///< Joints move from rest as the source's do, times the ratio of the bodies.
@@ -48,12 +53,14 @@ enum class HandSpace : std::uint8_t {
   World,  ///< The source's very place, for a prop that is fixed in the world.
 };
 
+/// Changes to the path of the hips.
 struct HipSettings {
   float horizontal_scale = 1.0F;  ///< Of all distances over the floor, on top of the legs' ratio.
   float vertical_scale = 1.0F;    ///< Of crouches, bounces and jumps.
   glm::vec3 offset{0.0F};         ///< Metres to the body's left, up and forward; the feet stay.
 };
 
+/// How feet and hands are held still while they are on the ground.
 struct PlantSettings {
   float weight = 1.0F;         ///< 0 leaves feet and hands free to slide.
   float blend_seconds = 0.3F;  ///< The fade on either side of a contact.
@@ -69,12 +76,14 @@ struct PropPin {
   bool two_handed = false;   ///< The other hand keeps its place on the prop too.
 };
 
+/// What becomes of the body's travel.
 enum class RootMotion : std::uint8_t {
   Keep,     ///< The root moves as the source's does.
   Extract,  ///< The root takes the body's smoothed path; no other joint moves in the world.
   InPlace,  ///< That path is taken out, and the sway about it stays.
 };
 
+/// Root motion, and where the clip starts.
 struct RootSettings {
   RootMotion motion = RootMotion::Keep;
   bool travel = true;         ///< Whether the path includes the way over the floor,
@@ -85,12 +94,14 @@ struct RootSettings {
   bool face_forward = false;  ///< The clip starts facing the way that the character does at rest.
 };
 
+/// Whether the clip is made to loop.
 enum class LoopMode : std::uint8_t {
   Keep,   ///< The clip loops only if its source does.
   Close,  ///< The end is bent to meet the start, in pose and velocity.
   Find,   ///< The best cycle is cut out of the clip, and closed.
 };
 
+/// A rule for the name of the result.
 struct Rename {
   std::string from;  ///< Empty stands for every clip.
   std::string to;    ///< A * in it stands for the old name.
@@ -101,10 +112,10 @@ struct Settings {
   /// Rotations and scaled hips only: no IK, planting or body contact.
   bool fk = false;
   Sided<float> foot_ik{1.0F, 1.0F};  ///< 0 is FK, 1 the source's scaled place.
-  Sided<float> hand_ik{0.0F, 0.0F};
+  Sided<float> hand_ik{0.0F, 0.0F};  ///< Likewise, with the place in `hand_space`.
   HandSpace hand_space = HandSpace::Body;
   Sided<glm::vec3> foot_offset;  ///< Metres to the body's left, up and forward.
-  Sided<glm::vec3> hand_offset;
+  Sided<glm::vec3> hand_offset;  ///< Likewise.
   HipSettings hips;
   float stride = 1.0F;       ///< Scales the length of the steps, and the travel with it.
   float stance = 1.0F;       ///< Scales the distance of the feet from the body's midline.
@@ -117,6 +128,7 @@ struct Settings {
   float twist = 1.0F;      ///< How much of a limb's roll its twist joints take up.
   bool fingers = true;     ///< False leaves the fingers at rest.
   bool same_names = true;  ///< Unmapped joints and blend shapes follow their namesakes.
+  /// Leaves out a first frame that is a calibration pose, as in the CMU captures.
   bool drop_calibration_frame = true;
   std::vector<ChainPair> chains;
   std::vector<PropPin> props;
@@ -127,9 +139,9 @@ struct Settings {
   /// "FROM:TO", inclusive: the source's frames counted from 0, or seconds as "1.5s". An end that
   /// is left out is the clip's own.
   std::string trim;
-  float speed = 1.0F;  ///< 2 plays twice as fast.
-  float fps = 0.0F;    ///< 0 keeps the source's rate; 29.97 stands for 30000/1001.
-  bool mirror = false;
+  float speed = 1.0F;   ///< 2 plays twice as fast.
+  float fps = 0.0F;     ///< 0 keeps the source's rate; 29.97 stands for 30000/1001.
+  bool mirror = false;  ///< Swaps left and right.
   LoopMode loop = LoopMode::Keep;
   RootSettings root;
   bool reduce_keys = false;  ///< Fills in Track::keys.
@@ -140,6 +152,7 @@ struct Settings {
 
 /// Reads a settings file; keys that it leaves out keep their defaults. Throws Error.
 [[nodiscard]] Settings read_settings(const std::filesystem::path& path);
+/// Writes every setting. Throws Error.
 void write_settings(const std::filesystem::path& path, const Settings& settings);
 
 }  // namespace understudy

@@ -1,3 +1,4 @@
+// Joints and poses: in metres, Y up and right-handed.
 #pragma once
 #include <glm/ext/quaternion_float.hpp>
 #include <glm/vec3.hpp>
@@ -17,11 +18,13 @@ struct Transform {
 /// One transform per node of a skeleton, relative to the node's parent unless called "world".
 using Pose = std::vector<Transform>;
 
+/// Stands in place of a node's index where there is none.
 inline constexpr int kNoNode = -1;
 
+/// A joint, or an object above one.
 struct Node {
-  std::string name;  ///< UTF-8. May be empty or repeat, as in the file.
-  int parent = kNoNode;
+  std::string name;      ///< UTF-8. May be empty or repeat, as in the file.
+  int parent = kNoNode;  ///< Index into the skeleton's `nodes`.
   Transform rest;        ///< The node pose: where the file puts the node when nothing plays.
   bool is_joint = true;  ///< False for a mere container, such as Blender's armature object.
 };
@@ -34,6 +37,7 @@ struct Skeleton {
   [[nodiscard]] int size() const { return static_cast<int>(nodes.size()); }
   /// The first node of that name, a joint for preference, or kNoNode.
   [[nodiscard]] int find(std::string_view name) const;
+  /// Each node's `rest`.
   [[nodiscard]] Pose rest_pose() const;
   /// The world transforms of a local pose. Exact for uniform and mirrored scale; the shear that
   /// non-uniform scale would hand down is left out.

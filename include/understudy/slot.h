@@ -1,3 +1,4 @@
+// The parts of a humanoid that joints are mapped to.
 #pragma once
 #include <cstdint>
 #include <optional>
@@ -31,6 +32,7 @@ inline constexpr int kSlotCount = 52;
 
 /// The VRM 1.0 bone name, such as "leftUpperArm".
 [[nodiscard]] std::string_view slot_name(Slot slot);
+/// The slot of that name, if there is one.
 [[nodiscard]] std::optional<Slot> slot_from_name(std::string_view name);
 
 }  // namespace understudy
