@@ -26,7 +26,7 @@ unsigned char* deflate_for_png(const unsigned char* data, int size, int* packed_
 #define STB_IMAGE_WRITE_STATIC
 #define STBI_WRITE_NO_STDIO
 #define STBIW_ZLIB_COMPRESS deflate_for_png
-#include <stb/stb_image_write.h>
+#include <stb_image_write.h>
 
 namespace understudy {
 

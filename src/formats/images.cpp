@@ -1,6 +1,6 @@
 #include "formats/images.h"
 
-#include <stb/stb_image.h>
+#include <stb_image.h>
 #include <webp/decode.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "preview/picture.h"
 
-#include <stb/stb_easy_font.h>
+#include <stb_easy_font.h>
 
 #include <algorithm>
 #include <glm/common.hpp>

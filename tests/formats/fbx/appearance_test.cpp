@@ -1,4 +1,4 @@
-#include <stb/stb_image.h>
+#include <stb_image.h>
 
 #include "core/files.h"
 #include "core/math.h"
