@@ -42,14 +42,16 @@ void extend_loop(const RigData& source, Motion& motion) {
   Frames& frames = motion.source;
   const int period = motion.frame_count() - 1;
   motion.own = {0, period};
-  const auto forward = period < 4 ? std::nullopt : cycle_step(source, frames.front(), frames.back());
+  const auto forward =
+      period < 4 ? std::nullopt : cycle_step(source, frames.front(), frames.back());
   if (!forward) return;
   const Transform backward = relative_to(*forward, {});
   const auto margin = static_cast<int>(std::ceil(kMarginSeconds * motion.per_second()));
   const int before = (margin + kBlockFrames - 1) / kBlockFrames * kBlockFrames;
   motion.own = {before, before + period};
   frames.widen(before, margin);
-  for (int frame = before - 1; frame >= 0; --frame) frames[frame].copy(frames[frame + period], backward);
+  for (int frame = before - 1; frame >= 0; --frame)
+    frames[frame].copy(frames[frame + period], backward);
   for (int frame = motion.own.last + 1; frame < frames.size(); ++frame) {
     frames[frame].copy(frames[frame - period], *forward);
   }

@@ -39,7 +39,8 @@ void track_block(const RigData& rig, const Frames& world, int first, int count,
 void repeat_loop(const RigData& rig, const Motion& motion, FingerTracks& tracks) {
   each_finger(rig, tracks, [&](const ArmShape&, const Probe&, auto& track) {
     for (int frame = 0; frame < motion.frame_count(); ++frame) {
-      if (!motion.own.holds(frame)) track[frame] = track[motion.own.first + own_frame(motion, frame)];
+      if (!motion.own.holds(frame))
+        track[frame] = track[motion.own.first + own_frame(motion, frame)];
     }
   });
 }

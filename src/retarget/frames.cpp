@@ -59,7 +59,10 @@ void Frame::copy(FrameView other, const Transform& move) const {
 }
 
 Frames::Frames(const Rows& rows, int count)
-    : rows_(&rows), count_(count), blocks_(blocks_for(count) * rows.size()), first_(blocks_.data()) {}
+    : rows_(&rows),
+      count_(count),
+      blocks_(blocks_for(count) * rows.size()),
+      first_(blocks_.data()) {}
 
 Frames::Frames(const Rows& rows, const Pose& world) : Frames(rows, 1) {
   for (const int node : rows.nodes()) at(0).set(node, world[node]);
@@ -68,7 +71,8 @@ Frames::Frames(const Rows& rows, const Pose& world) : Frames(rows, 1) {
 
 void Frames::widen(int before, int after) {
   Frames wider(*rows_, before + count_ + after);
-  std::copy_n(first_, blocks_for(count_) * rows_->size() * kRowNumbers * kBlockFrames, wider[before].data());
+  std::copy_n(first_, blocks_for(count_) * rows_->size() * kRowNumbers * kBlockFrames,
+              wider[before].data());
   *this = std::move(wider);
 }
 

@@ -1,6 +1,7 @@
 // World poses of a clip in stage space, laid out so that a kernel takes many frames at a time.
 #pragma once
 #include <array>
+#include <cassert>
 #include <memory>
 #include <span>
 
@@ -58,6 +59,7 @@ class FrameView {
 
  protected:
   [[nodiscard]] float& number(int row, int index) const {
+    assert(row != kNoRow);
     return first_[((row * kRowNumbers) + index) * stride_];
   }
 

@@ -102,7 +102,9 @@ bool rests_on_floor(const RigData& source, const Motion& motion) {
   for (const FrameView world : motion.source) {
     float height = INFINITY;
     for (const Chain& chain : source.mapping.chains) {
-      if (chain.role == ChainRole::Other || chain.role == ChainRole::Tail) continue;
+      const ChainRole role = chain.role;
+      if (role == ChainRole::Other || role == ChainRole::Tail || role == ChainRole::Finger)
+        continue;
       for (const int joint : chain.joints) height = std::min(height, world[joint].translation.y);
     }
     lowest.push_back((height - source.shape.floor) / source.size);

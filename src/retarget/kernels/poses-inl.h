@@ -73,6 +73,7 @@ class Poses {
 
  private:
   [[nodiscard]] HWY_INLINE float* number(std::ptrdiff_t row, int index) const {
+    assert(row != kNoRow);
     return first_ + (((row * kRowNumbers) + index) * kMostLanes);
   }
   [[nodiscard]] HWY_INLINE Vec three(int row, int index) const {
