@@ -50,14 +50,14 @@ class LiveFoot {
   float plan(const Poses& source, const Poses& target) {
     const FootLead lead = steps_.lead(source, target, setup_.source.shape.floor, true);
     FootPose pose = lead.pose;
-    pose.ankle.y = pose.ankle.y + lead.rise;
+    pose.ankle = raised(pose.ankle, lead.rise);
     if (pair_.target->has_heel) lay_flat(pose);
     hold_still(pose);
     const bool planted = on_heel_ || on_ball_;
     const Real floor = planted ? setup_.target.shape.floor : lead.floor;
     if (pair_.target->toes != kNoNode) steps_.bend_toes(pose, steps_.toe_bend(pose, floor));
     const float room = plain(steps_.room_under(pose, floor));
-    pose.ankle.y = pose.ankle.y + (weight_ * std::max(-room, 0.0F));
+    pose.ankle = raised(pose.ankle, weight_ * std::max(-room, 0.0F));
     steps_.blend_with_fk(pose, target);
     held_.on_heel = on_heel_;
     held_.on_ball = on_ball_;

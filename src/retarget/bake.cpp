@@ -127,8 +127,9 @@ Bake::Bake(const Setup& setup, const Pairing& pairing, const Layout& layout, con
   }
   for (const DirectJoint& joint : direct) {
     const glm::quat& theirs = setup.source.skeleton.nodes[joint.source].rest.rotation;
-    const glm::vec4 ours = joint.map * glm::vec4(theirs.x, theirs.y, theirs.z, theirs.w);
-    still[joint.node].rotation = glm::normalize(glm::quat(ours.w, glm::vec3(ours)));
+    const auto& [x, y, z, w] = joint.map;
+    still[joint.node].rotation =
+        glm::normalize(x * theirs.x + y * theirs.y + z * theirs.z + w * theirs.w);
   }
   skip_loose_twist_joints(*this, stored.size());
 }

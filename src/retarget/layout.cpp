@@ -62,9 +62,8 @@ std::optional<DirectJoint> as_direct(const Setup& setup, const Pairing& pairing,
     const glm::vec4 unit = glm::mat4(1.0F)[part];
     const glm::quat local =
         through_mirrors({unit.w, glm::vec3(unit)}, source.aligned[their_parent].scale);
-    const glm::quat ours = through_mirrors(
-        before * local * drive_factor(setup, pairing, theirs, node), target.aligned[parent].scale);
-    joint.map[part] = {ours.x, ours.y, ours.z, ours.w};
+    joint.map[part] = through_mirrors(before * local * drive_factor(setup, pairing, theirs, node),
+                                      target.aligned[parent].scale);
   }
   return joint;
 }

@@ -1,6 +1,6 @@
 // Decides how little of the two skeletons has to be worked out in world space.
 #pragma once
-#include <glm/mat4x4.hpp>
+#include <array>
 
 #include "retarget/pairing.h"
 
@@ -10,7 +10,7 @@ namespace understudy {
 struct DirectJoint {
   int node = kNoNode;
   int source = kNoNode;
-  glm::mat4 map{1.0F};  ///< From the source's x, y, z and w to the target's.
+  std::array<glm::quat, 4> map{};  ///< What the source's x, y, z and w each add to it.
 };
 
 /// Target nodes that are in none of these lists never move on their parents.

@@ -6,42 +6,26 @@
 #define UNDERSTUDY_SIMD_GEOMETRY_INL_H
 #endif
 
-#include "core/math.h"
-#include "simd/lanes-inl.h"
+#if defined(UNDERSTUDY_ONE_LANE) && HWY_TARGET != HWY_SCALAR && HWY_TARGET != HWY_EMU128
+#include "simd/packed-inl.h"
+#else
+#include "simd/spread-inl.h"
+#endif
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
 
-struct Vec {
-  Vec() = default;
-  HWY_INLINE Vec(Real along_x, Real along_y, Real along_z) : x(along_x), y(along_y), z(along_z) {}
-  HWY_INLINE Vec(const glm::vec3& v) : x(v.x), y(v.y), z(v.z) {}
+static_assert(offsetof(glm::quat, x) == 0 && sizeof(glm::vec3) == 3 * sizeof(float));
 
-  Real x;
-  Real y;
-  Real z;
-};
-
-HWY_INLINE Vec operator+(const Vec& a, const Vec& b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-HWY_INLINE Vec operator-(const Vec& a, const Vec& b) { return {a.x - b.x, a.y - b.y, a.z - b.z}; }
-HWY_INLINE Vec operator*(const Vec& a, const Vec& b) { return {a.x * b.x, a.y * b.y, a.z * b.z}; }
-HWY_INLINE Vec operator*(const Vec& a, Real b) { return {a.x * b, a.y * b, a.z * b}; }
-HWY_INLINE Vec operator-(const Vec& a) { return {-a.x, -a.y, -a.z}; }
-HWY_INLINE Real dot(const Vec& a, const Vec& b) { return (a.x * b.x) + (a.y * b.y) + (a.z * b.z); }
-HWY_INLINE Vec cross(const Vec& a, const Vec& b) {
-  return {(a.y * b.z) - (a.z * b.y), (a.z * b.x) - (a.x * b.z), (a.x * b.y) - (a.y * b.x)};
-}
 HWY_INLINE Real length(const Vec& v) { return sqrt(dot(v, v)); }
 HWY_INLINE Vec mix(const Vec& a, const Vec& b, Real share) { return a + (b - a) * share; }
-HWY_INLINE Vec select(Mask mask, const Vec& yes, const Vec& no) {
-  return {select(mask, yes.x, no.x), select(mask, yes.y, no.y), select(mask, yes.z, no.z)};
-}
 HWY_INLINE Vec unit_or(const Vec& v, const Vec& fallback) {
   const Real squared = dot(v, v);
   return select(squared > 1e-24F, v * (1.0F / sqrt(squared)), fallback);
 }
 HWY_INLINE Vec reject(const Vec& v, const Vec& axis) { return v - axis * dot(v, axis); }
 HWY_INLINE Vec horizontal(const Vec& v) { return {v.x, 0.0F, v.z}; }
+HWY_INLINE Vec raised(const Vec& v, Real rise) { return {v.x, v.y + rise, v.z}; }
 HWY_INLINE Real angle_between(const Vec& a, const Vec& b) {
   return atan2(length(cross(a, b)), dot(a, b));
 }
@@ -49,41 +33,19 @@ HWY_INLINE Real signed_angle(const Vec& from, const Vec& to, const Vec& axis) {
   return atan2(dot(cross(from, to), axis), dot(reject(from, axis), reject(to, axis)));
 }
 
-struct Quat {
-  Quat() = default;
-  HWY_INLINE Quat(Real real, const Vec& imaginary) : w(real), v(imaginary) {}
-  HWY_INLINE Quat(const glm::quat& q) : w(q.w), v(q.x, q.y, q.z) {}
-
-  Real w;
-  Vec v;
-};
-
-HWY_INLINE Quat operator+(const Quat& a, const Quat& b) { return {a.w + b.w, a.v + b.v}; }
-HWY_INLINE Quat operator*(const Quat& a, Real b) { return {a.w * b, a.v * b}; }
-HWY_INLINE Quat operator*(const Quat& a, const Quat& b) {
-  return {(a.w * b.w) - (a.v.x * b.v.x) - (a.v.y * b.v.y) - (a.v.z * b.v.z),
-          {(a.w * b.v.x) + (a.v.x * b.w) + (a.v.y * b.v.z) - (a.v.z * b.v.y),
-           (a.w * b.v.y) + (a.v.y * b.w) + (a.v.z * b.v.x) - (a.v.x * b.v.z),
-           (a.w * b.v.z) + (a.v.z * b.w) + (a.v.x * b.v.y) - (a.v.y * b.v.x)}};
-}
 HWY_INLINE Vec operator*(const Quat& q, const Vec& point) {
   const Vec side = cross(q.v, point);
   return point + (side * q.w + cross(q.v, side)) * 2.0F;
 }
-HWY_INLINE Quat conjugate(const Quat& q) { return {q.w, -q.v}; }
-HWY_INLINE Real dot(const Quat& a, const Quat& b) { return (a.w * b.w) + dot(a.v, b.v); }
-HWY_INLINE Quat select(Mask mask, const Quat& yes, const Quat& no) {
-  return {select(mask, yes.w, no.w), select(mask, yes.v, no.v)};
-}
 /// No turn, where `q` is zero.
-HWY_INLINE Quat normalize(Quat q) {
+HWY_INLINE Quat normalize(const Quat& q) {
   // Nearly all are off by rounding alone, and one step of Newton's is far quicker than a root.
   const Real squared = dot(q, q);
   const Real step = 1.5F - (0.5F * squared);
   const Mask near = abs(squared - 1.0F) < 2e-4F;
   if (HWY_LIKELY(all(near))) return q * step;
-  q.w = select(near, q.w, q.w + 1e-18F);
-  return q * select(near, step, 1.0F / sqrt(dot(q, q)));
+  const Quat other(q.w + 1e-18F, q.v);
+  return select(near, q * step, other * (1.0F / sqrt(dot(other, other))));
 }
 HWY_INLINE Quat angle_axis(Real angle, const Vec& axis) {
   const SineAndCosine half = sine_and_cosine(0.5F * angle);
@@ -153,12 +115,7 @@ struct Axes {
   Vec z;
 };
 
-HWY_INLINE glm::vec3 plain(const Vec& v) { return {plain(v.x), plain(v.y), plain(v.z)}; }
-HWY_INLINE glm::quat plain(const Quat& q) { return {plain(q.w), plain(q.v)}; }
-
 #ifndef UNDERSTUDY_ONE_LANE
-static_assert(offsetof(glm::quat, x) == 0 && sizeof(glm::vec3) == 3 * sizeof(float));
-
 HWY_INLINE Vec load(std::span<const glm::vec3> series, int at) {
   Vec v;
   hn::LoadInterleaved3(Tag(), LanesIn(series, at).floats(), v.x.raw, v.y.raw, v.z.raw);

@@ -62,11 +62,8 @@ HWY_INLINE Vec local_translation(const Bake::Output& output, const Poses& world)
 }
 
 HWY_INLINE Quat direct_rotation(const DirectJoint& joint, const Quat& source) {
-  const auto column = [&](int part) {
-    return glm::quat(joint.map[part].w, glm::vec3(joint.map[part]));
-  };
-  return normalize(Quat(column(0)) * source.v.x + Quat(column(1)) * source.v.y +
-                   Quat(column(2)) * source.v.z + Quat(column(3)) * source.w);
+  return normalize((Quat(joint.map[0]) * source.v.x + Quat(joint.map[1]) * source.v.y) +
+                   (Quat(joint.map[2]) * source.v.z + Quat(joint.map[3]) * source.w));
 }
 
 }  // namespace understudy::UNDERSTUDY_LANES

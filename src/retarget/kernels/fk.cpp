@@ -29,7 +29,7 @@ struct ClipLanes {
 };
 
 void pose_frames(const Posing& posing, const Clip& clip, int offset, Span frames, Frames& world) {
-  std::vector<float> scales(posing.steps.size() * 3 * kLanes);
+  std::vector<float> scales(posing.steps.size() * 3 * kMostLanes);
   for (int at = frames.first; at < block_end(frames.last); at += kLanes) {
     const ClipLanes local{clip, std::min(at + offset, clip.frame_count - 1)};
     pose_lanes(posing, local, world[at], scales.data());

@@ -144,7 +144,7 @@ class FootSteps {
   void blend_with_fk(FootPose& pose, const Poses& world) const {
     const Side side = pair_.chain->side;
     const float weight = setup_.settings.foot_ik[side];
-    pose.ankle.y = pose.ankle.y + (setup_.settings.foot_offset[side].y / setup_.target.true_scale);
+    pose.ankle = raised(pose.ankle, setup_.settings.foot_offset[side].y / setup_.target.true_scale);
     if (weight == 1.0F) return;
     const FootPose fk = pose_in(world);
     pose = {mix(fk.ankle, pose.ankle, weight), slerp(fk.rotation, pose.rotation, weight),

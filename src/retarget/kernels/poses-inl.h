@@ -21,14 +21,11 @@ class Poses {
 
   [[nodiscard]] HWY_INLINE const Rows& rows() const { return *rows_; }
 
-  [[nodiscard]] HWY_INLINE Vec place(int row) const { return three(row, 0); }
-  [[nodiscard]] HWY_INLINE Quat rotation(int row) const {
-    return {load(number(row, 6)), three(row, 3)};
-  }
-  HWY_INLINE void set_place(int row, const Vec& place) const { set_three(row, 0, place); }
+  [[nodiscard]] HWY_INLINE Vec place(int row) const { return load_vec(number(row, 0)); }
+  [[nodiscard]] HWY_INLINE Quat rotation(int row) const { return load_quat(number(row, 3)); }
+  HWY_INLINE void set_place(int row, const Vec& place) const { store(place, number(row, 0)); }
   HWY_INLINE void set_rotation(int row, const Quat& rotation) const {
-    set_three(row, 3, rotation.v);
-    store(rotation.w, number(row, 6));
+    store(rotation, number(row, 3));
   }
 
   [[nodiscard]] HWY_INLINE Vec place_of(int node) const { return place(rows_->of(node)); }
@@ -75,14 +72,6 @@ class Poses {
   [[nodiscard]] HWY_INLINE float* number(std::ptrdiff_t row, int index) const {
     assert(row != kNoRow);
     return first_ + (((row * kRowNumbers) + index) * kMostLanes);
-  }
-  [[nodiscard]] HWY_INLINE Vec three(int row, int index) const {
-    return {load(number(row, index)), load(number(row, index + 1)), load(number(row, index + 2))};
-  }
-  HWY_INLINE void set_three(int row, int index, const Vec& v) const {
-    store(v.x, number(row, index));
-    store(v.y, number(row, index + 1));
-    store(v.z, number(row, index + 2));
   }
 
   const Rows* rows_;

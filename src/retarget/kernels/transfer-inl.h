@@ -13,7 +13,7 @@ HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
 
 /// `local` gives each step's translation, rotation and scale. `scales` is scratch, with room for
-/// three numbers a row.
+/// three numbers a row for each frame of a block.
 template <typename Local>
 HWY_INLINE void pose_lanes(const Posing& posing, const Local& local, const Poses& world,
                            float* scales) {
@@ -23,22 +23,18 @@ HWY_INLINE void pose_lanes(const Posing& posing, const Local& local, const Poses
       world.set_place(step.row, Quat(posing.to_stage) * local.translation(step));
       world.set_rotation(step.row, Quat(posing.to_stage) * local.rotation(step));
     } else {
-      const float* above = scales + (3 * kLanes * step.parent);
-      const Vec parent_scale(load(above), load(above + kLanes), load(above + (2 * kLanes)));
+      const Vec parent_scale = load_vec(scales + (3 * kMostLanes * step.parent));
       const Quat parent = world.rotation(step.parent);
       world.set_place(step.row,
                       world.place(step.parent) + parent * (parent_scale * local.translation(step)));
       Quat rotation = local.rotation(step);
-      if (HWY_UNLIKELY(any(min(min(parent_scale.x, parent_scale.y), parent_scale.z) < 0.0F))) {
+      if (HWY_UNLIKELY(any_negative(parent_scale))) {
         rotation = through_mirrors(rotation, parent_scale);
       }
       world.set_rotation(step.row, parent * rotation);
       scale = scale * parent_scale;
     }
-    float* own = scales + (3 * kLanes * step.row);
-    store(scale.x, own);
-    store(scale.y, own + kLanes);
-    store(scale.z, own + (2 * kLanes));
+    store(scale, scales + (3 * kMostLanes * step.row));
   }
 }
 
@@ -56,7 +52,12 @@ HWY_INLINE Quat term_rotation(const Transfer::Term& term, const Poses& source) {
   Quat rotation = source.rotation(term.row);
   if (term.bone_end != kNoRow) {
     const Vec bone = source.place(term.bone_end) - source.place(term.row);
-    rotation = arc(rotation * Vec(term.bone), bone) * rotation;
+    const Vec said = rotation * Vec(term.bone);
+    // On most rigs the two never part by more than rounding, a hundredth of a degree.
+    const Vec across = cross(said, bone);
+    const Real along = dot(said, bone);
+    const Mask agree = dot(across, across) < 3e-8F * along * abs(along);
+    if (!all(agree)) rotation = select(agree, rotation, arc(said, bone) * rotation);
   }
   return rotation * Quat(term.factor);
 }
