@@ -228,6 +228,8 @@ void add_settings(CLI::App& app, RetargetCommand& command) {
   add_clip_edits(app, settings);
 }
 
+constexpr const char* kSkeletonHelp = "The PMX model of a VMD file, or the ASF file of an AMC file";
+
 void add_no_mesh(CLI::App& app, bool& meshes) {
   add_switch(app, "--no-mesh", meshes, false, "Write the hierarchy and the clips alone");
 }
@@ -239,7 +241,7 @@ void add_retarget(CLI::App& parent, Action& action) {
       "  understudy retarget mocap/ --to hero.fbx --engine unreal -o out/ --report out.html\n"
       "  understudy retarget library.glb --clip Jump --to hero.vrm --hand-ik 1 -o jump.vrm");
   Job& job = command.job;
-  add_paths(app, "CLIP", job.sources, "FBX, BVH or glTF files, or folders of them")
+  add_paths(app, "CLIP", job.sources, "FBX, BVH, glTF, VMD, AMC, .npz or .npy files, or folders")
       ->type_name("")
       ->required();
   app.add_option("--to", job.characters,
@@ -248,8 +250,8 @@ void add_retarget(CLI::App& parent, Action& action) {
       ->allow_extra_args(false)
       ->required();
   add_path(app, "-o,--output", job.output,
-           "A file for all the clips (.fbx, .glb, .gltf, .vrm, .vrma,\n.bvh), or a folder for a "
-           "file each")
+           "A file for all the clips (.fbx, .glb, .gltf, .vrm, .vrma,\n.bvh, .vmd), or a folder "
+           "for a file each")
       ->type_name("OUT")
       ->required();
   app.add_option("--clip", job.clip_names, "Take only this clip; may be repeated")
@@ -261,6 +263,7 @@ void add_retarget(CLI::App& parent, Action& action) {
   add_switch(app, "--add-root", job.add_root, true, "Give a character that has none a root joint");
   add_no_mesh(app, job.write.meshes);
   add_settings(app, command);
+  add_path(app, "--skeleton", job.source_rig.skeleton_file, kSkeletonHelp);
   add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton");
   add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character");
   add_path(app, "--contacts", job.contacts, "Plant by these contacts, not the detected ones");
@@ -277,12 +280,12 @@ void add_convert(CLI::App& parent, Action& action) {
       "  understudy convert hero.fbx -o hero.glb\n"
       "  understudy convert library.glb --clip Jump --no-mesh -o jump.fbx");
   Conversion& conversion = command.conversion;
-  add_path(app, "FILE", conversion.input, "An FBX, glTF, VRM or BVH file")
-      ->type_name("")
-      ->required();
-  add_path(app, "-o,--output", conversion.output, "A .fbx, .glb, .gltf, .vrm, .vrma or .bvh file")
+  add_path(app, "FILE", conversion.input, "A character or a clip")->type_name("")->required();
+  add_path(app, "-o,--output", conversion.output,
+           "A .fbx, .glb, .gltf, .vrm, .vrma, .bvh or .vmd file")
       ->required();
   app.add_option("--clip", conversion.clip, "Take only this clip")->type_name("NAME");
+  add_path(app, "--skeleton", conversion.skeleton_file, kSkeletonHelp);
   add_no_mesh(app, conversion.meshes);
 }
 
@@ -292,6 +295,7 @@ void add_rigged_file(CLI::App& app, std::string& file, RigChoice& rig) {
       ->required();
   add_path(app, "--rig", rig.rig_file, "A rig file with corrections");
   add_pose(app, "--pose", rig.pose, rig.pose_file);
+  add_path(app, "--skeleton", rig.skeleton_file, kSkeletonHelp);
 }
 
 void add_inspect(CLI::App& parent, Action& action) {
@@ -319,6 +323,10 @@ void add_review(CLI::App& app, Review& review) {
       ->type_name("NAME");
   add_path(app, "--rig", review.rig.rig_file, "A rig file for the result");
   add_path(app, "--source-rig", review.source_rig.rig_file, "A rig file for the source");
+  const auto take_skeleton = [&review](const std::string& text) {
+    review.rig.skeleton_file = review.source_rig.skeleton_file = path_from_utf8(text);
+  };
+  add_text(app, "--skeleton", "FILE", take_skeleton, kSkeletonHelp);
 }
 
 void add_check(CLI::App& parent, Action& action) {

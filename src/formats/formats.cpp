@@ -5,10 +5,14 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "formats/acclaim/acclaim.h"
 #include "formats/bvh/bvh.h"
 #include "formats/fbx/fbx.h"
+#include "formats/foreign.h"
 #include "formats/gltf/gltf.h"
+#include "formats/mmd/mmd.h"
 #include "formats/side_files.h"
+#include "formats/smpl/smpl.h"
 #include "understudy/asset.h"
 
 namespace understudy {
@@ -20,7 +24,10 @@ Asset parse(std::string bytes, const fs::path& path, const ReadOptions& options)
   if (fbx::recognises(bytes)) return fbx::read(std::move(bytes), path, options);
   if (gltf::recognises(bytes)) return gltf::read(std::move(bytes), path, options);
   if (bvh::recognises(bytes)) return bvh::read(std::move(bytes), path, options);
-  fail(ErrorKind::Unsupported, "this is not an FBX, glTF, VRM or BVH file; export it as one");
+  if (mmd::recognises(bytes)) return mmd::read(std::move(bytes), path, options);
+  if (smpl::recognises(bytes)) return smpl::read(std::move(bytes), path, options);
+  if (acclaim::recognises(bytes)) return acclaim::read(std::move(bytes), path, options);
+  refuse_foreign(bytes, path);
 }
 
 void serialise(const WriteRequest& request, WriteReport& report, const Sink& sink) {
@@ -30,8 +37,9 @@ void serialise(const WriteRequest& request, WriteReport& report, const Sink& sin
     return gltf::write(request, report, sink);
   }
   if (extension == ".bvh") return sink(bvh::write(request, report));
-  fail(ErrorKind::Usage, "'{}' files cannot be written; use .fbx, .glb, .gltf, .vrm, .vrma or .bvh",
-       extension);
+  if (extension == ".vmd") return mmd::write(request, report, sink);
+  fail(ErrorKind::Usage,
+       "'{}' files cannot be written; use .fbx, .glb, .gltf, .vrm, .vrma, .bvh or .vmd", extension);
 }
 
 }  // namespace
@@ -43,6 +51,7 @@ Asset read_asset(const fs::path& path, const ReadOptions& options) {
 
 std::vector<SideFile> side_files(const Asset& asset) {
   if (!asset.document || asset.file.format == Format::Bvh) return {};
+  if (mmd::is_model(asset)) return mmd::side_files(*asset.document);
   return asset.file.format == Format::Fbx ? fbx::side_files(*asset.document)
                                           : gltf::side_files(*asset.document);
 }
@@ -59,6 +68,11 @@ WriteReport write_asset(const fs::path& path, const Asset& character, std::span<
   FileDraft file(path);
   naming_file(path_to_utf8(path), [&] {
     for (const Clip& clip : clips) check_clip(clip, character.skeleton);
+    std::vector<Clip> baked;
+    if (lower_case(path_to_utf8(path.extension())) != ".vmd" && mmd::drives_bones(character)) {
+      for (const Clip& clip : clips) baked.push_back(mmd::with_driven_bones(character, clip));
+      clips = baked;
+    }
     serialise({character, clips, options, path}, report,
               [&file](std::string_view bytes) { file.append(bytes); });
   });

@@ -22,5 +22,8 @@ std::vector<SideFile> side_files(const Document& document);
 namespace gltf {
 std::vector<SideFile> side_files(const Document& document);
 }
+namespace mmd {
+std::vector<SideFile> side_files(const Document& document);
+}
 
 }  // namespace understudy

@@ -195,9 +195,9 @@ void choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> sample
   if (rig.origin == PoseOrigin::Bind) gather_loose_joints(rig, asset);
   rig.size = body_size(rig.mapping, rig.reference);
 
-  // A skin settles how the body stands. A bare skeleton leaves that to its motion, and BVH's zero
-  // pose is a diagram: its feet need not be flat, nor on the floor.
-  const bool is_diagram = asset.file.format == Format::Bvh;
+  // A skin settles how the body stands. A bare skeleton leaves that to its motion, and the zero
+  // pose of BVH and ASF is a diagram: its feet need not be flat, nor on the floor.
+  const bool is_diagram = asset.file.format == Format::Bvh || asset.file.format == Format::Acclaim;
   const bool settled = bind && (rig.origin == PoseOrigin::Bind || rig.origin == PoseOrigin::Node);
   if (is_diagram && !recovering) flatten_feet(rig.reference, rig, samples, 35.0F * kDegree);
   if (!settled) place_on_floor(rig, samples, !is_diagram && !recovering);

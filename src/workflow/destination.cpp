@@ -6,6 +6,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "formats/add_root.h"
+#include "formats/mmd/mmd.h"
 #include "formats/side_files.h"
 #include "retarget/settings_json.h"
 #include "rig/joint_names.h"
@@ -143,6 +144,9 @@ Delivery Destination::deliver(const fs::path& path, std::vector<Clip> clips,
                               const WriteOptions& options) const {
   Delivery delivery{write_character(path, character_, clips, options)};
   if (job_.engine == Engine::None) return delivery;
+  if (mmd::drives_bones(character_.asset)) {
+    for (Clip& clip : clips) clip = mmd::with_driven_bones(character_.asset, clip);
+  }
   for (const std::string& fault : read_back(path, character_.rig, std::move(clips))) {
     delivery.faults.push_back(fmt::format(
         "{}: was written, but does not read back as it should: {}", path_to_utf8(path), fault));

@@ -183,7 +183,7 @@ std::vector<std::string> extensions_for(Engine engine) {
     case Engine::Web:
       return {".glb", ".gltf", ".vrm"};
     default:
-      return {".fbx", ".glb", ".gltf", ".vrm", ".vrma", ".bvh"};
+      return {".fbx", ".glb", ".gltf", ".vrm", ".vrma", ".bvh", ".vmd"};
   }
 }
 
@@ -199,7 +199,7 @@ void check_extension(Engine engine, const std::string& extension) {
   if (std::ranges::count(known, extension) > 0) return;
   fail(ErrorKind::Usage, "'{}' files cannot be written{}; use {}", extension,
        engine == Engine::None ? "" : fmt::format(" for --engine {}", word_for(engine)),
-       list_some(known));
+       list_some(known, known.size()));
 }
 
 bool splits_character(Engine engine) { return engine == Engine::Unreal || engine == Engine::Unity; }

@@ -47,7 +47,7 @@ void check_job(const Job& job) {
 std::vector<fs::path> with_other_inputs(std::vector<fs::path> files, const Job& job) {
   for (const std::string& character : job.characters) files.push_back(path_from_utf8(character));
   for (const RigChoice& rig : {job.source_rig, job.target_rig}) {
-    files.insert(files.end(), {rig.rig_file, rig.pose_file});
+    files.insert(files.end(), {rig.rig_file, rig.pose_file, rig.skeleton_file});
   }
   files.push_back(job.contacts);
   return files;
@@ -146,6 +146,12 @@ class Run {
 
   [[nodiscard]] int file_count() const { return static_cast<int>(files_.size()); }
 
+  /// The character's file, if it is the only one and a PMX model.
+  [[nodiscard]] fs::path mmd_model() const {
+    const FileInfo& file = destinations_.front()->character().asset.file;
+    return job_.characters.size() == 1 && file.format == Format::Pmx ? file.path : fs::path();
+  }
+
   void add_destination(const std::string& character, const std::string& name) {
     auto destination = std::make_unique<Destination>(job_, character, name);
     const RiggedAsset& rigged = destination->character();
@@ -161,7 +167,8 @@ class Run {
     std::exception_ptr unexpected;
     try {
       if (job_.execution.shard.reads(file, file_count()) && !cancelled()) {
-        source = std::make_shared<Source>(read_source(job_, files_[file], names_.stem(file)));
+        source = std::make_shared<Source>(
+            read_source(job_, files_[file], names_.stem(file), mmd_model()));
       }
     } catch (const Error& error) {
       ledger_.fail({file}, error);

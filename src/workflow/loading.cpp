@@ -2,6 +2,7 @@
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/text.h"
 #include "workflow/library.h"
 
 namespace understudy {
@@ -44,6 +45,12 @@ bool names_saved_character(const std::string& text) {
 
 }  // namespace
 
+fs::path skeleton_for(const fs::path& file, const fs::path& skeleton_file) {
+  const std::string pair =
+      lower_case(path_to_utf8(file.extension()) + path_to_utf8(skeleton_file.extension()));
+  return pair == ".amc.pmx" || pair == ".vmd.asf" ? fs::path() : skeleton_file;
+}
+
 Rig describe_rig(const Asset& asset, const RigChoice& choice) {
   if (!choice.rig_file.empty()) {
     return rig_from(asset, read_rig_file(choice.rig_file), choice.rig_file, choice);
@@ -59,7 +66,7 @@ Rig describe_rig(const Asset& asset, const RigChoice& choice) {
 
 NamedAsset::NamedAsset(const std::string& name, const RigChoice& choice) : choice_(choice) {
   if (!names_saved_character(name)) {
-    asset = read_asset(path_from_utf8(name));
+    asset = read_asset(path_from_utf8(name), {.skeleton_file = choice.skeleton_file});
     return;
   }
   CharacterLibrary::Loaded saved = CharacterLibrary().load(name, choice.rig_file.empty());

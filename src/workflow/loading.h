@@ -13,7 +13,13 @@ struct RigChoice {
   std::filesystem::path rig_file;
   std::string pose;  ///< As RigSpec::pose.
   std::filesystem::path pose_file;
+  std::filesystem::path skeleton_file;  ///< As in ReadOptions.
 };
+
+/// `skeleton_file`, unless that is a .pmx file for an .amc file, or an .asf file for a .vmd file.
+/// So one flag can serve a mixed folder, or a result and its source.
+std::filesystem::path skeleton_for(const std::filesystem::path& file,
+                                   const std::filesystem::path& skeleton_file);
 
 struct RiggedAsset {
   Asset asset;

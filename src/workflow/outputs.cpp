@@ -17,7 +17,8 @@ bool is_one_of(const std::string& word, const std::array<const char*, Count>& wo
 }
 
 std::vector<fs::path> list_folder(const fs::path& folder, const fs::path& output) {
-  constexpr std::array kExtensions{".fbx", ".bvh", ".gltf", ".glb", ".vrm", ".vrma"};
+  constexpr std::array kExtensions{".fbx",  ".bvh", ".gltf", ".glb", ".vrm",
+                                   ".vrma", ".vmd", ".amc",  ".npz", ".npy"};
   std::vector<fs::path> files;
   std::error_code error;
   std::error_code ignored;
@@ -35,7 +36,8 @@ std::vector<fs::path> list_folder(const fs::path& folder, const fs::path& output
   if (error)
     fail(ErrorKind::Io, "{}: cannot be listed ({})", path_to_utf8(folder), error.message());
   if (files.empty()) {
-    fail(ErrorKind::Unusable, "{}: holds no FBX, BVH or glTF files", path_to_utf8(folder));
+    fail(ErrorKind::Unusable, "{}: holds no FBX, BVH, glTF, VMD, AMC or NumPy files",
+         path_to_utf8(folder));
   }
   std::ranges::sort(files);
   return files;
@@ -77,6 +79,10 @@ std::vector<fs::path> list_inputs(std::span<const fs::path> named, const fs::pat
   return files;
 }
 
+bool has_extension(const fs::path& path, std::string_view extension) {
+  return lower_case(path_to_utf8(path.extension())) == extension;
+}
+
 bool names_folder(const fs::path& output) {
   std::error_code ignored;
   return fs::is_directory(output, ignored) || !output.has_extension();
@@ -85,6 +91,7 @@ bool names_folder(const fs::path& output) {
 std::string own_extension(Format format) {
   if (format == Format::Fbx) return ".fbx";
   if (format == Format::Bvh) return ".bvh";
+  if (format == Format::Pmx || format == Format::Vmd) return ".vmd";
   return format == Format::Vrm ? ".vrm" : ".glb";
 }
 

@@ -44,8 +44,11 @@ void pick_clips(const Job& job, const std::string& stem, Source& source) {
 
 }  // namespace
 
-Source read_source(const Job& job, const std::filesystem::path& file, const std::string& stem) {
-  Asset asset = read_asset(file);
+Source read_source(const Job& job, const std::filesystem::path& file, const std::string& stem,
+                   const std::filesystem::path& model) {
+  ReadOptions options{.skeleton_file = skeleton_for(file, job.source_rig.skeleton_file)};
+  if (options.skeleton_file.empty() && has_extension(file, ".vmd")) options.skeleton_file = model;
+  Asset asset = read_asset(file, options);
   if (asset.clips.empty() && !asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable,
          "{}: has no animation keys; export it with its animation baked, or, if it is the "

@@ -24,7 +24,9 @@ struct Source {
   std::vector<std::string> notes;
 };
 
-/// A take that has only an exporter's default name is called `stem`. Throws Error.
-Source read_source(const Job& job, const std::filesystem::path& file, const std::string& stem);
+/// A take that has only an exporter's default name is called `stem`. A .vmd file is played on the
+/// PMX file `model`, if there is one and the job names no other. Throws Error.
+Source read_source(const Job& job, const std::filesystem::path& file, const std::string& stem,
+                   const std::filesystem::path& model = {});
 
 }  // namespace understudy

@@ -6,16 +6,13 @@
 #include "core/files.h"
 #include "core/slots.h"
 #include "core/suggest.h"
-#include "core/text.h"
+#include "formats/mmd/mmd.h"
 #include "rig/rig_data.h"
+#include "understudy/retargeter.h"
 #include "workflow/outputs.h"
 
 namespace understudy {
 namespace {
-
-bool has_extension(const std::filesystem::path& path, std::string_view extension) {
-  return lower_case(path_to_utf8(path.extension())) == extension;
-}
 
 /// The mapped joints alone, each at the top, with the rig's T-pose as their rest.
 Asset as_humanoid(const RigData& rig, std::span<const Clip> clips) {
@@ -43,6 +40,23 @@ Asset as_humanoid(const RigData& rig, std::span<const Clip> clips) {
   return humanoid;
 }
 
+/// A VMD file keys MMD's bones, so the clips of any other character are retargeted to those.
+WriteReport write_on_mmd_bones(const std::filesystem::path& path, const RiggedAsset& character,
+                               std::span<const Clip> clips) {
+  const Asset model = mmd::common_character();
+  const Retargeter retargeter(character.rig, Rig(model));
+  std::vector<Clip> moved;
+  for (const Clip& clip : clips) {
+    moved.push_back(retargeter.retarget(clip).clip);
+    moved.back().curves = clip.curves;
+  }
+  WriteReport report = write_asset(path, model, moved);
+  report.clips_left_out = static_cast<int>(character.asset.clips.size());
+  report.warnings.emplace_back(
+      "the motion was put on a standard MMD skeleton; to fit a model, retarget to its PMX file");
+  return report;
+}
+
 std::vector<Clip> clips_to_convert(const Asset& asset, const std::string& wanted) {
   std::vector<Clip> chosen;
   std::vector<std::string> names;
@@ -60,7 +74,7 @@ std::vector<Clip> clips_to_convert(const Asset& asset, const std::string& wanted
 /// Whether the output is the asset's own document, in which its clips can stay key for key.
 bool keeps_document(const Asset& asset, const std::filesystem::path& output) {
   if (asset.file.format == Format::Fbx) return has_extension(output, ".fbx");
-  return asset.file.format != Format::Bvh &&
+  return (asset.file.format == Format::Gltf || asset.file.format == Format::Vrm) &&
          (has_extension(output, ".glb") || has_extension(output, ".gltf") ||
           has_extension(output, ".vrm"));
 }
@@ -69,6 +83,9 @@ bool keeps_document(const Asset& asset, const std::filesystem::path& output) {
 
 WriteReport write_character(const std::filesystem::path& path, const RiggedAsset& character,
                             std::span<const Clip> clips, const WriteOptions& options) {
+  if (has_extension(path, ".vmd") && !mmd::is_model(character.asset)) {
+    return write_on_mmd_bones(path, character, clips);
+  }
   if (!has_extension(path, ".vrma") || !character.asset.stated_slots.empty()) {
     return write_asset(path, character.asset, clips, options);
   }
@@ -87,22 +104,24 @@ ConversionReport convert(const Conversion& conversion) {
          path_to_utf8(conversion.output));
   }
   refuse_overwriting(conversion.output, {&conversion.input, 1});
-  const Asset asset = read_asset(conversion.input, {.meshes = false});
+  const Asset asset =
+      read_asset(conversion.input, {.meshes = false, .skeleton_file = conversion.skeleton_file});
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "{}: has no skeleton; rig the model, or export it with its armature",
          path_to_utf8(conversion.input));
   }
   const std::vector<Clip> clips = clips_to_convert(asset, conversion.clip);
-  if (clips.size() > 1 && has_extension(conversion.output, ".bvh")) {
-    fail(ErrorKind::Usage, "a BVH file holds one clip, and there are {}; choose one with --clip",
-         clips.size());
+  const bool is_vmd = has_extension(conversion.output, ".vmd");
+  if (clips.size() > 1 && (is_vmd || has_extension(conversion.output, ".bvh"))) {
+    fail(ErrorKind::Usage, "a {} file holds one clip, and there are {}; choose one with --clip",
+         is_vmd ? "VMD" : "BVH", clips.size());
   }
   const WriteOptions options{
       .keep_clips = conversion.clip.empty() && keeps_document(asset, conversion.output),
       .meshes = conversion.meshes};
   const auto added = options.keep_clips ? std::span<const Clip>() : std::span(clips);
   const WriteReport written =
-      has_extension(conversion.output, ".vrma")
+      has_extension(conversion.output, ".vrma") || (is_vmd && !mmd::is_model(asset))
           ? write_character(conversion.output, {asset, describe_rig(asset, {})}, added, options)
           : write_asset(conversion.output, asset, added, options);
   ConversionReport report{static_cast<int>(clips.size()), asset.warnings};

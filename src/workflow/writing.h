@@ -7,14 +7,15 @@
 
 namespace understudy {
 
-/// As write_asset, but any biped can be written as VRM Animation.
+/// As write_asset, but any biped can be written as VRM Animation or VMD.
 WriteReport write_character(const std::filesystem::path& path, const RiggedAsset& character,
                             std::span<const Clip> clips, const WriteOptions& options);
 
 struct Conversion {
   std::filesystem::path input;
   std::filesystem::path output;
-  std::string clip;  ///< Empty takes all.
+  std::filesystem::path skeleton_file;  ///< As in ReadOptions.
+  std::string clip;                     ///< Empty takes all.
   bool meshes = true;
 };
 

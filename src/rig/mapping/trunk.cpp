@@ -157,6 +157,10 @@ int find_hips(const JointTree& tree, const Body& body, int top) {
     if (node == body.head || in_limb(tree, body, node)) continue;
     best.offer(node, hips_score(tree, body, node, top, fork));
   }
+  // MMD motions turn the pelvis with 下半身, and seldom with the waist bone that carries it.
+  for (const int node : tree.path(best.node, body.legs.fork)) {
+    if (tree.name(node) == "下半身") return node;
+  }
   return best.node;
 }
 
