@@ -6,18 +6,18 @@ PYTHON ?= $(if $(wildcard /etc/debian_version),/usr/bin/python3,python3)
 BUILD := cmake --build build --parallel $(JOBS)
 CTEST := ctest --test-dir build --parallel $(JOBS) --output-on-failure --no-tests=error
 RELEASE := cmake --preset release --log-level=WARNING
-DEVELOP := cmake --preset develop --log-level=WARNING
+DEVELOP := cmake --preset develop --log-level=WARNING -DPython_EXECUTABLE="$$(command -v $(PYTHON))"
 
 WEB := npm --prefix apps/studio/web run --silent
 
-.PHONY: all demo studio test quick lint format bench
+.PHONY: all demo studio test quick lint format bench deb
 .NOTPARALLEL:
 
 all:
 	@scripts/setup.sh build
 	@scripts/setup.sh studio || echo "Going on without the studio."
 	$(RELEASE)
-	$(BUILD) --target understudy-cli understudy-blender
+	$(BUILD) --target understudy-cli understudy-blender understudy-manual
 
 demo: all
 	$(BUILD) --target understudy-samples
@@ -30,6 +30,14 @@ studio: all
 	$(BUILD) --target understudy-samples
 	build/bin/understudy-samples build/demo
 	build/bin/understudy studio build/demo/gardener.glb build/demo/runner.glb
+
+deb:
+	@scripts/setup.sh build studio pack
+	cmake --preset debian --log-level=WARNING
+	cmake --build build/debian --parallel $(JOBS)
+	cpack --config build/debian/CPackConfig.cmake -B build/debian/packed
+	mkdir -p dist
+	cp build/debian/packed/*.deb build/debian/understudy-blender-*.zip dist
 
 test:
 	@scripts/setup.sh build studio browser develop readers

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, studio, browser, develop, readers, peers, lint.
+# Installs what is missing of the named groups: build, studio, browser, develop, readers, peers, lint, pack.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -19,10 +19,14 @@ packages_of() {
       ;;
     studio) echo libcpp-httplib-dev "$(missing_of_node)" ;;
     browser) have chromium || echo chromium ;;
-    develop) echo libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev ;;
-    readers) echo blender python3-numpy python3-pytest parallel "$(missing_of_node)" ;;
+    develop) echo libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev pybind11-dev python3-dev ;;
+    readers)
+      echo blender python3-numpy python3-pytest python3-distributed mypy parallel groff-base \
+        "$(missing_of_node)"
+      ;;
     peers) echo assimp-utils python3 "$(missing_of_node)" ;;
     lint) echo git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck ;;
+    pack) echo dpkg-dev file ;;
     *)
       echo "setup.sh: there is no group '$1'" >&2
       return 2
@@ -73,15 +77,19 @@ install_from_npm() {
   npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund
 }
 
-# Debian 12 has no ruff.
-install_ruff() {
-  if have ruff || [ -x build/ruff/bin/ruff ]; then return 0; fi
+# Debian 12 has neither ruff nor actionlint.
+install_linters() {
+  local absent=()
+  have ruff || [ -x build/linters/bin/ruff ] || absent+=(ruff)
+  have actionlint || [ -x build/linters/bin/actionlint ] || absent+=(actionlint)
+  [ ${#absent[@]} -gt 0 ] || return 0
   if ! have micromamba; then
-    echo "ruff is missing. Put it on PATH (pipx install ruff), or install micromamba." >&2
+    echo "Missing: ${absent[*]}. Put that on PATH, or install micromamba." >&2
     return 1
   fi
-  echo "Installing ruff into build/ruff"
-  micromamba create --yes --quiet --prefix "$PWD/build/ruff" --channel conda-forge 'ruff=0.16'
+  echo "Installing ruff and actionlint into build/linters"
+  micromamba create --yes --quiet --prefix "$PWD/build/linters" --channel conda-forge \
+    'ruff=0.16' 'actionlint=1.7'
 }
 
 wanted=
@@ -91,4 +99,4 @@ install_packages $wanted
 case " $* " in *" readers "*) install_readers ;; esac
 case " $* " in *" peers "*) install_from_npm bench/peers "Babylon.js and three.js" ;; esac
 case " $* " in *" studio "*) install_from_npm apps/studio/web "the studio's packages" ;; esac
-case " $* " in *" lint "*) install_ruff ;; esac
+case " $* " in *" lint "*) install_linters ;; esac

@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "heap.h"
+#include "manual.h"
 #include "retarget/settings_json.h"
 #include "terminal.h"
 #include "workflow/job_settings.h"
@@ -84,6 +85,11 @@ void add_number(CLI::App& app, const std::string& name, const std::string& type,
   add_text(app, name, type, take, help);
 }
 
+/// The words are kept as its name, for the shell completions.
+CLI::Validator one_of(const std::vector<std::string>& words) {
+  return CLI::IsMember(words).description("").name(CLI::detail::join(words, " "));
+}
+
 template <typename Enum>
 void add_word(CLI::App& app, const std::string& name, const std::string& type, Enum& setting,
               const std::string& help) {
@@ -91,7 +97,7 @@ void add_word(CLI::App& app, const std::string& name, const std::string& type, E
   const auto take = [words, &setting](const std::string& text) {
     setting = static_cast<Enum>(std::ranges::find(words, text) - words.begin());
   };
-  add_text(app, name, type, take, help)->check(CLI::IsMember(words).description(""));
+  add_text(app, name, type, take, help)->check(one_of(words));
 }
 
 template <typename Command>
@@ -165,7 +171,7 @@ void add_presets(CLI::App& app, RetargetCommand& command) {
   add_text(
       app, "--engine", "NAME", take_engine,
       "Write for unreal, unity, godot, blender or web, and check\nthe files by reading them back")
-      ->check(CLI::IsMember(words).description(""));
+      ->check(one_of(words));
 }
 
 Shard parse_shard(const std::string& text) {
@@ -405,6 +411,31 @@ void add_studio(CLI::App& parent, Action& action) {
   add_switch(app, "--no-open", options.opens_browser, false, "Only print the address");
 }
 
+Usage usage_of(CLI::App& app) {
+  Usage usage{app.get_name(), app.get_description(), app.get_footer()};
+  for (CLI::Option* option : app.get_options()) {
+    if (option->get_group().empty()) continue;
+    Argument argument{.help = option->get_description(), .required = option->get_required()};
+    for (const std::string& name : option->get_snames()) argument.flags.push_back("-" + name);
+    for (const std::string& name : option->get_lnames()) argument.flags.push_back("--" + name);
+    if (option->get_positional()) {
+      argument.value = option->get_name() + (option->get_items_expected_max() > 1 ? "..." : "");
+    } else if (option->get_items_expected_max() > 0) {
+      argument.value = option->get_type_name();
+    }
+    try {
+      argument.choices = option->get_validator(0)->get_name();
+    } catch (const CLI::OptionNotFound&) {
+      argument.choices.clear();
+    }
+    usage.arguments.push_back(std::move(argument));
+  }
+  for (CLI::App* command : app.get_subcommands([](CLI::App* /*any*/) { return true; })) {
+    usage.commands.push_back(usage_of(*command));
+  }
+  return usage;
+}
+
 int parse_and_run(int argc, char** argv) {
   CLI::App app("Understudy puts motion made for one skeleton on your own character.", "understudy");
   app.set_version_flag("--version", "understudy " UNDERSTUDY_VERSION);
@@ -422,6 +453,8 @@ int parse_and_run(int argc, char** argv) {
   add_preview(app, action);
   add_character(app, action);
   add_studio(app, action);
+  fs::path manual;  // For the build, so --help leaves it out.
+  add_path(app, "--write-manual", manual, "")->group("");
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -429,6 +462,10 @@ int parse_and_run(int argc, char** argv) {
     fail(ErrorKind::Usage, "{}; --help shows the usage", error.what());
   }
   if (action) return action();
+  if (!manual.empty()) {
+    write_manual(usage_of(app), UNDERSTUDY_VERSION, manual);
+    return kDone;
+  }
   fmt::print(stderr, "{}", app.help());
   return kUnusable;
 }

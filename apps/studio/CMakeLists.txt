@@ -4,7 +4,7 @@ if(UNDERSTUDY_STUDIO)
   find_program(NODE node)
   # Debian's package has a pkg-config file, and vcpkg's and Homebrew's a CMake one.
   find_package(httplib CONFIG QUIET)
-  if(NOT TARGET httplib::httplib)
+  if(NOT TARGET httplib::httplib AND PKG_CONFIG_FOUND)
     pkg_check_modules(cpp_httplib QUIET IMPORTED_TARGET cpp-httplib)
   endif()
 endif()

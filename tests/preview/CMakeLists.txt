@@ -1,2 +1,2 @@
 understudy_tests(preview preview_test.cpp)
-target_link_libraries(preview_tests PRIVATE PkgConfig::stb)
+target_link_libraries(preview_tests PRIVATE understudy_stb)

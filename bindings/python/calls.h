@@ -1,0 +1,52 @@
+// The work behind the Python package, which needs no GIL. All of it throws Error.
+#pragma once
+#include <optional>
+#include <string>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+#include "motion.h"
+#include "workflow/loading.h"
+
+namespace understudy::python {
+
+using Body = std::shared_ptr<RiggedAsset>;
+using Words = std::vector<std::string>;
+
+/// Corrections are in the file `rig_path`, or else in `rig_text`, as if it were kept there.
+/// Both may be empty.
+Body load(const std::string& name, const std::string& rig_path, const std::string& rig_text);
+/// A character of joints alone, whose parents the package has checked. `motion`, if given, helps
+/// to describe it, as a file's clips do.
+Body assemble(const Words& names, const std::vector<int>& parents, const Pose& rest,
+              const Motion* motion, const std::string& rig_path, const std::string& rig_text);
+
+/// The clips under the command line's names for them, and whether each is only the rest pose.
+std::vector<std::pair<Motion, bool>> motions_of(const Body& body);
+Words notes_of(const RiggedAsset& body);
+
+struct Outcome {
+  Motion motion;
+  std::optional<Motion> edited_source;
+  /// Limb, part, first and last frame, height.
+  std::vector<std::tuple<std::string, std::string, int, int, float>> contacts;
+  Words notes;
+  float scale = 1.0F;
+  float speed = 0.0F;
+  bool loops = false;
+};
+
+/// `settings_text` is JSON, laid over the file, whose name may be empty.
+Outcome retarget(const RiggedAsset& source, const Motion& motion, const RiggedAsset& target,
+                 const std::string& settings_file, const std::string& settings_text, int threads);
+
+/// The JSON of `understudy check`. The source may be null. `limits` are such as "slide=2".
+std::string check(const RiggedAsset& body, const Motion& motion, const RiggedAsset* source,
+                  const Motion* source_motion, const Words& limits);
+
+/// Returns notes. Refuses to write over the character's file, or over one of `inputs`.
+Words save(const std::string& path, const RiggedAsset& body, const std::vector<Motion>& motions,
+           const Words& inputs, const WriteOptions& options);
+
+}  // namespace understudy::python

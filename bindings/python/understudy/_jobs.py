@@ -1,0 +1,154 @@
+"""Retargeting, checking and saving. Each lets other threads run while it works."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
+
+from . import _core, _origin
+from ._character import Character, Clip
+from ._error import Error
+from ._origin import PathLike
+
+
+@dataclass(frozen=True)
+class Contact:
+    """A stretch of the result's frames in which a part of a limb holds still on the ground."""
+
+    limb: str  # A chain of the source, such as "leftLeg".
+    part: str  # "heel", "ball" or "palm".
+    first: int
+    last: int  # Inclusive.
+    height: float  # Of a step above the floor, in the source's metres.
+
+
+class Retargeted(Clip):
+    """A clip that `retarget` has made, with what it found on the way."""
+
+    source: Clip  # As the settings cut, timed and mirrored it.
+    contacts: tuple[Contact, ...]
+    notes: tuple[str, ...]
+    scale: float  # The character's legs over the source's.
+    speed: float  # Over the ground, in metres a second, even if it stays in place.
+    loops: bool
+
+
+def expect(what: str, value: object, kind: type, hint: str) -> None:
+    if not isinstance(value, kind):
+        raise TypeError(f"{what} must be a {kind.__name__}, such as {hint}, and not {value!r}")
+
+
+def retarget(
+    clip: Clip,
+    to: Character,
+    *,
+    settings_file: PathLike | None = None,
+    threads: int = 1,
+    **settings: object,
+) -> Retargeted:
+    """Puts `clip` on the character `to`.
+
+    The other keywords are the keys of a settings file, and overrule `settings_file`:
+    `hand_ik=1, root={"motion": "in-place"}`. The result is the same for any number of `threads`.
+    """
+    expect("clip", clip, Clip, "load(file).clip()")
+    expect("to", to, Character, "load(file)")
+    if "job" in settings:
+        raise Error("settings: 'job' is for the command line")
+    if not 1 <= threads <= 1024:
+        raise Error(f"threads is {threads}, but must be from 1 to 1024")
+    file = _origin.encoded(settings_file or "")
+    text = _origin.to_json("settings", settings)
+    result = Retargeted.__new__(Retargeted)
+    motion, edited, contacts, notes, result.scale, result.speed, result.loops = _core.retarget(
+        clip.character._body, clip._motion, to._body, file, text, threads
+    )
+    result._character, result._motion = to, motion
+    result.source = Clip._of(clip.character, edited or clip._motion)
+    result.contacts = tuple(Contact(*contact) for contact in contacts)
+    result.notes = tuple(notes)
+    return result
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One measure of a clip, with its body scaled to human size."""
+
+    mean: float
+    worst: float
+    frame: int  # Where it is worst.
+    unit: str
+    limit: float | None
+    limit_on: str  # "mean" or "worst".
+    passed: bool
+    help: str  # What may mend it.
+
+
+@dataclass(frozen=True)
+class Report:
+    """What `check` has measured. It is true if the clip has passed."""
+
+    passed: bool
+    figures: dict[str, Figure]  # Those that could be measured, such as "slide".
+    notes: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+
+def check(
+    clip: Clip, source: Clip | None = None, *, limits: Mapping[str, float | None] | None = None
+) -> Report:
+    """Measures slide, penetration, pops and the rest, as the command `understudy check` does.
+
+    A result of `retarget` knows its `source`. `limits` moves a figure's limit, or lifts it with
+    None: `{"slide": 1, "floating": None}`.
+    """
+    expect("clip", clip, Clip, "load(file).clip()")
+    if source is not None:
+        expect("source", source, Clip, "load(file).clip()")
+    elif isinstance(clip, Retargeted):
+        source = clip.source
+    text = _core.check(
+        clip.character._body,
+        clip._motion,
+        source.character._body if source else None,
+        source._motion if source else None,
+        [f"{name}={'off' if most is None else most}" for name, most in (limits or {}).items()],
+    )
+    found = json.loads(text)["clips"][0]
+    figures = {
+        name: Figure(*(figure[field.name] for field in fields(Figure)))
+        for name, figure in found["figures"].items()
+    }
+    return Report(found["passed"], figures, tuple(found["notes"]))
+
+
+def save(
+    file: PathLike, clips: Clip | Iterable[Clip], *, keep_clips: bool = False, meshes: bool = True
+) -> tuple[str, ...]:
+    """Writes the clips' character with them, in the format of the file's extension.
+
+    `keep_clips` keeps the character's own as well. The file is written whole or not at all, and
+    never over the character's or a source's. Returns notes on what it lacks.
+    """
+    chosen = [clips] if isinstance(clips, Clip) else list(clips)
+    if not chosen:
+        raise Error(f"{file}: there are no clips to save")
+    for clip in chosen:
+        expect("each of clips", clip, Clip, "retarget(clip, character)")
+        if clip.character._origin != chosen[0].character._origin:
+            raise Error(
+                f"{file}: '{chosen[0].name}' and '{clip.name}' are of different characters; "
+                "retarget them to one, or save a file for each"
+            )
+    notes = _core.save(
+        _origin.encoded(file),
+        chosen[0].character._body,
+        [clip._motion for clip in chosen],
+        [clip.source.character._origin.path for clip in chosen if isinstance(clip, Retargeted)],
+        keep_clips,
+        meshes,
+    )
+    return tuple(notes)

@@ -1,0 +1,92 @@
+"""Where a character came from. That is what gets pickled, and the receiver makes it again."""
+
+from __future__ import annotations
+
+import json
+import os
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from . import _core
+from ._error import Error
+from ._skeleton import Skeleton
+
+PathLike = str | os.PathLike[str]
+Corrections = PathLike | Mapping[str, object] | None
+
+
+def plain(value: Any) -> object:
+    if isinstance(value, Mapping):
+        return dict(value)
+    return value.tolist() if hasattr(value, "tolist") else os.fspath(value)
+
+
+def to_json(what: str, value: Mapping[str, object]) -> str:
+    """NumPy's numbers and arrays may stand for Python's."""
+    try:
+        return json.dumps(value, default=plain, allow_nan=False)
+    except (TypeError, ValueError) as error:
+        raise Error(f"{what} must be of finite numbers, text, lists and dicts ({error})") from None
+
+
+def encoded(path: PathLike) -> bytes:
+    name = os.fsencode(path)
+    if b"\0" in name:
+        raise Error(f"{path!r}: a path cannot hold a zero byte")
+    return name
+
+
+def rig_arguments(rig: Corrections) -> tuple[bytes, str]:
+    """A rig file's path, and the text that stands in for the file, if any."""
+    if rig is None:
+        return b"", ""
+    if isinstance(rig, Mapping):
+        return os.path.abspath(b"rig.json"), to_json("a rig", rig)
+    return os.path.abspath(encoded(rig)), ""
+
+
+@dataclass(frozen=True)
+class FileOrigin:
+    name: bytes  # An absolute path, or the name of a saved character.
+    rig: tuple[bytes, str]
+    path: bytes
+    fingerprint: tuple[str, str]
+
+    @staticmethod
+    def fingerprint_of(body: _core.Body) -> tuple[str, str]:
+        return body.digest(), json.dumps(json.loads(body.mapping())["slots"])
+
+    def make(self) -> _core.Body:
+        body = _core.load(self.name, *self.rig)
+        if self.fingerprint_of(body) != self.fingerprint:
+            raise Error(
+                f"{os.fsdecode(self.name)}: the file or its mapping is not what it was when it was "
+                "loaded; load it again",
+                "unusable",
+            )
+        return body
+
+
+@dataclass(frozen=True)
+class ArrayOrigin:
+    skeleton: Skeleton = field(compare=False)
+    motion: _core.Motion | None = field(compare=False)
+    rig: tuple[bytes, str]
+    path: bytes = b""
+    identity: uuid.UUID = field(default_factory=uuid.uuid4)
+
+    def make(self) -> _core.Body:
+        names, parents = list(self.skeleton.names), list(self.skeleton.parents)
+        return _core.assemble(names, parents, self.skeleton._rest, self.motion, *self.rig)
+
+
+Origin = FileOrigin | ArrayOrigin
+
+
+@lru_cache(maxsize=4)
+def remade(origin: Origin) -> _core.Body:
+    """A worker that gets one character with every task reads it once."""
+    return origin.make()

@@ -1,0 +1,214 @@
+"""The Python package beside the command line."""
+
+import json
+import os
+import pickle
+import shutil
+import sys
+import threading
+
+import numpy as np
+import pytest
+from readers import CORPUS, ROOT, needs_corpus, ours, run
+
+import understudy
+
+WITH_PACKAGE = {"PYTHONPATH": str(ROOT / "build" / "python")}
+
+
+@pytest.fixture(scope="module")
+def walk(samples):
+    return understudy.load(samples / "runner.glb").clip()
+
+
+@pytest.fixture(scope="module")
+def gardener(samples):
+    return understudy.load(samples / "gardener.glb")
+
+
+def command_line(source, character, output, *flags):
+    ours("understudy", "retarget", source, "--to", character, "-o", output, *flags)
+    return output.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("character", "suffix", "flags", "settings"),
+    [
+        ("gardener.glb", ".glb", [], {}),
+        ("gardener.fbx", ".fbx", ["--hand-ik", "1,0.5"], {"hand_ik": {"left": 1, "right": 0.5}}),
+        ("gardener.glb", ".bvh", ["--root-motion", "in-place"], {"root": {"motion": "in-place"}}),
+        ("gardener.glb", ".vrma", ["--fps", "24"], {"fps": np.int64(24)}),
+        ("gardener.glb", ".glb", ["--reduce-keys"], {"reduce_keys": True}),
+        ("gardener.glb", ".glb", ["--source-pose", "first-frame"], {"source_pose": "first-frame"}),
+    ],
+)
+def test_files_are_the_command_lines(samples, walk, tmp_path, character, suffix, flags, settings):
+    result = understudy.retarget(walk, understudy.load(samples / character), **settings)
+    # As it would come back from a worker.
+    understudy.save(tmp_path / f"python{suffix}", pickle.loads(pickle.dumps(result)))
+    expected = command_line(
+        samples / "runner.glb", samples / character, tmp_path / f"cli{suffix}", *flags
+    )
+    assert (tmp_path / f"python{suffix}").read_bytes() == expected
+
+
+@needs_corpus
+def test_a_real_file_is_the_command_lines(samples, gardener, tmp_path):
+    source = CORPUS / "clips" / "mixamo-hip-hop-dance.fbx"
+    results = [understudy.retarget(clip, gardener) for clip in understudy.load(source).clips]
+    understudy.save(tmp_path / "python.glb", results)
+    expected = command_line(source, samples / "gardener.glb", tmp_path / "cli.glb")
+    assert (tmp_path / "python.glb").read_bytes() == expected
+
+
+def test_keywords_overrule_a_settings_file(walk, gardener, tmp_path):
+    file = tmp_path / "settings.json"
+    file.write_text(json.dumps({"fps": 10, "speed": 2, "job": {"add_root": True}}))
+    result = understudy.retarget(walk, gardener, settings_file=file, fps=20)
+    assert result.fps == 20
+    assert result.frame_count - 1 == pytest.approx((walk.frame_count - 1) / walk.fps * 10, abs=1)
+    assert any("'job' section" in note for note in result.notes)
+
+
+def test_the_mapping_is_the_command_lines_and_takes_corrections(samples, gardener, tmp_path):
+    expected = json.loads(ours("understudy", "map", samples / "gardener.glb", "--json").stdout)
+    assert gardener.mapping.slots == expected["slots"]
+    assert gardener.mapping.chains["leftLeg"] == expected["chains"]["leftLeg"]["joints"]
+
+    corrections = {"slots": {"leftToes": None}}
+    (tmp_path / "a.rig.json").write_text(json.dumps(corrections))
+    for rig in (corrections, tmp_path / "a.rig.json"):
+        corrected = pickle.loads(pickle.dumps(understudy.load(samples / "gardener.glb", rig=rig)))
+        assert set(expected["slots"]) - set(corrected.mapping.slots) == {"leftToes"}
+
+
+def test_a_saved_character_loads_by_name(samples, gardener, tmp_path, monkeypatch):
+    monkeypatch.setenv("UNDERSTUDY_HOME", str(tmp_path))
+    ours("understudy", "character", "add", "hero", samples / "gardener.glb")
+    assert understudy.load("hero").skeleton.names == gardener.skeleton.names
+
+
+def test_the_figures_are_the_command_lines(samples, walk, gardener, tmp_path):
+    result = understudy.retarget(walk, gardener)
+    understudy.save(tmp_path / "a.glb", result)
+    source = ["--source", samples / "runner.glb"]
+    printed = ours("understudy", "check", tmp_path / "a.glb", *source, "--json").stdout
+    expected = json.loads(printed)["clips"][0]["figures"]
+    report = understudy.check(result)
+    assert report
+    means = {name: figure.mean for name, figure in report.figures.items()}
+    assert means == pytest.approx({name: one["mean"] for name, one in expected.items()}, abs=0.01)
+    assert {contact.limb for contact in result.contacts} == {"leftLeg", "rightLeg"}
+
+
+def test_a_sliding_clip_fails_unless_the_limit_is_lifted(walk):
+    hips = walk.character.skeleton.names.index(walk.character.mapping.slots["hips"])
+    moved = walk.translations.copy()
+    moved[:, hips, 0] += 0.1 * np.arange(walk.frame_count) / walk.fps
+    sliding = walk.replace(translations=moved)
+    report = understudy.check(sliding, walk)
+    assert not report
+    assert not report.figures["slide"].passed
+    assert understudy.check(sliding, walk, limits={"slide": None}).figures["slide"].passed
+
+
+def test_clips_of_one_name_are_all_kept(walk, gardener, tmp_path):
+    result = understudy.retarget(walk, gardener).replace(name="step")
+    understudy.save(tmp_path / "a.glb", [result, result])
+    saved = understudy.load(tmp_path / "a.glb")
+    assert [clip.name for clip in saved.clips] == ["step", "step_2"]
+    assert saved.clip("step_2").frame_count == walk.frame_count
+    with pytest.raises(understudy.Error, match="several clips.*step_2"):
+        saved.clip()
+
+
+def test_errors_have_the_command_lines_words(samples, tmp_path):
+    file = tmp_path / "cut.glb"
+    file.write_bytes((samples / "runner.glb").read_bytes()[:5000])
+    with pytest.raises(understudy.Error) as caught:
+        understudy.load(file)
+    error = pickle.loads(pickle.dumps(caught.value))
+    assert error.kind == "malformed"
+    assert str(error) in ours("understudy", "inspect", file, status=2).stderr
+
+
+def test_mistakes_are_named(samples, walk, gardener, tmp_path):
+    result = understudy.retarget(walk, gardener)
+    for words, call in {
+        "cannot be read": lambda: understudy.load(tmp_path / os.fsdecode(b"caf\xe9.fbx")),
+        "nearest are 'foot_ik'": lambda: understudy.retarget(walk, gardener, feet_ik=1),
+        "stride is 9": lambda: understudy.retarget(walk, gardener, stride=9),
+        "finite numbers": lambda: understudy.retarget(walk, gardener, stride=np.nan),
+        "no joint 'x'": lambda: understudy.load(gardener.path, rig={"slots": {"head": "x"}}),
+        "no figure 'slid'": lambda: understudy.check(result, limits={"slid": 1}),
+        "has no motion": gardener.clip,
+        "no clip 'run'": lambda: walk.character.clip("run"),
+        "different characters": lambda: understudy.save(tmp_path / "a.glb", [result, walk]),
+        "runner.glb: is an input": lambda: understudy.save(samples / "runner.glb", result),
+        "gardener.glb: is an input": lambda: understudy.save(samples / "gardener.glb", result),
+    }.items():
+        with pytest.raises(understudy.Error, match=words):
+            call()
+    with pytest.raises(TypeError, match=r"load\(file\).clip\(\)"):
+        understudy.retarget(walk.character, gardener)
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_pickled_character_notices_that_its_file_has_changed(samples, tmp_path):
+    shutil.copy(samples / "gardener.glb", tmp_path / "hero.glb")
+    pickled = pickle.dumps(understudy.load(tmp_path / "hero.glb"))
+    assert len(pickled) < 5000
+    shutil.copy(samples / "runner.glb", tmp_path / "hero.glb")
+    with pytest.raises(understudy.Error, match="not what it was"):
+        len(pickle.loads(pickled).skeleton)
+
+
+@pytest.mark.parametrize("name", ["load", "retarget", "check", "save"])
+def test_other_threads_run_meanwhile(name, walk, gardener, tmp_path):
+    result = understudy.retarget(walk, gardener)
+    # The core is called directly, since Python's own file functions let go of the GIL too.
+    arguments = {
+        "load": (bytes(gardener.path), b"", ""),
+        "retarget": (walk.character._body, walk._motion, gardener._body, b"", "{}", 1),
+        "check": (gardener._body, result._motion, None, None, []),
+        "save": (bytes(tmp_path / "a.glb"), gardener._body, [result._motion], [], False, True),
+    }[name]
+    working, overlapped = threading.Event(), threading.Event()
+    watcher = threading.Thread(target=lambda: working.wait() and overlapped.set())
+    interval = sys.getswitchinterval()
+    sys.setswitchinterval(1000)  # The GIL is now never taken away, only given up.
+    try:
+        watcher.start()
+        working.set()
+        for _ in range(200):
+            getattr(understudy._core, name)(*arguments)
+            if overlapped.is_set():
+                break
+        assert overlapped.is_set()
+    finally:
+        sys.setswitchinterval(interval)
+        watcher.join()
+
+
+def test_the_stub_matches_the_module(tmp_path):
+    environment = {**os.environ, **WITH_PACKAGE, "MYPYPATH": WITH_PACKAGE["PYTHONPATH"]}
+    run(sys.executable, "-m", "mypy.stubtest", "understudy._core", env=environment, cwd=tmp_path)
+
+
+def test_the_dask_example_spreads_a_folder_and_outlives_a_bad_file(samples, tmp_path):
+    clips = tmp_path / "clips"
+    (clips / "more").mkdir(parents=True)
+    shutil.copy(samples / "runner.glb", clips / "a.glb")
+    shutil.copy(samples / "runner.fbx", clips / "more" / "b.fbx")
+    (clips / "bad.bvh").write_text("HIERARCHY\nROOT")
+    example = [sys.executable, ROOT / "examples" / "dask_dataset.py", "--workers", 2]
+    character, out = samples / "gardener.glb", tmp_path / "out"
+    environment = {**os.environ, **WITH_PACKAGE}
+    done = run(*example, clips, character, out, status=1, env=environment, cwd=tmp_path)
+    assert done.stdout.count("passed") == 2
+    assert f"error: {clips / 'bad.bvh'}: " in done.stderr
+    for name in ("a.glb", "more/b.fbx"):
+        expected = command_line(clips / name, character, tmp_path / "cli.glb")
+        assert (out / f"{name}.glb").read_bytes() == expected
+        positions = understudy.load(tmp_path / "cli.glb").clip().world_positions
+        np.testing.assert_allclose(np.load(out / f"{name}.npz")["arr_0"], positions, atol=1e-5)
