@@ -4,7 +4,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # Debian's own linters come first: other versions lay code out differently.
-PATH="/usr/bin:$PWD/build/ruff/bin:$PATH"
+PATH="/usr/bin:$PWD/build/linters/bin:$PATH"
 web=apps/studio/web
 
 # The project's files that match the patterns, committed or not.
@@ -19,8 +19,8 @@ on_peers() { (cd bench/peers && "../../$web/node_modules/.bin/$1" "${@:2}" ./*.m
 case "${1:-}" in
   format)
     files '*.cpp' '*.h' | xargs clang-format-19 -i
-    files '*.py' | xargs ruff check --quiet --select I --fix
-    files '*.py' | xargs ruff format --quiet
+    files '*.py' '*.pyi' | xargs ruff check --quiet --select I --fix
+    files '*.py' '*.pyi' | xargs ruff format --quiet
     [ -d "$web/node_modules" ] || exit 0
     npm --prefix "$web" run --silent format
     on_peers prettier --log-level=warn --print-width=100 --write
@@ -28,10 +28,11 @@ case "${1:-}" in
   check)
     failed=
     files '*.cpp' '*.h' | xargs clang-format-19 --dry-run --Werror || failed+=" clang-format"
-    files '*.py' | xargs ruff check --quiet || failed+=" ruff-check"
-    files '*.py' | xargs ruff format --quiet --diff || failed+=" ruff-format"
+    files '*.py' '*.pyi' | xargs ruff check --quiet || failed+=" ruff-check"
+    files '*.py' '*.pyi' | xargs ruff format --quiet --diff || failed+=" ruff-format"
     files '*.py' ':!tests/' | xargs mypy || failed+=" mypy"
     files '*.sh' .ci/run | xargs shellcheck || failed+=" shellcheck"
+    files '.github/workflows/*.yml' | xargs actionlint || failed+=" actionlint"
     npm --prefix "$web" run --silent lint || failed+=" web"
     on_peers eslint --config "../../$web/eslint.config.mjs" || failed+=" eslint"
     on_peers prettier --log-level=warn --print-width=100 --check || failed+=" prettier"

@@ -1,0 +1,108 @@
+# NOT YET RUN: this file has been checked with actionlint only, and nothing has been built on
+# Windows or macOS so far. A tag such as v1.0.0 gets a draft release with all the packages.
+name: Build, test and pack (not yet run)
+
+on:
+  push:
+    tags: ["v*"]
+  workflow_dispatch:
+
+permissions:
+  contents: read
+
+defaults:
+  run:
+    shell: bash
+
+jobs:
+  debian:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - name: Install git
+        run: apt-get update && apt-get install --yes git ca-certificates make
+      - uses: actions/checkout@v4
+      - name: Test
+        run: make test
+      - name: Pack
+        run: make deb
+      - uses: actions/upload-artifact@v4
+        with:
+          name: debian
+          if-no-files-found: error
+          path: dist/
+
+  vcpkg:
+    name: ${{ matrix.preset }}
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { preset: windows, os: windows-latest, triplet: x64-windows-static-md }
+          - { preset: macos, os: macos-latest, triplet: arm64-osx }
+    runs-on: ${{ matrix.os }}
+    env:
+      MACOSX_DEPLOYMENT_TARGET: "14.0"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          repository: microsoft/vcpkg
+          ref: "2025.04.09"
+          path: build/vcpkg
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 20
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.12"
+      - uses: ilammy/msvc-dev-cmd@v1
+        if: runner.os == 'Windows'
+      - name: Install the tools
+        env:
+          VCPKG: ${{ github.workspace }}/build/vcpkg
+        run: |
+          echo "VCPKG_ROOT=${VCPKG//\\//}" >>"$GITHUB_ENV"
+          # The ports of that vcpkg predate CMake 4.
+          python -m pip install 'cmake<4' ninja
+          npm ci --prefix apps/studio/web --ignore-scripts
+      - name: Build
+        run: |
+          cmake --preset ${{ matrix.preset }}
+          cmake --build build
+      - name: Test
+        run: ctest --test-dir build --parallel 4 --output-on-failure --no-tests=error
+      - name: Pack
+        run: |
+          cpack --config build/CPackConfig.cmake -B build/packed
+          python -m pip wheel . --no-deps --wheel-dir dist \
+            -C "cmake.define.CMAKE_TOOLCHAIN_FILE=$VCPKG_ROOT/scripts/buildsystems/vcpkg.cmake" \
+            -C cmake.define.VCPKG_TARGET_TRIPLET=${{ matrix.triplet }}
+          cp build/packed/understudy-* build/understudy-blender-*.zip dist/
+      - name: Run the main job with the wheel
+        run: |
+          python -m pip install dist/*.whl
+          build/bin/understudy-samples build/demo
+          python examples/five_lines.py build/demo/runner.glb build/demo/gardener.glb build/demo/out.glb
+          build/bin/understudy check build/demo/out.glb --source build/demo/runner.glb
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.preset }}
+          if-no-files-found: error
+          path: dist/
+
+  release:
+    if: github.ref_type == 'tag'
+    needs: [debian, vcpkg]
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Draft the release
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: gh release create "$GITHUB_REF_NAME" dist/* --draft --repo "$GITHUB_REPOSITORY" --generate-notes
