@@ -1,5 +1,6 @@
 #include "core/text.h"
 #include "read_files.h"
+#include "understudy/rig.h"
 
 namespace understudy::test {
 namespace {
@@ -89,6 +90,13 @@ TEST_F(Acclaim, FindsTheSkeletonThatTheMotionIsNamedAfter) {
   const auto inner = save("inner/11.amc", amc_file());
   std::filesystem::create_symlink(other, folder / "inner/11.asf");
   EXPECT_TRUE(fails_with(ErrorKind::Unusable, "no ASF file", [&] { (void)read_asset(inner); }));
+}
+
+TEST_F(Acclaim, TheCorpusHandIsTheBoneThatBendsAndNotTheOneThatRolls) {
+  SKIP_WITHOUT_CORPUS();
+  const Asset asset = read_asset(shared_path("corpus/clips/cmu-11-01.amc"));
+  EXPECT_EQ(asset.clips.at(0).frame_count, 597);
+  EXPECT_EQ(Rig(asset).mapping().node(Slot::LeftHand), asset.skeleton.find("lhand"));
 }
 
 TEST_F(Acclaim, NamesTheLineOfAFault) {

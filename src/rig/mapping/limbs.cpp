@@ -37,18 +37,34 @@ int count_long_branches(const JointTree& tree, int node) {
                             [&](int child) { return tree[child].height > 0; }));
 }
 
+/// Whether `node` is named as a hand, but is the last third of a forearm, as Acclaim's wrist is.
+bool ends_forearm(const JointTree& tree, int node) {
+  const Joint& joint = tree[node];
+  if (joint.part != Part::Hand || joint.pin || joint.parent == kNoNode) return false;
+  return joint.length > kShortestLimbBone && std::ranges::any_of(joint.children, [&](int child) {
+           const Joint& hand = tree[child];
+           return hand.part == Part::Hand && hand.plain() && !hand.children.empty() &&
+                  hand.length > 0.45F * joint.length &&
+                  tree.distance(joint.parent, child) > 0.999F * (joint.length + hand.length);
+         });
+}
+
 bool continues_parent(const JointTree& tree, int node) {
   const Joint& joint = tree[node];
   if (joint.parent == kNoNode || joint.part < Part::Thigh || joint.pin) return false;
   const Joint& parent = tree[joint.parent];
-  return parent.part == joint.part && parent.plain() && !parent.has(kTwist);
+  return parent.part == joint.part && parent.plain() && !parent.has(kTwist) &&
+         !ends_forearm(tree, joint.parent);
 }
 
 /// What it costs to pass over `node` inside a segment, as one does a twist joint.
 float passing_cost(const JointTree& tree, int node) {
   const Joint& joint = tree[node];
   if (joint.pin) return kPinned;
-  if (!joint.plain() || joint.has(kTwist) || continues_parent(tree, node)) return 0.1F;
+  if (!joint.plain() || joint.has(kTwist) || continues_parent(tree, node) ||
+      ends_forearm(tree, node)) {
+    return 0.1F;
+  }
   if (joint.part > Part::Arm) return 2.5F;
   return count_long_branches(tree, node) > 2 ? 3.0F : 1.0F;
 }

@@ -54,6 +54,19 @@ TestRig animal() {
   return rig;
 }
 
+TEST(Bodies, AWristThatIsAThirdOfTheForearmIsNotTheHand) {
+  for (const auto& [wrist, hand] : {std::pair(0.64, "hand.L"), {0.72, "wrist.L"}}) {
+    TestRig rig = trunk();
+    add_legs(rig);
+    rig.add_pair("humerus.#", "chest", {0.18, 1.45, 0});
+    rig.add_pair("radius.#", "humerus.#", {0.46, 1.45, 0});
+    rig.add_pair("wrist.#", "radius.#", {wrist, 1.45, 0});
+    rig.add_pair("hand.#", "wrist.#", {wrist + 0.09, 1.45, 0});
+    rig.add_pair("fingers.#", "hand.#", {wrist + 0.13, 1.45, 0});
+    EXPECT_EQ(rig.name(rig.map().node(Slot::LeftHand)), hand);
+  }
+}
+
 TEST(Bodies, FeetThatHangFromTheRootAreInTheirLegs) {
   TestRig rig = trunk();
   add_arms(rig);
