@@ -110,6 +110,8 @@ TEST_F(Mmd, AModelIsReadWithItsSkinInEveryEncoding) {
   const Asset fenced = read_asset(inner, {.appearance = true});
   EXPECT_FALSE(fenced.meshes.at(0).surfaces.at(0).material.colour_map.image);
   EXPECT_THAT(fenced.warnings, testing::Contains(testing::HasSubstr("../tex/skin.png")));
+  const Asset allowed = read_asset(inner, {.appearance = true, .outside_files = true});
+  EXPECT_TRUE(allowed.meshes.at(0).surfaces.at(0).material.colour_map.image);
 }
 
 TEST_F(Mmd, ADamagedModelIsRepairedOrRefused) {
@@ -228,6 +230,18 @@ TEST_F(Mmd, AWrittenMotionGivesTheSamePosesWithIkAndWithout) {
     if (name == "センター" || name == "全ての親" || name.ends_with("ＩＫ")) continue;
     EXPECT_TRUE(played.clips[0].tracks[node].translations.empty()) << name;
   }
+}
+
+TEST_F(Mmd, KeysAreNotWrittenUnderANameThatMeansAnotherBone) {
+  samples::PmxSpec spec = leg_pmx();
+  spec.bones.push_back({"とても長いリボンの一"});
+  spec.bones.push_back({"とても長いリボンの二"});
+  const auto model = save("ribbons.pmx", pmx_file(spec));
+  Clip clip{.frame_count = 1, .tracks = std::vector<Track>(spec.bones.size())};
+  clip.tracks.back().translations = {kUp};
+  EXPECT_THAT(write_asset(folder / "a.vmd", read_asset(model), {&clip, 1}).warnings,
+              testing::ElementsAre(testing::HasSubstr("リボンの二")));
+  EXPECT_TRUE(is_at(play(read_file(folder / "a.vmd"), spec), "とても長いリボンの一", 0, {0, 0, 0}));
 }
 
 TEST_F(Mmd, AnyBipedsClipBecomesAMotionOfThirtyFramesASecond) {

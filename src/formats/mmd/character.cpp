@@ -20,8 +20,8 @@ struct ColourMap {
   bool has_alpha = false;
 };
 
-ColourMap load_map(const fs::path& model, const std::string& name, Losses& losses) {
-  const auto file = find_side_file(model, name);
+ColourMap load_map(const fs::path& model, const std::string& name, bool anywhere, Losses& losses) {
+  const auto file = find_side_file(model, name, anywhere);
   if (!file) {
     losses.add(kMissingTextures, name);
     return {};
@@ -32,14 +32,14 @@ ColourMap load_map(const fs::path& model, const std::string& name, Losses& losse
 }
 
 /// MMD blends by the alpha of every texture, whatever the material says.
-void add_textures(Asset& asset, const Pmx& pmx, const fs::path& model) {
+void add_textures(Asset& asset, const Pmx& pmx, const fs::path& model, bool anywhere) {
   Losses losses;
   std::map<std::string, ColourMap> maps;
   for (std::size_t surface = 0; surface < pmx.textures.size(); ++surface) {
     const std::string& name = pmx.textures[surface];
     if (name.empty()) continue;
     const auto [map, is_new] = maps.try_emplace(name);
-    if (is_new) map->second = load_map(model, name, losses);
+    if (is_new) map->second = load_map(model, name, anywhere, losses);
     Material& material = asset.meshes[0].surfaces[surface].material;
     material.colour_map.image = map->second.image;
     if (map->second.has_alpha) material.alpha = AlphaMode::Blend;
@@ -70,7 +70,7 @@ Asset MmdDocument::read(const ReadOptions& options) const {
   Mesh& mesh = asset.meshes.emplace_back(pmx.mesh);
   if (options.appearance) {
     asset.warnings.insert(asset.warnings.end(), pmx.losses.begin(), pmx.losses.end());
-    add_textures(asset, pmx, path);
+    add_textures(asset, pmx, path, options.outside_files);
   } else {
     mesh.uvs.clear();
     mesh.morphs.clear();

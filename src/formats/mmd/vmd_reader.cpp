@@ -20,9 +20,7 @@ std::vector<Key> claim(std::map<std::string, std::vector<Key>>& tracks, std::str
   if (!stored) return {};
   auto found = tracks.extract(*stored);
   // Some writers cut a long name at a whole character, or leave room for a terminator.
-  for (std::size_t kept = width - 1; !found && kept + 2 >= width; --kept) {
-    if (stored->size() > kept) found = tracks.extract(stored->substr(0, kept));
-  }
+  if (!found && stored->size() == width) found = tracks.extract(stored->substr(0, width - 1));
   return found ? std::move(found.mapped()) : std::vector<Key>();
 }
 

@@ -128,12 +128,14 @@ std::string straight_easings() {
 /// The keys of bones or of morphs.
 class Section {
  public:
-  /// Takes the values that are not the same on the frames either side. `append` writes one.
+  /// Takes the values that are not the same on the frames either side. `append` writes one. A name
+  /// with no values still counts, as MMD gives keys to the first that fits.
   template <typename Value, typename Same, typename Append>
-  void add(const std::string& name, const std::vector<Value>& values, Same same, Append append) {
+  void add(const std::string& name, const std::vector<Value>& values, const Same& same,
+           const Append& append) {
     const std::optional<std::string> stored = stored_name(name, kKeyNameBytes);
     if (!stored || !names_.insert(*stored).second) {
-      left_out.push_back(name);
+      if (!values.empty()) left_out.push_back(name);
       return;
     }
     std::uint32_t last = 0;
@@ -178,7 +180,7 @@ Section bone_section(const Model& model, const Clip& clip, std::span<const doubl
   const auto keys = find_keys(model, clip, times);
   Section section;
   for (int bone = 0; bone < model.size(); ++bone) {
-    if (!keys[bone].empty()) section.add(model.bones[bone].name, keys[bone], same, append);
+    section.add(model.bones[bone].name, keys[bone], same, append);
   }
   return section;
 }
