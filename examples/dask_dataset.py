@@ -15,7 +15,7 @@ from distributed import Client, LocalCluster, as_completed
 
 import understudy
 
-MOTION_FILES = {".bvh", ".fbx", ".glb", ".gltf"}
+MOTION_FILES = {".amc", ".bvh", ".fbx", ".glb", ".gltf", ".npy", ".npz", ".vmd", ".vrma"}
 
 
 def convert(file: Path, character: understudy.Character, output: Path) -> list[str]:

@@ -5,9 +5,11 @@
 #include "core/clip_check.h"
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/frame_rate.h"
 #include "core/limits.h"
 #include "core/suggest.h"
 #include "core/unique_names.h"
+#include "formats/smpl/smpl.h"
 #include "retarget/contacts_file.h"
 #include "retarget/settings_json.h"
 #include "retarget/source_survey.h"
@@ -55,9 +57,12 @@ Settings settings_from(const std::string& file, const std::string& text, Words& 
 
 }  // namespace
 
-Body load(const std::string& name, const std::string& rig_path, const std::string& rig_text) {
-  if (!rig_text.empty()) return described(NamedAsset(name, {}).asset, rig_path, rig_text);
-  return std::make_shared<RiggedAsset>(load_character(name, {path_from_utf8(rig_path)}));
+Body load(const std::string& name, const std::string& skeleton_file, const std::string& rig_path,
+          const std::string& rig_text) {
+  RigChoice choice{.skeleton_file = path_from_utf8(skeleton_file)};
+  if (!rig_text.empty()) return described(NamedAsset(name, choice).asset, rig_path, rig_text);
+  choice.rig_file = path_from_utf8(rig_path);
+  return std::make_shared<RiggedAsset>(load_character(name, choice));
 }
 
 Body assemble(const Words& names, const std::vector<int>& parents, const Pose& rest,
@@ -73,6 +78,13 @@ Body assemble(const Words& names, const std::vector<int>& parents, const Pose& r
     asset.takes.push_back({motion->name, true});
   }
   return described(std::move(asset), rig_path, rig_text);
+}
+
+std::pair<Skeleton, Motion> fit_positions(std::string array, double fps) {
+  Asset asset = naming_file("positions", [&] { return smpl::read(std::move(array), {}, {}); });
+  Clip& clip = asset.clips.at(0);
+  clip.rate = snap_frame_rate(fps);
+  return {std::move(asset.skeleton), motion_of(std::move(clip))};
 }
 
 std::vector<std::pair<Motion, bool>> motions_of(const Body& body) {

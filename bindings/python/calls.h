@@ -16,11 +16,15 @@ using Words = std::vector<std::string>;
 
 /// Corrections are in the file `rig_path`, or else in `rig_text`, as if it were kept there.
 /// Both may be empty.
-Body load(const std::string& name, const std::string& rig_path, const std::string& rig_text);
+Body load(const std::string& name, const std::string& skeleton_file, const std::string& rig_path,
+          const std::string& rig_text);
 /// A character of joints alone, whose parents the package has checked. `motion`, if given, helps
 /// to describe it, as a file's clips do.
 Body assemble(const Words& names, const std::vector<int>& parents, const Pose& rest,
               const Motion* motion, const std::string& rig_path, const std::string& rig_text);
+
+/// From the bytes of a .npy file of SMPL's joint positions: the skeleton and the motion that fit.
+std::pair<Skeleton, Motion> fit_positions(std::string array, double fps);
 
 /// The clips under the command line's names for them, and whether each is only the rest pose.
 std::vector<std::pair<Motion, bool>> motions_of(const Body& body);

@@ -70,6 +70,19 @@ Motion make_motion(const std::string& name, double fps, const py::buffer& frames
   return motion_of(std::move(clip));
 }
 
+/// The names, the parents and the floats of the rest pose.
+auto nodes_of(const Skeleton& skeleton) {
+  Words names;
+  std::vector<int> parents;
+  for (const Node& node : skeleton.nodes) {
+    names.push_back(node.name);
+    parents.push_back(node.parent);
+  }
+  std::vector<float> rest(names.size() * kTransformFloats);
+  pack_pose(skeleton.rest_pose(), rest);
+  return std::tuple(names, parents, rest);
+}
+
 void define_motion(py::module_& module) {
   py::class_<Motion>(module, "Motion")
       .def(py::init(&make_motion))
@@ -103,19 +116,7 @@ void define_body(py::module_& module) {
       .def("notes", [](const RiggedAsset& body) { return as_utf8(notes_of(body)); })
       .def("mapping", [](const RiggedAsset& body) { return mapping_json(body.rig); })
       .def("motions", &motions_of, WithoutGil())
-      .def("nodes",
-           [](const RiggedAsset& body) {
-             std::vector<std::pair<std::string, int>> nodes;
-             nodes.reserve(body.asset.skeleton.nodes.size());
-             for (const Node& node : body.asset.skeleton.nodes) {
-               nodes.emplace_back(node.name, node.parent);
-             }
-             return nodes;
-           })
-      .def("fill_rest",
-           [](const RiggedAsset& body, const py::buffer& array) {
-             pack_pose(body.asset.skeleton.rest_pose(), Floats(array, true).span());
-           })
+      .def("nodes", [](const RiggedAsset& body) { return nodes_of(body.asset.skeleton); })
       .def("fill_frames", [](const RiggedAsset& body, const Motion& motion, bool in_world,
                              const py::buffer& array) {
         const Floats floats(array, true);
@@ -140,6 +141,13 @@ void define_calls(py::module_& module) {
         Outcome made = retarget(source, motion, target, settings_file, settings_text, threads);
         return std::tuple(std::move(made.motion), std::move(made.edited_source), made.contacts,
                           as_utf8(made.notes), made.scale, made.speed, made.loops);
+      },
+      WithoutGil());
+  module.def(
+      "fit_positions",
+      [](std::string array, double fps) {
+        auto [skeleton, motion] = fit_positions(std::move(array), fps);
+        return std::pair(nodes_of(skeleton), std::move(motion));
       },
       WithoutGil());
   module.def("check", &check, WithoutGil());

@@ -66,7 +66,6 @@ Pose unpack_pose(std::span<const float> floats) {
 }
 
 void pack_pose(const Pose& pose, std::span<float> floats) {
-  if (floats.size() < pose.size() * kTransformFloats) fail(ErrorKind::Usage, "the array is short");
   auto out = floats.begin();
   for (const auto& [t, r, s] : pose) {
     out = std::ranges::copy(std::array{t.x, t.y, t.z, r.x, r.y, r.z, r.w, s.x, s.y, s.z}, out).out;

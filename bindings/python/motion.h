@@ -24,6 +24,7 @@ struct Motion {
 Motion motion_of(Clip clip);
 
 Pose unpack_pose(std::span<const float> floats);
+/// `floats` must have room for it.
 void pack_pose(const Pose& pose, std::span<float> floats);
 
 /// From a pose for each frame. What stays at `rest` throughout gets no keys. Throws Error.

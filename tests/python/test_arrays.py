@@ -105,9 +105,35 @@ def test_centimetres_and_z_up_give_the_same_result(samples):
     odd = understudy.Clip(skeleton, as_exported(pointing()), fps=30)
     plain = understudy.Clip(SKELETON, pointing(), fps=30)
     gardener = understudy.load(samples / "gardener.glb")
-    first, second = (understudy.retarget(clip, gardener).world_positions for clip in (odd, plain))
-    np.testing.assert_allclose(first, second, atol=1e-4)
+    # Without IK, which magnifies rounding in a knee that is dead straight.
+    first, second = (understudy.retarget(clip, gardener, fk=True) for clip in (odd, plain))
+    np.testing.assert_allclose(first.world_positions, second.world_positions, atol=1e-5)
     assert len(odd.character.notes) == 2
+
+
+def test_joint_positions_go_straight_onto_a_character(samples, tmp_path):
+    order = (
+        "pelvis _hip spine _knee chest _ankle chest _toe neck _collar head _shoulder _elbow _wrist"
+    )
+    names = [
+        name
+        for word in order.split()
+        for name in ([f"left{word}", f"right{word}"] if word[0] == "_" else [word])
+    ]
+    places = positions_of(matrices_of(pointing()), np.tile(OFFSETS[0], (31, 1)))
+    positions = places[:, [NAMES.index(name) for name in names]]
+    positions[:, 6, 1] -= 0.1  # SMPL has one more joint in the spine.
+    gardener = understudy.load(samples / "gardener.glb")
+
+    clip = pickle.loads(pickle.dumps(understudy.Clip.from_positions(positions, fps=20, name="a")))
+    result = understudy.retarget(clip, gardener, fk=True)
+    np.testing.assert_allclose(left_arm(result)[[0, -1]], [[1, 0, 0], [0, 0, 1]], atol=0.02)
+    np.save(tmp_path / "a.npy", positions)
+    from_file = understudy.retarget(understudy.load(tmp_path / "a.npy").clip(), gardener, fk=True)
+    np.testing.assert_array_equal(result.world_positions, from_file.world_positions)
+    assert understudy.Clip.from_positions(positions, fps=50).fps == 50
+    with pytest.raises(understudy.Error, match=r"positions: .*\(31, 21, 3\)"):
+        understudy.Clip.from_positions(places, fps=20)
 
 
 def test_a_file_goes_onto_a_skeleton_of_arrays(samples, tmp_path):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import json
 import os
 from collections.abc import Mapping
@@ -63,16 +64,7 @@ class Character:
 
     @cached_property
     def skeleton(self) -> Skeleton:
-        nodes = self._body.nodes()
-        rest = np.empty((len(nodes), _arrays.TRANSFORM_FLOATS), np.float32)
-        self._body.fill_rest(rest)
-        return Skeleton(
-            [name for name, _ in nodes],
-            [parent for _, parent in nodes],
-            rest[:, _arrays.TRANSLATION],
-            rest[:, _arrays.ROTATION],
-            rest[:, _arrays.SCALE],
-        )
+        return Skeleton._of(self._body.nodes())
 
     @property
     def mapping(self) -> JointMap:
@@ -119,17 +111,21 @@ class Character:
         return f"<Character from {self.path or 'arrays'}>"
 
 
-def load(file: PathLike, *, rig: Corrections = None) -> Character:
+def load(
+    file: PathLike, *, rig: Corrections = None, skeleton_file: PathLike | None = None
+) -> Character:
     """Reads a file, or the saved character of that name, and maps its skeleton.
 
-    `rig` corrects the mapping: a rig file, or its content as a dict.
+    `rig` corrects the mapping: a rig file, or its content as a dict. `skeleton_file` is the PMX
+    model of a VMD file, or the ASF file of an AMC file.
     """
     name = _origin.encoded(file)
     if os.path.isfile(name):
         name = os.path.abspath(name)
     arguments = _origin.rig_arguments(rig)
-    body = _core.load(name, *arguments)
-    origin = FileOrigin(name, arguments, body.path(), FileOrigin.fingerprint_of(body))
+    model = os.path.abspath(_origin.encoded(skeleton_file)) if skeleton_file else b""
+    body = _core.load(name, model, *arguments)
+    origin = FileOrigin(name, model, arguments, body.path(), FileOrigin.fingerprint_of(body))
     return Character._of(origin, body)
 
 
@@ -167,6 +163,19 @@ class Clip:
         self._motion = _core.Motion(name, fps, frames, skeleton._rest, {})
         origin = ArrayOrigin(skeleton, self._motion, _origin.rig_arguments(rig))
         self._character = Character._of(origin, origin.make())
+
+    @staticmethod
+    def from_positions(positions: ArrayLike, *, fps: float, name: str = "motion") -> Clip:
+        """Motion from the world positions of SMPL's joints, as text-to-motion models give them.
+
+        The shape is (frames, 22, 3) or (frames, 24, 3). A skeleton and rotations are fitted.
+        """
+        file = io.BytesIO()
+        np.save(file, _arrays.numbers("positions", positions))
+        nodes, fitted = _core.fit_positions(file.getvalue(), fps)
+        motion = fitted.renamed(name)
+        origin = ArrayOrigin(Skeleton._of(nodes), motion, _origin.rig_arguments(None))
+        return Clip._of(Character._of(origin, origin.make()), motion)
 
     @staticmethod
     def _of(character: Character, motion: _core.Motion) -> Clip:

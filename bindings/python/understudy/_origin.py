@@ -51,6 +51,7 @@ def rig_arguments(rig: Corrections) -> tuple[bytes, str]:
 @dataclass(frozen=True)
 class FileOrigin:
     name: bytes  # An absolute path, or the name of a saved character.
+    skeleton_file: bytes
     rig: tuple[bytes, str]
     path: bytes
     fingerprint: tuple[str, str]
@@ -60,7 +61,7 @@ class FileOrigin:
         return body.digest(), json.dumps(json.loads(body.mapping())["slots"])
 
     def make(self) -> _core.Body:
-        body = _core.load(self.name, *self.rig)
+        body = _core.load(self.name, self.skeleton_file, *self.rig)
         if self.fingerprint_of(body) != self.fingerprint:
             raise Error(
                 f"{os.fsdecode(self.name)}: the file or its mapping is not what it was when it was "

@@ -9,6 +9,9 @@ from . import _arrays
 from ._arrays import Floats
 from ._error import Error
 
+# As the core gives them: names, parents and the floats of the rest pose.
+Nodes = tuple[list[str], list[int], list[float]]
+
 
 class Skeleton:
     """Joints at rest, each relative to its parent: in metres, Y up and right-handed.
@@ -43,6 +46,13 @@ class Skeleton:
             _arrays.unit("rotations", _arrays.numbers("rotations", turns, (count, 4))),
             1.0 if scales is None else _arrays.numbers("scales", scales, (count, 3)),
         )
+
+    @staticmethod
+    def _of(nodes: Nodes) -> Skeleton:
+        names, parents, floats = nodes
+        rest = np.reshape(floats, (len(names), _arrays.TRANSFORM_FLOATS))
+        parts = (_arrays.TRANSLATION, _arrays.ROTATION, _arrays.SCALE)
+        return Skeleton(names, parents, *(rest[:, part] for part in parts))
 
     @property
     def names(self) -> tuple[str, ...]:
