@@ -240,6 +240,14 @@ void add_no_mesh(CLI::App& app, bool& meshes) {
   add_switch(app, "--no-mesh", meshes, false, "Write the hierarchy and the clips alone");
 }
 
+void add_outside_files(CLI::App& app, const std::vector<bool*>& switches) {
+  const auto allow = [switches] {
+    for (bool* allowed : switches) *allowed = true;
+  };
+  app.add_flag_callback("--outside-files", allow,
+                        "Take textures and buffers from outside a file's folder too");
+}
+
 void add_retarget(CLI::App& parent, Action& action) {
   auto [app, command] = add_command<RetargetCommand>(
       parent, action, "retarget", "Put clips on a character, in the character's own file",
@@ -268,6 +276,7 @@ void add_retarget(CLI::App& parent, Action& action) {
   add_switch(app, "--keep-clips", job.write.keep_clips, true, "Keep the character's own clips too");
   add_switch(app, "--add-root", job.add_root, true, "Give a character that has none a root joint");
   add_no_mesh(app, job.write.meshes);
+  add_outside_files(app, {&job.source_rig.outside_files, &job.target_rig.outside_files});
   add_settings(app, command);
   add_path(app, "--skeleton", job.source_rig.skeleton_file, kSkeletonHelp);
   add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton");
@@ -293,6 +302,7 @@ void add_convert(CLI::App& parent, Action& action) {
   app.add_option("--clip", conversion.clip, "Take only this clip")->type_name("NAME");
   add_path(app, "--skeleton", conversion.skeleton_file, kSkeletonHelp);
   add_no_mesh(app, conversion.meshes);
+  add_outside_files(app, {&conversion.outside_files});
 }
 
 void add_rigged_file(CLI::App& app, std::string& file, RigChoice& rig) {
@@ -302,6 +312,7 @@ void add_rigged_file(CLI::App& app, std::string& file, RigChoice& rig) {
   add_path(app, "--rig", rig.rig_file, "A rig file with corrections");
   add_pose(app, "--pose", rig.pose, rig.pose_file);
   add_path(app, "--skeleton", rig.skeleton_file, kSkeletonHelp);
+  add_outside_files(app, {&rig.outside_files});
 }
 
 void add_inspect(CLI::App& parent, Action& action) {
@@ -333,6 +344,7 @@ void add_review(CLI::App& app, Review& review) {
     review.rig.skeleton_file = review.source_rig.skeleton_file = path_from_utf8(text);
   };
   add_text(app, "--skeleton", "FILE", take_skeleton, kSkeletonHelp);
+  add_outside_files(app, {&review.rig.outside_files, &review.source_rig.outside_files});
 }
 
 void add_check(CLI::App& parent, Action& action) {

@@ -16,7 +16,18 @@ void print_message(std::string_view kind, std::string_view message) {
   fmt::print(stderr, "{}: {}\n", kind, printable(message));
 }
 
-void print_json(const std::string& text) { fmt::print("{}", text); }
+void print_json(const std::string& text) {
+  // JSON need not escape the C1 controls, but a terminal obeys them.
+  std::string shown;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '\xC2' && static_cast<unsigned char>(text[at + 1]) < 0xA0) {
+      shown += fmt::format("\\u{:04x}", static_cast<unsigned char>(text[++at]));
+    } else {
+      shown += text[at];
+    }
+  }
+  fmt::print("{}", shown);
+}
 
 std::string describe(const RigSummary& rig) {
   constexpr std::array kOrigins{"automatic",   "bind pose",   "node pose",

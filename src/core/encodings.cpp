@@ -1,6 +1,6 @@
 #include "core/encodings.h"
 
-#include <algorithm>
+#include <cstdint>
 #include <memory>
 
 #include "core/fail.h"
@@ -31,6 +31,12 @@ void append_utf8(std::string& text, char32_t code) {
   for (int i = trailing - 1; i >= 0; --i) {
     text += static_cast<char>(0x80U | ((code >> (6 * i)) & 0x3FU));
   }
+}
+
+bool is_ascii(std::string_view bytes) {
+  unsigned char bits = 0;
+  for (const char letter : bytes) bits |= static_cast<unsigned char>(letter);
+  return bits < 0x80;
 }
 
 bool is_surrogate(char32_t code) { return code >= 0xD800 && code < 0xE000; }
@@ -105,6 +111,8 @@ std::optional<std::string> recode(std::string_view text, Toward toward) {
 }  // namespace
 
 bool is_utf8(std::string_view bytes) {
+  constexpr std::size_t kBlock = 64;  // Whole files come here, and are nearly all ASCII.
+  while (bytes.size() >= kBlock && is_ascii(bytes.substr(0, kBlock))) bytes.remove_prefix(kBlock);
   for (std::size_t at = 0; at < bytes.size();) {
     const auto lead = static_cast<unsigned char>(bytes[at++]);
     if (lead < 0x80) continue;

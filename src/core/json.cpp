@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <limits>
 #include <nlohmann/json.hpp>
+#include <set>
+#include <sstream>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -39,6 +41,33 @@ std::string laid_out(const Json& json, std::size_t depth) {
   return text + outer + (json.is_object() ? "}" : "]");
 }
 
+/// The library would let the last of two keys of one name win, in silence.
+Json parse_strictly(const std::string& text) {
+  // Its objects and lists take quadratic time to build.
+  constexpr Limit kItems{"items in a JSON object or list", 100'000};
+  struct Open {
+    std::set<std::string> keys;
+    std::size_t items = 0;
+  };
+  std::vector<Open> open;
+  std::istringstream stream(text);
+  const auto check = [&](int depth, Json::parse_event_t event, const Json& parsed) {
+    using Event = Json::parse_event_t;
+    limits::kNesting.check(depth);
+    open.resize(depth + 1);
+    if (event == Event::object_end || event == Event::array_end) return true;
+    if (event != Event::key) {
+      kItems.check(++open.back().items);
+    } else if (!open.back().keys.insert(parsed.get<std::string>()).second) {
+      fail(ErrorKind::Usage, "line {}: '{}' is there twice; keep one",
+           1 + std::count(text.begin(), text.begin() + stream.tellg(), '\n'),
+           parsed.get<std::string>());
+    }
+    return true;
+  };
+  return Json::parse(stream, check, true, /*ignore_comments=*/true);
+}
+
 }  // namespace
 
 JsonValue::JsonValue(std::shared_ptr<const Json> value, std::string place)
@@ -47,17 +76,13 @@ JsonValue::JsonValue(std::shared_ptr<const Json> value, std::string place)
 JsonValue JsonValue::parse(const std::string& text, std::string_view format, int version) {
   auto document = std::make_shared<Json>();
   try {
-    const auto limit_depth = [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
-      limits::kNesting.check(depth);
-      return true;
-    };
-    *document = Json::parse(text, limit_depth, true, /*ignore_comments=*/true);
+    *document = parse_strictly(text);
   } catch (const Json::exception& error) {
     const std::string_view message = error.what();
     fail(ErrorKind::Usage, "this is not valid JSON: {}", message.substr(message.find("] ") + 2));
   }
   const JsonValue root(document, "");
-  if (const auto stated = root.find("format"); stated && stated->text() != format) {
+  if (const auto stated = root.find("format"); stated && lower_case(stated->text()) != format) {
     fail(ErrorKind::Usage, "this is an '{}' file, where '{}' is needed", stated->text(), format);
   }
   // A hand-written file with no version is of the first.
@@ -66,8 +91,9 @@ JsonValue JsonValue::parse(const std::string& text, std::string_view format, int
     fail(ErrorKind::Unsupported, "its version is {}, and this Understudy reads up to {}; upgrade",
          stated->integer(), version);
   }
-  document->erase("format");
-  document->erase("version");
+  for (const auto& [key, value] : root.members()) {
+    if (lower_case(key) == "format" || lower_case(key) == "version") document->erase(key);
+  }
   return root;
 }
 
@@ -129,9 +155,13 @@ std::vector<std::pair<std::string, JsonValue>> JsonValue::members() const {
 
 std::optional<JsonValue> JsonValue::find(std::string_view key) const {
   if (!value_->is_object()) refuse("must be an object in { }");
-  const auto member = value_->find(std::string(key));
-  if (member == value_->end()) return std::nullopt;
-  return child(*member, key);
+  std::optional<JsonValue> found;
+  for (const auto& [stated, value] : value_->get_ref<const Json::object_t&>()) {
+    if (stated.size() != key.size() || lower_case(stated) != lower_case(key)) continue;
+    if (found) refuse(fmt::format("'{}' is there twice, in different letter case; keep one", key));
+    found = child(value, stated);
+  }
+  return found;
 }
 
 JsonValue JsonValue::at(std::string_view key) const {
@@ -142,7 +172,8 @@ JsonValue JsonValue::at(std::string_view key) const {
 
 void JsonValue::allow_only(const std::vector<std::string>& keys) const {
   for (const auto& [key, value] : members()) {
-    if (std::ranges::count(keys, key) == 0) value.refuse("unknown key; " + suggest(key, keys));
+    if (std::ranges::count(keys, lower_case(key), lower_case) > 0) continue;
+    value.refuse("unknown key; " + suggest(key, keys));
   }
 }
 
@@ -157,7 +188,10 @@ std::size_t JsonValue::index_in(std::span<const char* const> words) const {
 }
 
 std::string read_text_file(const std::filesystem::path& path) {
-  return to_utf8(without_byte_order_mark(read_file(path)));
+  std::string text = to_utf8(without_byte_order_mark(read_file(path)));
+  // Messages count lines by LF.
+  if (text.find('\n') == std::string::npos) std::ranges::replace(text, '\r', '\n');
+  return text;
 }
 
 Json versioned_json(std::string_view format, int version) {

@@ -11,10 +11,24 @@ void check_pose(const Rig& rig, const std::string& wanted) {
   fail(ErrorKind::Usage, "the settings ask for reference pose '{}'; make the Rig with it", wanted);
 }
 
+/// Nothing can be keyed below a collapsed node, as there is no way back from the world to its
+/// space.
+void check_scales(const RigData& rig) {
+  const std::vector<Node>& nodes = rig.skeleton.nodes;
+  for (int node = rig.mapping.node(Slot::Hips); node != kNoNode; node = nodes[node].parent) {
+    const glm::vec3& scale = nodes[node].rest.scale;
+    if (scale.x != 0.0F && scale.y != 0.0F && scale.z != 0.0F) continue;
+    fail(ErrorKind::Unusable,
+         "the character's node '{}' has a scale of zero; set it to 1 and export it again",
+         nodes[node].name);
+  }
+}
+
 Settings checked(const Rig& source, const Rig& target, const Settings& settings) {
   check_settings(settings);
   check_pose(source, settings.source_pose);
   check_pose(target, settings.target_pose);
+  check_scales(target.data());
   return settings;
 }
 

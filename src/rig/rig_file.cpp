@@ -7,6 +7,7 @@
 #include "core/json.h"
 #include "core/slots.h"
 #include "core/suggest.h"
+#include "core/text.h"
 #include "rig/vocabulary.h"
 
 namespace understudy {
@@ -20,10 +21,12 @@ std::string joint_or_none(const JsonValue& value) { return value.is_null() ? "" 
 Json joint_or_null(const std::string& label) { return label.empty() ? Json() : Json(label); }
 
 Slot parse_slot(const std::string& name, const JsonValue& value) {
-  if (const auto slot = slot_from_name(name)) return *slot;
   std::vector<std::string> names;
   names.reserve(kSlotCount);
-  for (int index = 0; index < kSlotCount; ++index) names.emplace_back(slot_name(slot_at(index)));
+  for (int index = 0; index < kSlotCount; ++index) {
+    names.emplace_back(slot_name(slot_at(index)));
+    if (lower_case(names.back()) == lower_case(name)) return slot_at(index);
+  }
   value.refuse("no such slot; " + suggest(name, names));
 }
 
@@ -84,7 +87,9 @@ RigSpec parse_rig_file(const std::string& text, const fs::path& path) {
   RigSpec spec;
   if (const auto slots = root.find("slots")) {
     for (const auto& [name, joint] : slots->members()) {
-      spec.slots[parse_slot(name, joint)] = joint_or_none(joint);
+      if (!spec.slots.emplace(parse_slot(name, joint), joint_or_none(joint)).second) {
+        joint.refuse("the slot is there twice, in different letter case; keep one");
+      }
     }
   }
   if (const auto chains = root.find("chains")) {

@@ -66,7 +66,8 @@ Rig describe_rig(const Asset& asset, const RigChoice& choice) {
 
 NamedAsset::NamedAsset(const std::string& name, const RigChoice& choice) : choice_(choice) {
   if (!names_saved_character(name)) {
-    asset = read_asset(path_from_utf8(name), {.skeleton_file = choice.skeleton_file});
+    asset = read_asset(path_from_utf8(name), {.outside_files = choice.outside_files,
+                                              .skeleton_file = choice.skeleton_file});
     return;
   }
   CharacterLibrary::Loaded saved = CharacterLibrary().load(name, choice.rig_file.empty());

@@ -8,12 +8,13 @@
 
 namespace understudy {
 
-/// The user's say in how a file's skeleton is described. Empty members are automatic.
+/// The user's say in how a file is read and its skeleton described. Empty members are automatic.
 struct RigChoice {
   std::filesystem::path rig_file;
   std::string pose;  ///< As RigSpec::pose.
   std::filesystem::path pose_file;
   std::filesystem::path skeleton_file;  ///< As in ReadOptions.
+  bool outside_files = false;  ///< As ReadOptions::outside_files. No settings file can set it.
 };
 
 /// `skeleton_file`, unless that is a .pmx file for an .amc file, or an .asf file for a .vmd file.

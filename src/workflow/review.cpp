@@ -14,7 +14,8 @@ namespace understudy {
 namespace {
 
 RiggedAsset load_animated(const std::filesystem::path& file, const RigChoice& choice) {
-  Asset asset = read_asset(file, {.skeleton_file = skeleton_for(file, choice.skeleton_file)});
+  Asset asset = read_asset(file, {.outside_files = choice.outside_files,
+                                  .skeleton_file = skeleton_for(file, choice.skeleton_file)});
   if (asset.clips.empty()) {
     fail(ErrorKind::Unusable, "{}: has no animation keys, so there is nothing to look at",
          path_to_utf8(file));

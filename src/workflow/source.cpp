@@ -46,7 +46,8 @@ void pick_clips(const Job& job, const std::string& stem, Source& source) {
 
 Source read_source(const Job& job, const std::filesystem::path& file, const std::string& stem,
                    const std::filesystem::path& model) {
-  ReadOptions options{.skeleton_file = skeleton_for(file, job.source_rig.skeleton_file)};
+  ReadOptions options{.outside_files = job.source_rig.outside_files,
+                      .skeleton_file = skeleton_for(file, job.source_rig.skeleton_file)};
   if (options.skeleton_file.empty() && has_extension(file, ".vmd")) options.skeleton_file = model;
   Asset asset = read_asset(file, options);
   if (asset.clips.empty() && !asset.skeleton.nodes.empty()) {

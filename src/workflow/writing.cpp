@@ -104,8 +104,9 @@ ConversionReport convert(const Conversion& conversion) {
          path_to_utf8(conversion.output));
   }
   refuse_overwriting(conversion.output, {&conversion.input, 1});
-  const Asset asset =
-      read_asset(conversion.input, {.meshes = false, .skeleton_file = conversion.skeleton_file});
+  const Asset asset = read_asset(conversion.input, {.meshes = false,
+                                                    .outside_files = conversion.outside_files,
+                                                    .skeleton_file = conversion.skeleton_file});
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "{}: has no skeleton; rig the model, or export it with its armature",
          path_to_utf8(conversion.input));

@@ -17,6 +17,7 @@ struct Conversion {
   std::filesystem::path skeleton_file;  ///< As in ReadOptions.
   std::string clip;                     ///< Empty takes all.
   bool meshes = true;
+  bool outside_files = false;
 };
 
 struct ConversionReport {

@@ -71,7 +71,7 @@ class Scanner {
       if (text_[at_] == '{' && (at_ + 1 == text_.size() || is_space(text_[at_ + 1]))) break;
       if (!is_space(text_[at_])) end = at_ + 1;
     }
-    return to_utf8(text_.substr(first, end - first));
+    return std::string(text_.substr(first, end - first));
   }
 
   double number() {

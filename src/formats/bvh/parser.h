@@ -14,6 +14,7 @@ struct ParsedFile {
   std::vector<std::string> warnings;
 };
 
+/// `text` is UTF-8.
 ParsedFile parse(std::string_view text);
 
 }  // namespace understudy::bvh

@@ -6,6 +6,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/encodings.h"
 #include "core/files.h"
 #include "core/math.h"
 #include "core/text.h"
@@ -176,10 +177,12 @@ double guess_metres_per_unit(double span) {
 bool recognises(std::string_view bytes) {
   const std::size_t first = std::min(bytes.find_first_not_of(" \t\r\n"), bytes.size());
   const std::string start = lower_case(bytes.substr(first, 9));
-  return start == "hierarchy" || start.starts_with("root ");
+  return start == "hierarchy" || start.starts_with("root ") || start.starts_with("root\t");
 }
 
 Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
+  // Before parsing, as the second byte of a Shift-JIS character may be a brace.
+  if (!is_utf8(bytes)) bytes = to_utf8(bytes);
   ParsedFile file = parse(std::exchange(bytes, {}));
   const std::vector<bool> carriers = find_carriers(file.skeleton);
   const bool has_keys = file.clip.frame_count > 0;

@@ -1,7 +1,6 @@
 // BVH has no rest rotation and no scale, so everything is worked out from world transforms: a
 // joint's OFFSET is its bone in the world's rest pose, and its rotation the turn since that pose.
 #include <algorithm>
-#include <iterator>
 #include <optional>
 
 #include "core/euler.h"
@@ -141,8 +140,8 @@ class Writer {
   }
 
   void write_numbers(const glm::dvec3& values) {
-    fmt::format_to(std::back_inserter(text_), "{:.6f} {:.6f} {:.6f} ", values.x, values.y,
-                   values.z);
+    // Not format_to, which Clang 19 cannot link to Debian's fmt 9.
+    text_ += fmt::format("{:.6f} {:.6f} {:.6f} ", values.x, values.y, values.z);
   }
 
   void write_position(const glm::vec3& metres) {

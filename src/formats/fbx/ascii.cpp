@@ -8,7 +8,9 @@
 #include <optional>
 #include <utility>
 
+#include "core/encodings.h"
 #include "core/fail.h"
+#include "core/text.h"
 #include "formats/fbx/ascii_types.h"
 #include "formats/fbx/encoding.h"
 
@@ -194,6 +196,7 @@ class Parser {
 }  // namespace
 
 Tree parse_ascii(std::string text) {
+  if (!is_utf8(text)) text = to_utf8(text);
   Tree tree;
   Parser(tree.storage.keep(std::move(text)), tree).read_children(tree.root, 0);
   return tree;

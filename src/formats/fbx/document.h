@@ -11,7 +11,7 @@ namespace understudy::fbx {
 
 struct FbxDocument final : Document {
   /// Throws Error.
-  FbxDocument(std::string bytes, std::filesystem::path file);
+  FbxDocument(std::string bytes, std::filesystem::path file, bool outside = false);
 
   [[nodiscard]] Asset read(const ReadOptions& options) const override;
   [[nodiscard]] std::shared_ptr<const Document> with_root(const NewRoot& root) const override;
@@ -19,6 +19,7 @@ struct FbxDocument final : Document {
   [[nodiscard]] bool is_editable() const { return scene.tree.version >= 7000; }
 
   std::filesystem::path path;  ///< Absolute.
+  bool outside_files;          ///< As ReadOptions::outside_files.
   Scene scene;
   std::vector<Stack> stacks;
   std::vector<int> node_models;  ///< The model of each node of the skeleton.

@@ -71,7 +71,7 @@ std::shared_ptr<const Document> FbxDocument::with_root(const NewRoot& root) cons
       add_cluster(draft, object.record->integer(), id, root.name, *cluster);
     }
   }
-  return std::make_shared<FbxDocument>(draft.to_bytes(), path);
+  return std::make_shared<FbxDocument>(draft.to_bytes(), path, outside_files);
 }
 
 void remove_meshes(Draft& draft) {

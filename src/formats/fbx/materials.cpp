@@ -115,15 +115,17 @@ Material plain_material(const Object& material) {
 }
 
 std::optional<std::filesystem::path> find_texture_file(const Record& texture,
-                                                       const std::filesystem::path& character) {
-  const std::string media_folder = path_to_utf8(character.stem()) + ".fbm/";
+                                                       const FbxDocument& character) {
+  const std::string media_folder = path_to_utf8(character.path.stem()) + ".fbm/";
   for (const std::string_view field : {"RelativeFilename", "FileName", "Filename"}) {
     const std::string named = to_utf8(texture.child(field).text());
     const std::string bare = named.substr(named.find_last_of("/\\") + 1);
     if (bare.empty()) continue;
     for (const std::string& candidate :
          {named, bare, media_folder + bare, "textures/" + bare, "Textures/" + bare}) {
-      if (auto found = find_side_file(character, candidate)) return found;
+      if (auto found = find_side_file(character.path, candidate, character.outside_files)) {
+        return found;
+      }
     }
   }
   return std::nullopt;
@@ -171,7 +173,7 @@ std::shared_ptr<const Image> TextureReader::load(const Object& texture) {
   const std::string name = path.substr(path.find_last_of("/\\") + 1);
   std::string bytes(embedded_bytes(texture, document_.scene.objects));
   if (bytes.empty()) {
-    const auto file = find_texture_file(*texture.record, document_.path);
+    const auto file = find_texture_file(*texture.record, document_);
     if (!file) {
       losses_.add(kMissingTextures, name);
       return nullptr;

@@ -11,9 +11,9 @@ namespace understudy::fbx {
 /// Without its textures.
 Material plain_material(const Object& material);
 
-/// The file that a Texture or Video names, if it is in the character's folder or below.
+/// The file that a Texture or Video names, if `character` may reach it.
 std::optional<std::filesystem::path> find_texture_file(const Record& texture,
-                                                       const std::filesystem::path& character);
+                                                       const FbxDocument& character);
 
 /// A material with its textures, and what its colour map does to UVs (whose origin is at the
 /// bottom).

@@ -53,8 +53,11 @@ bool recognises(std::string_view bytes) {
   }
 }
 
-FbxDocument::FbxDocument(std::string bytes, std::filesystem::path file)
-    : path(std::move(file)), scene(std::move(bytes)), stacks(read_stacks(scene)) {
+FbxDocument::FbxDocument(std::string bytes, std::filesystem::path file, bool outside)
+    : path(std::move(file)),
+      outside_files(outside),
+      scene(std::move(bytes)),
+      stacks(read_stacks(scene)) {
   skeleton = read_skeleton(*this);
 }
 
@@ -79,8 +82,8 @@ Asset FbxDocument::read(const ReadOptions& options) const {
 
 Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
   std::error_code ignored;  // Without a path, no texture is looked for.
-  auto document =
-      std::make_shared<FbxDocument>(std::move(bytes), std::filesystem::absolute(path, ignored));
+  auto document = std::make_shared<FbxDocument>(
+      std::move(bytes), std::filesystem::absolute(path, ignored), options.outside_files);
   Asset asset = document->read(options);
   asset.file.path = path;
   asset.document = std::move(document);

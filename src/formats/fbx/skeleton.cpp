@@ -1,6 +1,7 @@
 // Decides which models are joints. Exporters disagree: a joint may be a bone, a Null or a mesh.
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "core/fail.h"
 #include "core/text.h"
@@ -35,6 +36,19 @@ bool is_stage_equipment(const Object& model) {
                              [](const Link& link) { return link.property == "LookAtProperty"; });
 }
 
+/// Cameras and lights that have lost their type on the way through another program. They are known
+/// by the name, or by the aim point that 3ds Max calls "NAME.Target".
+std::set<std::string_view> find_former_equipment(const std::vector<Model>& models) {
+  constexpr std::string_view kAim = ".Target";
+  std::set<std::string_view> names;
+  for (const Model& model : models) {
+    const std::string_view name = model.object->name;
+    if (name.ends_with(kAim)) names.insert({name, name.substr(0, name.size() - kAim.size())});
+    if (lower_case(name).starts_with("camera")) names.insert(name);
+  }
+  return names;
+}
+
 /// A skinned mesh goes where its joints take it, whatever keys it has.
 bool is_skinned(const Object& model) {
   return std::ranges::any_of(geometries_of(model), [](const Object* geometry) {
@@ -52,6 +66,7 @@ std::vector<Role> find_roles(const FbxDocument& document) {
       }
     }
   }
+  const std::set<std::string_view> former_equipment = find_former_equipment(models);
   for (std::size_t index = 0; index < models.size(); ++index) {
     const Object& object = *models[index].object;
     const Role parent = models[index].parent == kNoNode ? Role() : roles[models[index].parent];
@@ -60,8 +75,9 @@ std::vector<Role> find_roles(const FbxDocument& document) {
     role.null = !role.bone && (object.type == "Null" || object.type.empty());
     role.below_bone = parent.bone || parent.below_bone;
     const bool follows = role.null && (parent.joint || role.below_bone);
-    role.joint = role.bone ||
-                 ((follows || role.animated) && !is_stage_equipment(object) && !is_skinned(object));
+    const bool moves = role.animated && !(role.null && former_equipment.contains(object.name));
+    role.joint =
+        role.bone || ((follows || moves) && !is_stage_equipment(object) && !is_skinned(object));
   }
   if (std::ranges::none_of(roles, &Role::joint)) {
     for (std::size_t index = 0; index < models.size(); ++index) {

@@ -40,7 +40,7 @@ std::vector<SideFile> side_files(const Document& document) {
     }
     std::ranges::replace(name, '\\', '/');
     if (!texture.child("Content").values.empty()) embedded.insert(name);
-    if (!name.empty()) files.push_back({name, find_texture_file(texture, fbx.path).value_or("")});
+    if (!name.empty()) files.push_back({name, find_texture_file(texture, fbx).value_or("")});
   }
   std::erase_if(files, [&](const SideFile& file) {
     return file.found.empty() && embedded.contains(file.name);
@@ -53,7 +53,7 @@ void relocate_textures(Draft& draft, const fs::path& output) {
   const fs::path folder = fs::absolute(output, error).parent_path();
   for (Record& object : draft.root.ensure("Objects").children) {
     if (object.name != "Texture" && object.name != "Video") continue;
-    const auto file = find_texture_file(object, draft.document.path);
+    const auto file = find_texture_file(object, draft.document);
     if (!file) continue;
     const fs::path relative = fs::relative(*file, folder, error);
     set_paths(object, draft.arena.text(path_to_utf8(*file)),

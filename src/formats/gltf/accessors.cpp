@@ -164,7 +164,9 @@ std::string_view Accessors::buffer_range(const Value& range) const {
   const std::optional<std::string>& bytes = document_.buffers[range["buffer"].whole()];
   if (!bytes && !buffer["uri"]) buffer.refuse("has no data");
   if (!bytes) {
-    fail(ErrorKind::Io, "its buffer '{}' is not in the file's folder or below; put it there",
+    fail(ErrorKind::Io,
+         "its buffer '{}' is missing, or not in the file's folder or below; put it there, or allow "
+         "other folders with --outside-files",
          printable(buffer["uri"].text()));
   }
   const std::size_t offset = range["byteOffset"].whole_or(0);

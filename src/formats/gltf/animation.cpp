@@ -2,11 +2,14 @@
 
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
+#include <set>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/limits.h"
 #include "core/math.h"
+#include "core/suggest.h"
+#include "core/text.h"
 #include "formats/gltf/timing.h"
 
 namespace understudy::gltf {
@@ -76,11 +79,21 @@ std::vector<float> sample(const Keys& keys, const Timing& timing, bool rotation)
   return samples;
 }
 
-std::vector<Channel> keyed_channels(const Value& animation, const Value& root) {
+/// What the other channels drive is added to `unread`.
+std::vector<Channel> keyed_channels(const Value& animation, const Value& root,
+                                    std::set<std::string>& unread) {
   std::vector<Channel> channels;
   for (const Value& channel : animation["channels"].items()) {
     const std::optional<Target> target = target_of(channel, root["nodes"].size());
-    if (!target) continue;
+    if (!target) {
+      const Value stated = channel["target"];
+      const Value pointer = stated["extensions"]["KHR_animation_pointer"]["pointer"];
+      constexpr std::size_t kLongest = 100;
+      const std::string_view driven = pointer.text(stated["path"].text()).substr(0, kLongest);
+      unread.insert(
+          fmt::format("'{}'{}", printable(driven), pointer || stated["node"] ? "" : " of no node"));
+      continue;
+    }
     const Value sampler = animation["samplers"][channel["sampler"].whole()];
     if (sampler["input"].follow("accessors")["count"].whole() > 0) {
       channels.push_back({*target, sampler});
@@ -140,6 +153,8 @@ class ClipReader {
     spend(samples_a_frame * timing.frame_count);
   }
 
+  [[nodiscard]] bool met_zero_rotation() const { return met_zero_rotation_; }
+
  private:
   void spend(double samples) { limits::kSamples.check(sample_count_ += samples); }
 
@@ -175,7 +190,11 @@ class ClipReader {
     if (keys.values.size() != keys.times.size() * width * (keys.cubic ? 3 : 1)) {
       output.refuse("does not have one value for each key time");
     }
-    return sample(keys, timing, channel.target.path == "rotation");
+    const bool rotation = channel.target.path == "rotation";
+    for (std::size_t key = 0; rotation && key < keys.times.size(); ++key) {
+      if (glm::make_vec4(keys.value(key)) == glm::vec4(0.0F)) met_zero_rotation_ = true;
+    }
+    return sample(keys, timing, rotation);
   }
 
   void read_track(const Channel& channel, const Timing& timing, Track& track) {
@@ -219,6 +238,7 @@ class ClipReader {
   std::map<std::size_t, std::vector<float>> times_;  ///< By accessor.
   std::size_t key_count_ = 0;
   double sample_count_ = 0.0;
+  bool met_zero_rotation_ = false;
 };
 
 }  // namespace
@@ -229,19 +249,26 @@ void read_animations(const Value& root, const NodeTree& tree, Accessors& accesso
   std::vector<std::string> names;
   std::vector<std::vector<Channel>> channels;
   std::vector<std::vector<float>> key_times;
+  std::set<std::string> unread;
   const Value animations = root["animations"];
   for (const Value& animation : animations.items()) {
     std::string name(animation["name"].text());
     if (name.empty()) {
-      name = path_to_utf8(asset.file.path.stem());
+      name = to_utf8(path_to_utf8(asset.file.path.stem()));
       if (animations.size() > 1) name += fmt::format("_{}", asset.takes.size() + 1);
     }
-    std::vector<Channel> keyed = keyed_channels(animation, root);
+    std::vector<Channel> keyed = keyed_channels(animation, root, unread);
     asset.takes.push_back({name, !keyed.empty()});
     if (keyed.empty() || !with_clips) continue;
     names.push_back(std::move(name));
     key_times.push_back(reader.key_times(keyed));
     channels.push_back(std::move(keyed));
+  }
+  if (with_clips && !unread.empty()) {
+    asset.warnings.push_back(
+        "only the translation, rotation, scale and weights of nodes are read, and not the channels "
+        "for " +
+        list_some({unread.begin(), unread.end()}, 3));
   }
   const std::vector<Timing> timings = infer_timings(key_times);
   for (std::size_t clip = 0; clip < names.size(); ++clip) {
@@ -250,6 +277,9 @@ void read_animations(const Value& root, const NodeTree& tree, Accessors& accesso
   for (std::size_t clip = 0; clip < names.size(); ++clip) {
     asset.clips.push_back(reader.read(channels[clip], timings[clip], asset.skeleton.size()));
     asset.clips.back().name = names[clip];
+  }
+  if (reader.met_zero_rotation()) {
+    asset.warnings.emplace_back("some rotation keys are all zero, and are taken as no rotation");
   }
 }
 

@@ -97,12 +97,16 @@ std::string decode_data_uri(const Value& uri) {
   return bytes;
 }
 
+std::optional<std::filesystem::path> find_file(const GltfDocument& owner, std::string_view name) {
+  return find_side_file(owner.path, name, owner.outside_files);
+}
+
 void load_buffers(GltfDocument& document, std::optional<std::string_view> binary_chunk) {
   double total = 0.0;
   for (const Value& buffer : document.root()["buffers"].items()) {
     std::optional<std::string> bytes;
     if (const Value uri = buffer["uri"]) {
-      bytes = load_uri(uri, document.path);
+      bytes = load_uri(uri, document);
     } else if (document.buffers.empty()) {
       bytes = binary_chunk;
     }
@@ -120,13 +124,15 @@ void load_buffers(GltfDocument& document, std::optional<std::string_view> binary
 
 }  // namespace
 
-std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesystem::path& path) {
+std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesystem::path& path,
+                                            bool outside_files) {
   const std::string file = std::move(bytes);
   const Chunks chunks = file.starts_with(kGlbMagic) ? split_glb(file) : Chunks{.json = file};
   auto document = std::make_shared<GltfDocument>();
   document->binary = file.starts_with(kGlbMagic);
   std::error_code ignored;
   document->path = std::filesystem::absolute(path, ignored);
+  document->outside_files = outside_files;
   document->json = parse_json(chunks.json);
 
   const Value asset = document->root()["asset"];
@@ -149,12 +155,12 @@ std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesy
   return document;
 }
 
-std::optional<std::string> load_uri(const Value& uri, const std::filesystem::path& owner) {
+std::optional<std::string> load_uri(const Value& uri, const GltfDocument& owner) {
   const std::string_view text = uri.text();
   if (lower_case(text.substr(0, 5)) == "data:") return decode_data_uri(uri);
   // Some exporters do not encode, so "100%25.bin" may be the file's very name.
-  auto found = find_side_file(owner, decode_percents(text));
-  if (!found) found = find_side_file(owner, text);
+  auto found = find_file(owner, decode_percents(text));
+  if (!found) found = find_file(owner, text);
   if (!found) return std::nullopt;
   return read_file(*found);
 }
@@ -167,10 +173,10 @@ std::vector<SideFile> side_files(const Document& document) {
       const std::string_view uri = item["uri"].text();
       if (uri.empty() || lower_case(uri.substr(0, 5)) == "data:") continue;
       std::string name = decode_percents(uri);
-      if (!find_side_file(gltf.path, name) && find_side_file(gltf.path, uri)) name = uri;
+      if (!find_file(gltf, name) && find_file(gltf, uri)) name = uri;
       name = to_utf8(name);
       std::ranges::replace(name, '\\', '/');
-      files.push_back({name, find_side_file(gltf.path, name).value_or("")});
+      files.push_back({name, find_file(gltf, name).value_or("")});
     }
   }
   return files;

@@ -30,6 +30,7 @@ struct GltfDocument final : Document {
 
   bool binary = false;
   std::filesystem::path path;
+  bool outside_files = false;  ///< As ReadOptions::outside_files.
   std::shared_ptr<const Json> json;
   /// No value where the file is missing or out of reach, and for meshopt's empty fallbacks.
   std::vector<std::optional<std::string>> buffers;
@@ -39,10 +40,11 @@ struct GltfDocument final : Document {
 };
 
 /// Parses .gltf or GLB, loads the buffers and finds the skeleton. Throws Error.
-std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesystem::path& path);
+std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesystem::path& path,
+                                            bool outside_files);
 
-/// The bytes of a data URI, or of a file in `owner`'s folder or below; else no value.
-std::optional<std::string> load_uri(const Value& uri, const std::filesystem::path& owner);
+/// The bytes of a data URI, or of a file that `owner` may reach; else no value.
+std::optional<std::string> load_uri(const Value& uri, const GltfDocument& owner);
 
 /// The meshopt extension of a buffer view, if it has one.
 Value meshopt_of(const Value& view);

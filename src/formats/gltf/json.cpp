@@ -56,10 +56,12 @@ bool find_path(const Json& from, const Json* target, std::string& path) {
 
 }  // namespace
 
-std::shared_ptr<const Json> parse_json(std::string_view text) {
+std::shared_ptr<const Json> parse_json(std::string_view bytes) {
+  // Before the check, as the second byte of a Shift-JIS character may be a backslash.
+  const std::string text = to_utf8(bytes);
   check_shape(text);
   try {
-    return std::make_shared<const Json>(Json::parse(to_utf8(text)));
+    return std::make_shared<const Json>(Json::parse(text));
   } catch (const Json::exception& error) {
     // The library's message runs "[its code] place and cause; last read: 'text of any length'".
     std::string_view cause = error.what();

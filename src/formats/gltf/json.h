@@ -12,8 +12,8 @@ namespace understudy::gltf {
 
 using Json = nlohmann::ordered_json;
 
-/// Throws Error on bad syntax or past the limits. Text that is not UTF-8 is taken as Latin-1.
-std::shared_ptr<const Json> parse_json(std::string_view text);
+/// Throws Error on bad syntax or past the limits. The encoding is guessed if it is not UTF-8.
+std::shared_ptr<const Json> parse_json(std::string_view bytes);
 
 /// A place in a JSON document, where there may be nothing. Asking for the wrong type, or for a
 /// missing value with no fallback, throws an Error that names the place.

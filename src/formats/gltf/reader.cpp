@@ -91,7 +91,8 @@ Asset GltfDocument::read(const ReadOptions& options) const {
 }
 
 Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
-  const std::shared_ptr<GltfDocument> document = open_document(std::move(bytes), path);
+  const std::shared_ptr<GltfDocument> document =
+      open_document(std::move(bytes), path, options.outside_files);
   Asset asset = document->read(options);
   asset.file.path = path;
   asset.document = document;

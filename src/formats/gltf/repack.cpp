@@ -135,7 +135,8 @@ void warn_of_reference(std::string_view what, const Value& uri, std::string_view
                                         printable(uri.text().substr(0, kLongest)), cause));
 }
 
-constexpr std::string_view kOutOfReach = "is not in the character's folder or below";
+constexpr std::string_view kOutOfReach =
+    "is missing, or not in the character's folder or below (see --outside-files)";
 
 void embed_buffers(Draft& draft, const GltfDocument& document, const Indices& dead_views,
                    WriteReport& report) {
@@ -166,7 +167,7 @@ void embed_images(Draft& draft, const GltfDocument& document, WriteReport& repor
     const Value uri = images[index]["uri"];
     if (!uri) continue;
     if (!embedded.contains(uri.text())) {
-      const std::optional<std::string> bytes = load_uri(uri, document.path);
+      const std::optional<std::string> bytes = load_uri(uri, document);
       const std::string_view type = bytes ? image_type(*bytes) : "";
       if (type.empty()) {
         if (uri.text().starts_with("data:")) continue;

@@ -59,7 +59,8 @@ std::shared_ptr<const Document> GltfDocument::with_root(const NewRoot& added) co
     }
     // With no skin, only a skin of its own tells a reader that the root is a joint.
     if (asset.skins.empty()) draft.append("skins", {{"joints", Json::array({index})}});
-    return open_document(gather([&](const Sink& sink) { draft.write_glb(sink); }), path);
+    return open_document(gather([&](const Sink& sink) { draft.write_glb(sink); }), path,
+                         outside_files);
   });
 }
 

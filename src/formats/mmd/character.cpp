@@ -20,8 +20,8 @@ struct ColourMap {
   bool has_alpha = false;
 };
 
-ColourMap load_map(const fs::path& model, const std::string& name, bool anywhere, Losses& losses) {
-  const auto file = find_side_file(model, name, anywhere);
+ColourMap load_map(const MmdDocument& model, const std::string& name, Losses& losses) {
+  const auto file = find_side_file(model.path, name, model.outside_files);
   if (!file) {
     losses.add(kMissingTextures, name);
     return {};
@@ -32,14 +32,15 @@ ColourMap load_map(const fs::path& model, const std::string& name, bool anywhere
 }
 
 /// MMD blends by the alpha of every texture, whatever the material says.
-void add_textures(Asset& asset, const Pmx& pmx, const fs::path& model, bool anywhere) {
+void add_textures(Asset& asset, const MmdDocument& model) {
+  const Pmx& pmx = model.pmx;
   Losses losses;
   std::map<std::string, ColourMap> maps;
   for (std::size_t surface = 0; surface < pmx.textures.size(); ++surface) {
     const std::string& name = pmx.textures[surface];
     if (name.empty()) continue;
     const auto [map, is_new] = maps.try_emplace(name);
-    if (is_new) map->second = load_map(model, name, anywhere, losses);
+    if (is_new) map->second = load_map(model, name, losses);
     Material& material = asset.meshes[0].surfaces[surface].material;
     material.colour_map.image = map->second.image;
     if (map->second.has_alpha) material.alpha = AlphaMode::Blend;
@@ -70,7 +71,7 @@ Asset MmdDocument::read(const ReadOptions& options) const {
   Mesh& mesh = asset.meshes.emplace_back(pmx.mesh);
   if (options.appearance) {
     asset.warnings.insert(asset.warnings.end(), pmx.losses.begin(), pmx.losses.end());
-    add_textures(asset, pmx, path, options.outside_files);
+    add_textures(asset, *this);
   } else {
     mesh.uvs.clear();
     mesh.morphs.clear();
@@ -79,7 +80,8 @@ Asset MmdDocument::read(const ReadOptions& options) const {
 }
 
 Asset make_character(Pmx pmx, const fs::path& path, const ReadOptions& options) {
-  const auto document = std::make_shared<const MmdDocument>(std::move(pmx), path);
+  const auto document =
+      std::make_shared<const MmdDocument>(std::move(pmx), path, options.outside_files);
   Asset asset = document->read(options);
   asset.document = document;
   return asset;
@@ -102,7 +104,8 @@ std::vector<SideFile> side_files(const Document& document) {
   const auto& model = dynamic_cast<const MmdDocument&>(document);
   std::vector<SideFile> files;
   for (const std::string& name : model.pmx.textures) {
-    if (!name.empty()) files.push_back({name, find_side_file(model.path, name).value_or("")});
+    if (name.empty()) continue;
+    files.push_back({name, find_side_file(model.path, name, model.outside_files).value_or("")});
   }
   return files;
 }

@@ -24,8 +24,8 @@ Pmx parse_pmx(std::string_view bytes);
 class MmdDocument final : public Document {
  public:
   /// `file` is the PMX file, or empty for a built-in model.
-  MmdDocument(Pmx parsed, std::filesystem::path file)
-      : pmx(std::move(parsed)), path(std::move(file)) {}
+  MmdDocument(Pmx parsed, std::filesystem::path file, bool outside = false)
+      : pmx(std::move(parsed)), path(std::move(file)), outside_files(outside) {}
 
   [[nodiscard]] Asset read(const ReadOptions& options) const override;
   [[nodiscard]] std::shared_ptr<const Document> with_root(const NewRoot& /*root*/) const override {
@@ -34,6 +34,7 @@ class MmdDocument final : public Document {
 
   Pmx pmx;
   std::filesystem::path path;
+  bool outside_files;  ///< As ReadOptions::outside_files.
 };
 
 Asset make_character(Pmx pmx, const std::filesystem::path& path, const ReadOptions& options);

@@ -45,6 +45,26 @@ TEST(GltfRead, SamplesAllThreeInterpolationsFromTheEarliestKey) {
   EXPECT_TRUE(near(track.translations[30], {0.5F, 1.0F, -2.0F}, 1e-6F));
 }
 
+TEST(GltfRead, WarnsOfChannelsThatItPassesOverOrRepairs) {
+  Sample sample(kOneNode);
+  sample.key(0, "translation", {0}, {1, 2, 3});
+  EXPECT_THAT(sample.load().warnings, ElementsAre());
+  sample.key(0, "visibility", {0}, {1, 1, 1});
+  sample.key(0, "rotation", {0}, {0, 0, 0, 0});
+  const Asset asset = sample.load();
+  EXPECT_THAT(asset.warnings, ElementsAre(HasSubstr("'visibility'"), HasSubstr("all zero")));
+  EXPECT_THAT(asset.clips.at(0).tracks[0].rotations, ElementsAre(kNoTurn));
+}
+
+TEST(GltfRead, SkinsThatShareAHierarchyGiveOneSkeleton) {
+  Sample sample = skinned_sample();
+  sample.json["skins"].push_back({{"joints", {2, 0}}});
+  const Asset asset = sample.load();
+  EXPECT_EQ(asset.skeleton.size(), 4);
+  EXPECT_THAT(asset.skins.at(0).joints, ElementsAre(2, 3, 1));
+  EXPECT_THAT(asset.skins.at(1).joints, ElementsAre(1, 2));
+}
+
 TEST(GltfRead, InfersRatesFromTheKeys) {
   const auto rate_of_first = [](const std::vector<std::vector<float>>& clips) {
     return infer_timings(clips).front().rate.per_second();
