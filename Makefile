@@ -10,7 +10,7 @@ DEVELOP := cmake --preset develop --log-level=WARNING -DPython_EXECUTABLE="$$(co
 
 WEB := npm --prefix apps/studio/web run --silent
 
-.PHONY: all demo studio test quick lint format bench deb
+.PHONY: all demo studio test quick lint format bench deb sanitize threads fuzz damage
 .NOTPARALLEL:
 
 all:
@@ -52,6 +52,39 @@ quick:
 	$(DEVELOP)
 	$(BUILD)
 	$(CTEST) --progress
+
+# Without llvm-symbolizer, a report has no line numbers unless it may use binutils.
+sanitize threads fuzz: export ASAN_OPTIONS := allow_addr2line=1
+threads: export TSAN_OPTIONS := allow_addr2line=1
+
+sanitize:
+	@scripts/setup.sh build develop sanitize
+	cmake --preset sanitize --log-level=WARNING
+	cmake --build build/sanitize --parallel $(JOBS) --target unit-tests
+	$(CTEST) --test-dir build/sanitize --label-regex unit
+
+THREADED := UNDERSTUDY_HOME=build/threads/empty-home build/threads/bin/understudy retarget --jobs 2 --force
+threads:
+	@scripts/setup.sh build develop sanitize
+	cmake --preset threads --log-level=WARNING
+	cmake --build build/threads --parallel $(JOBS) --target understudy-cli understudy-samples batch_tests library_tests
+	$(CTEST) --test-dir build/threads --tests-regex '^(TaskPool|RetargeterCache|Library)\.'
+	build/threads/bin/understudy-samples build/threads/demo
+	cd build/threads/demo && mkdir -p clips && for n in 1 2 3 4; do cp runner.glb clips/$$n.glb; done
+	$(THREADED) build/threads/demo/clips --to build/threads/demo/gardener.glb --format fbx -o build/threads/demo/out/
+	$(THREADED) build/threads/demo/runner.glb --to build/threads/demo/gardener.glb --speed 0.02 -o build/threads/demo/long.glb
+
+# With TARGETS="gltf bvh", only those.
+SECONDS ?= 600
+fuzz:
+	@scripts/setup.sh build sanitize
+	cmake --preset fuzz --log-level=WARNING
+	cmake --build build/fuzz --parallel $(JOBS) --target understudy-fuzz
+	fuzz/run.sh $(SECONDS) $(TARGETS)
+
+damage: all
+	$(BUILD) --target understudy-samples
+	$(PYTHON) fuzz/damage.py
 
 # With FOLDERS="src/core ...", clang-tidy takes only those.
 lint:

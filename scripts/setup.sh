@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, studio, browser, develop, readers, peers, lint, pack.
+# Installs what is missing of the named groups: build, studio, browser, develop, readers, peers, sanitize, lint, pack.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -25,6 +25,7 @@ packages_of() {
         "$(missing_of_node)"
       ;;
     peers) echo assimp-utils python3 "$(missing_of_node)" ;;
+    sanitize) echo clang-19 libclang-rt-19-dev ;;
     lint) echo git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck ;;
     pack) echo dpkg-dev file ;;
     *)

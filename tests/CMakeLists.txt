@@ -2,6 +2,8 @@ find_package(GTest REQUIRED)
 find_package(rapidcheck REQUIRED)
 include(GoogleTest)
 
+set(UNDERSTUDY_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Third-party files for the tests")
+
 add_library(test_support STATIC support/support.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
@@ -9,16 +11,19 @@ target_link_libraries(test_support
 # Tests build far faster unoptimised; the library under test keeps its own.
 target_compile_options(test_support PUBLIC $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_source_files_properties(support/support.cpp PROPERTIES
-  COMPILE_DEFINITIONS "UNDERSTUDY_SHARED_DIR=\"${PROJECT_SOURCE_DIR}/../shared\"")
+  COMPILE_DEFINITIONS "UNDERSTUDY_SHARED_DIR=\"${UNDERSTUDY_SHARED}\"")
+
+add_custom_target(unit-tests)
 
 # One program per folder, named NAME_tests. It is one unit, so that GoogleTest is parsed once.
 function(understudy_tests name)
   add_executable(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PRIVATE test_support)
   set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  add_dependencies(unit-tests ${name}_tests)
   # The developer's own saved characters must not be recognised.
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST
-    PROPERTIES ENVIRONMENT "UNDERSTUDY_HOME=${PROJECT_BINARY_DIR}/empty-home")
+    PROPERTIES LABELS unit ENVIRONMENT "UNDERSTUDY_HOME=${PROJECT_BINARY_DIR}/empty-home")
 endfunction()
 
 add_subdirectory(core)
@@ -32,4 +37,5 @@ add_subdirectory(retarget/kernels)
 add_subdirectory(rig)
 add_subdirectory(retarget/solver)
 add_subdirectory(samples)
+add_subdirectory(untrusted)
 add_subdirectory(workflow)

@@ -1,0 +1,75 @@
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "fuzz/seeds.h"
+#include "fuzz/targets.h"
+#include "texts.h"
+
+namespace understudy::test {
+namespace {
+
+TEST(FuzzTargets, AcceptTheirSeedsAndRefuseThemCutShort) {
+  const ScratchFolder folder;
+  for (const fuzz::Target& target : fuzz::targets()) {
+    const std::vector<std::string> seeds = target.seeds(folder.path());
+    EXPECT_FALSE(seeds.empty()) << target.name;
+    for (const std::string& seed : seeds) {
+      EXPECT_TRUE(target.run(seed, folder.path())) << target.name;
+      EXPECT_FALSE(target.run(seed.substr(0, seed.size() / 2), folder.path())) << target.name;
+    }
+  }
+}
+
+TEST(FullDisk, LeavesTheOldOutputWholeAndNoDraft) {
+  const ScratchFolder folder;
+  const Asset character = read_bytes(fuzz::gltf_seeds(folder.path()).front(), "a.glb");
+  rlimit usual{};
+  ASSERT_EQ(getrlimit(RLIMIT_FSIZE, &usual), 0);
+  const rlimit full{.rlim_cur = 300, .rlim_max = usual.rlim_max};
+  const auto handler = std::signal(SIGXFSZ, SIG_IGN);
+  for (const std::string name : {"fbx/out.fbx", "glb/out.glb", "bvh/out.bvh"}) {
+    write_file(folder / name, "old");
+    setrlimit(RLIMIT_FSIZE, &full);
+    const auto refused = fails_with(ErrorKind::Io, name + ": cannot be written", [&] {
+      write_asset(folder / name, character, character.clips);
+    });
+    setrlimit(RLIMIT_FSIZE, &usual);
+    EXPECT_TRUE(refused);
+    EXPECT_EQ(read_file(folder / name), "old");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator((folder / name).parent_path()), {}),
+              1);
+  }
+  std::signal(SIGXFSZ, handler);
+}
+
+TEST(Limits, AHugeFileIsRefusedUnread) {
+  const ScratchFolder folder;
+  write_file(folder / "a.bvh", "HIERARCHY");
+  std::filesystem::resize_file(folder / "a.bvh", 3ULL << 30);  // Sparse, so it takes no room.
+  EXPECT_TRUE(fails_with(ErrorKind::TooLarge, "bytes in a file",
+                         [&] { return read_asset(folder / "a.bvh"); }));
+}
+
+TEST(Limits, AllOfTheCorpusIsReadButTheHundredHourTake) {
+  SKIP_WITHOUT_CORPUS();
+  int count = 0;
+  for (const char* part : {"characters", "clips", "fbx-conformance"}) {
+    for (const auto& entry :
+         std::filesystem::recursive_directory_iterator(shared_path("corpus") / part)) {
+      const std::filesystem::path& path = entry.path();
+      if (entry.is_directory() || path.extension() == ".bin") continue;
+      ++count;
+      const auto read = [&] { return read_asset(path); };
+      if (path.stem() == "maya-huge-stepped-tangents-7700-ascii") {
+        EXPECT_TRUE(fails_with(ErrorKind::TooLarge, "frames in a clip", read));
+      } else {
+        EXPECT_NO_THROW(read()) << path;
+      }
+    }
+  }
+  EXPECT_GT(count, 100);
+}
+
+}  // namespace
+}  // namespace understudy::test
