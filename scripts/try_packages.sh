@@ -19,7 +19,7 @@ mkdir -p tmp
 export UNDERSTUDY_HOME=$work/home TMPDIR=$work/tmp
 export CMAKE_BUILD_PARALLEL_LEVEL=${JOBS:-$(nproc)}
 # The builds have like flags and layouts, so the first one serves most of the others.
-export CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1
+export CXX=${CXX:-c++} CMAKE_CXX_COMPILER_LAUNCHER=ccache CCACHE_BASEDIR=$work CCACHE_NOHASHDIR=1
 unset PYTHONPATH
 
 [ -d source ] || git init --quiet source
