@@ -17,12 +17,12 @@ write_basic_package_version_file(package/understudy-config-version.cmake
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_folder}"
   COMPONENT library)
 
-# Our licence, and those of the libraries that are compiled in: vcpkg's all, or Debian's headers.
+# Our licence, and those of the libraries that may be compiled in or bundled.
 if(VCPKG_TOOLCHAIN)
   file(GLOB notices "${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright")
 else()
-  set(notices libcli11-dev libfast-float-dev libfmt-dev libglm-dev libhwy-dev libstb-dev
-              nlohmann-json3-dev pybind11-dev)
+  set(notices libcli11-dev libdeflate-dev libdraco-dev libfast-float-dev libfmt-dev libglm-dev
+              libhwy-dev libmeshoptimizer-dev libstb-dev libwebp-dev nlohmann-json3-dev pybind11-dev)
   list(TRANSFORM notices REPLACE ".+" "/usr/share/doc/\\0/copyright")
   file(GLOB notices ${notices})
 endif()

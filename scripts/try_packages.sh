@@ -46,7 +46,7 @@ build_example() {
 # in_fresh_python NAME REQUIREMENT
 in_fresh_python() {
   "$python" -m venv --clear --system-site-packages --without-pip "$1"
-  "$1/bin/python" -m pip install --no-index --no-build-isolation "$2"
+  "$1/bin/python" -m pip install --no-index --no-cache-dir --no-build-isolation "$2"
   ls "$1"/lib/*/site-packages/understudy/{py.typed,_core.pyi}
   same_as_deb "$1" "$1/bin/python" source/examples/five_lines.py
 }
