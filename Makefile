@@ -53,9 +53,10 @@ quick:
 	$(BUILD)
 	$(CTEST) --progress
 
-# Without llvm-symbolizer, a report has no line numbers unless it may use binutils.
-sanitize threads fuzz: export ASAN_OPTIONS := allow_addr2line=1
-threads: export TSAN_OPTIONS := allow_addr2line=1
+# Reports get their line numbers from binutils, which spares installing all of LLVM's tools.
+SYMBOLS := allow_addr2line=1:external_symbolizer_path=$(shell command -v addr2line)
+sanitize fuzz: export ASAN_OPTIONS := $(SYMBOLS)
+threads: export TSAN_OPTIONS := $(SYMBOLS)
 
 sanitize:
 	@scripts/setup.sh build develop sanitize

@@ -30,8 +30,8 @@ PASSES = ("done", "refused")
 
 
 def place_in(data: bytearray, dice: random.Random) -> int:
-    """Half of the places are near the start, where the structure is."""
-    return int(len(data) * dice.random() ** dice.choice((1, 4)))
+    """A third of the places lean to the start, where the structure is."""
+    return int(len(data) * dice.random() ** dice.choice((1, 1, 3)))
 
 
 def truncate(data: bytearray, dice: random.Random) -> None:
@@ -39,12 +39,12 @@ def truncate(data: bytearray, dice: random.Random) -> None:
 
 
 def change_bytes(data: bytearray, dice: random.Random) -> None:
-    for _ in range(dice.choice((1, 3, 20))):
+    for _ in range(dice.choice((1, 1, 3, 20))):
         data[place_in(data, dice)] = dice.randrange(256)
 
 
 def change_words(data: bytearray, dice: random.Random) -> None:
-    for _ in range(dice.choice((1, 3, 20))):
+    for _ in range(dice.choice((1, 1, 3, 20))):
         at = place_in(data, dice) // 4 * 4
         data[at : at + 4] = dice.choice(ODD_WORDS)
 

@@ -4,6 +4,7 @@
 
 #include "core/clip_check.h"
 #include "core/fail.h"
+#include "core/limits.h"
 #include "retarget/clip_edits.h"
 #include "retarget/cycle.h"
 #include "retarget/key_reduction.h"
@@ -44,6 +45,10 @@ Retargeted retarget_by(const RetargetPlan& plan, const Clip& original, const Cli
   Retargeted result;
   edit_source(setup, original, result);
   const Clip& clip = result.edited_source ? *result.edited_source : original;
+  // Two keys on one joint can ask for a day of frames, and each frame is held as two whole poses.
+  constexpr Limit kPoses{"frames times nodes of both skeletons", 200'000'000};
+  kPoses.check(static_cast<double>(clip.frame_count) *
+               (source.skeleton.size() + target.skeleton.size()));
   if (given != nullptr && given->rate != clip.rate) {
     fail(ErrorKind::Usage, "the contacts are for {:.4g} fps, but the result has {:.4g}",
          given->rate.per_second(), clip.rate.per_second());

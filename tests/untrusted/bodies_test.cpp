@@ -87,6 +87,16 @@ TEST(VrmBodies, AVersion0CharacterWalksTheWayThatItFaces) {
   }
 }
 
+TEST(Limits, AStillClipOfManyHoursIsRefusedBeforeItsPosesAreHeld) {
+  const Actor actor(FigureSpec{});
+  const Clip clip{.frame_count = 1'990'000,
+                  .tracks = std::vector<Track>(actor.asset.skeleton.nodes.size())};
+  EXPECT_TRUE(fails_with(ErrorKind::TooLarge, "both skeletons",
+                         [&] { return put_on(actor, actor, clip); }));
+  EXPECT_TRUE(fails_with(ErrorKind::TooLarge, "samples",
+                         [&] { saved_bytes(actor.asset, {&clip, 1}, "a.bvh"); }));
+}
+
 /// Retargets `source` to `target`, and reads the result from each format. Readers refuse NaN.
 /// Returns the error, if there is one on the way to the files.
 std::string outcome(const Asset& source, const Asset& target) {

@@ -78,6 +78,7 @@ class Writer {
                                                               : 100.0) {}
 
   std::string run() && {
+    limits::kSamples.check(joints_.size() * clip_.frame_count);
     const int root = joints_[0].children.size() == 1 ? 1 : 0;
     joints_[root].has_position = true;
     find_moving_offsets();

@@ -1,10 +1,41 @@
 #include "formats/gltf/draco.h"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 #include "core/limits.h"
 
 namespace understudy::gltf {
+namespace {
+
+/// The faces and vertices together that a mesh claims, which the decoder takes memory for at once.
+/// None unless it opens as version 2.2 of the bitstream does, which is the one that glTF takes.
+std::optional<double> claimed_elements(draco::DecoderBuffer buffer) {
+  draco::DracoHeader header{};
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok() ||
+      std::pair<int, int>(header.version_major, header.version_minor) < std::pair(2, 2)) {
+    return std::nullopt;
+  }
+  draco::GeometryMetadata metadata;
+  if ((header.flags & METADATA_FLAG_MASK) != 0 &&
+      !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) {
+    return std::nullopt;
+  }
+  std::uint8_t traversal = 0;
+  if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING && !buffer.Decode(&traversal)) {
+    return std::nullopt;
+  }
+  std::uint32_t first = 0;
+  std::uint32_t second = 0;
+  if (!draco::DecodeVarint(&first, &buffer) || !draco::DecodeVarint(&second, &buffer)) {
+    return std::nullopt;
+  }
+  return static_cast<double>(first) + second;
+}
+
+}  // namespace
 
 DracoMesh::DracoMesh(const Value& primitive, Accessors& accessors)
     : attributes_(primitive["attributes"]), extension_(primitive["extensions"][kDracoExtension]) {
@@ -12,6 +43,10 @@ DracoMesh::DracoMesh(const Value& primitive, Accessors& accessors)
   const std::string_view bytes = accessors.view_bytes(extension_["bufferView"]);
   draco::DecoderBuffer buffer;
   buffer.Init(bytes.data(), bytes.size());
+  const std::optional<double> elements = claimed_elements(buffer);
+  if (!elements) extension_.refuse("cannot be decompressed");
+  constexpr double kBytesEach = 32.0;
+  accessors.spend(kBytesEach * *elements);
   auto decoded = draco::Decoder().DecodeMeshFromBuffer(&buffer);
   if (!decoded.ok()) extension_.refuse("cannot be decompressed");
   mesh_ = std::move(decoded).value();

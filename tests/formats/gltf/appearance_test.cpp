@@ -79,6 +79,14 @@ TEST(GltfAppearance, DracoMeshesAreDecoded) {
     EXPECT_TRUE(
         test::near(mesh.positions[vertex], points.at(mesh.influences[vertex].joint), 1e-5F));
   }
+  // After the header of 11 bytes and the kind of traversal come the counts of vertices and faces.
+  std::string bomb(packed.data(), packed.size());
+  ASSERT_EQ(bomb.substr(12, 2), "\3\1");
+  Sample claiming = sample;
+  claiming.json["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"]
+               ["bufferView"] = claiming.view_of(bomb.replace(13, 1, "\x80\x80\x80\x80\4"));
+  EXPECT_TRUE(
+      test::fails_with(ErrorKind::TooLarge, "decompressed", [&] { return claiming.load(); }));
   sample.json["bufferViews"][view]["byteLength"] = 12;
   EXPECT_TRUE(
       test::fails_with(ErrorKind::Malformed, "decompressed", [&] { return sample.load(); }));
