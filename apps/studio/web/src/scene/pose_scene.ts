@@ -41,6 +41,14 @@ function offsetOf(figure: Figure, node: number): Quaternion {
   return new Quaternion().setFromEuler(new Euler(x, y, z, ORDER));
 }
 
+/** Upright bodies overlap best with their heads level, and others with their legs alike. */
+function sizeRatio(own: Figure, other: Figure): number {
+  const [high, otherHigh] = [own, other].map((one) =>
+    one.rig?.plan === "biped" ? one.place(one.slot("head")).y : 0,
+  );
+  return high && otherHigh ? high / otherHigh : own.size / other.size;
+}
+
 function makeGizmo(stage: Stage): TransformControls {
   const gizmo = new TransformControls(stage.camera.lens, stage.canvas);
   gizmo.setMode("rotate");
@@ -127,7 +135,7 @@ export function showPoses({ stage, cast }: Theatre): Cleanup {
     const other = theirs && cast.enter(otherRole, theirs);
     if (other) {
       other.dress(GHOST);
-      other.object.scale.setScalar(figure.size / other.size);
+      other.object.scale.setScalar(sizeRatio(figure, other));
       other.object.updateMatrixWorld();
       other.object.position
         .copy(figure.place(figure.slot("hips")))

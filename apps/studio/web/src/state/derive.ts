@@ -42,6 +42,8 @@ export function derive<Input, Value>(
       } catch (thrown) {
         fault = textOf(thrown);
       }
+      // The user has gone back to what is shown.
+      if (settledKey.peek() === wantedKey.peek()) break;
       batch(() => {
         value.value = outcome;
         error.value = fault;

@@ -31,6 +31,8 @@ const CONTROLS: Record<string, string> = {
   "--loop": "“Close the seam”",
   "--find-loop": "“Find the best cycle”",
   "--add-root": "“Add a root joint” in the export",
+  "--travel-from-feet": "“Travel as far as the feet step”",
+  "--target-pose": "the Reference pose page:",
   "--keep-clips": "“Keep the character’s own clips”",
 };
 

@@ -39,17 +39,39 @@ function sizeOf(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
-function CommandLine({ text }: { text: string }): JSX.Element {
+/** A line for each argument, with the folders dimmed. Its text stays as it is, for copying. */
+function Command({ line }: { line: string }): JSX.Element {
+  return (
+    <div>
+      {line.split(/(?<=^understudy retarget )|(?<= )(?=--|-o )/).map((part, index) => {
+        const [, flag, folder, rest] = /^(-\S+ )?(.*[/\\])?(.*)/s.exec(part) ?? [];
+        return (
+          <span key={index} class="argument">
+            {flag}
+            <span class="dim">{folder}</span>
+            {rest}
+          </span>
+        );
+      })}
+    </div>
+  );
+}
+
+function CommandLine({ lines }: { lines: string[] }): JSX.Element {
   const [isCopied, setCopied] = useState(false);
   return (
     <div class="command">
       <pre tabIndex={0} aria-label="Command line">
-        {text}
+        {lines.map((line, index) => (
+          <Command key={line} line={index < lines.length - 1 ? `${line}\n` : line} />
+        ))}
       </pre>
       <IconButton
         icon={isCopied ? Check : Copy}
         label="Copy the command line"
-        onClick={() => void navigator.clipboard.writeText(text).then(() => setCopied(true))}
+        onClick={() =>
+          void navigator.clipboard.writeText(lines.join("\n")).then(() => setCopied(true))
+        }
       />
     </div>
   );
@@ -90,7 +112,7 @@ function Outcome({ of, name }: { of: Exported; name: string }): JSX.Element {
         </div>
       </Section>
       <Section title="The command line that gives the same bytes">
-        <CommandLine text={of.commands.join("\n")} />
+        <CommandLine lines={of.commands} />
       </Section>
       {of.notes.length > 0 && (
         <Section title={countOf(of.notes.length, "note")} folded>

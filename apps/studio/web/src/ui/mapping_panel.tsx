@@ -3,6 +3,7 @@ import { Info, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
 
 import { editedActor, editedBody, findings } from "../state/bodies";
+import { withControls } from "../state/messages";
 import { picking, resetMapping, setSlot } from "../state/rig_edits";
 import { server } from "../state/server";
 import { inWords, LOW_CONFIDENCE, pickSlot, SLOT_GROUPS } from "../state/slots";
@@ -79,7 +80,7 @@ function Audit(): JSX.Element {
             <Info aria-label="Note" />
           )}
           <p>{problem}</p>
-          <p class="dim">{fix}</p>
+          <p class="dim">{withControls(fix)}</p>
         </div>
       ))}
       <Notes notes={notes} />

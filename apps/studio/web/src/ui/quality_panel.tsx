@@ -1,4 +1,4 @@
-import { Check, TriangleAlert } from "lucide-preact";
+import { Check, Minus, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
 
 import type { QualityFigure } from "../api/types";
@@ -6,31 +6,39 @@ import { goTo } from "../state/playback";
 import { inWords } from "../state/slots";
 import { measureSkin, motion, quality } from "../state/solving";
 import { Notes, Section } from "./controls";
+import { FIGURE_HELP } from "./figure_help";
 
 function amount(value: number, unit: string): string {
   return `${value.toFixed(1)}${unit === "deg" ? "°" : ` ${unit}`}`;
 }
 
+function Verdict({ limit, passes }: QualityFigure): JSX.Element {
+  if (limit === null) return <Minus class="dim" />;
+  return passes ? (
+    <Check class="good" aria-label="Within its limit" />
+  ) : (
+    <TriangleAlert aria-label="Over its limit" />
+  );
+}
+
 function FigureRow({ figure }: { figure: QualityFigure }): JSX.Element {
   const { name, unit, value, worst, limit, passes, frame } = figure;
+  const [meaning, advice] = FIGURE_HELP[name] ?? [];
   const bound = limit === null ? "no limit" : `limit ${amount(limit, unit)}`;
   return (
     <button
       class={passes ? "figure" : "figure warning"}
-      title="Go to the worst frame"
+      title={`${meaning ?? inWords(name)}. Click for the worst frame.`}
       onClick={() => goTo(frame)}
     >
-      {passes ? (
-        <Check aria-label="Within its limit" />
-      ) : (
-        <TriangleAlert aria-label="Over its limit" />
-      )}
+      <Verdict {...figure} />
       <span>{inWords(name)}</span>
       <strong>{amount(value, unit)}</strong>
       <small>
         worst {amount(worst, unit)} at frame {frame}
       </small>
-      <small>{bound}</small>
+      <small class="limit">{bound}</small>
+      {!passes && <p>{advice}</p>}
     </button>
   );
 }

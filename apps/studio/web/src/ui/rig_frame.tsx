@@ -8,7 +8,7 @@ import type { Actor } from "../state/project";
 import { saveToLibrary } from "../state/rig_edits";
 import { library } from "../state/server";
 import { role, setView } from "../state/view";
-import { Segments } from "./controls";
+import { Row, Segments } from "./controls";
 
 function SaveForm({ file }: Actor): JSX.Element {
   const [typed, setTyped] = useState(file.savedName || stemOf(file.name).replaceAll(".", "-"));
@@ -23,11 +23,13 @@ function SaveForm({ file }: Actor): JSX.Element {
         saveToLibrary(name, isTaken);
       }}
     >
-      <input
-        aria-label="Name in the library"
-        value={typed}
-        onInput={({ currentTarget }) => setTyped(currentTarget.value)}
-      />
+      <Row label="Save as">
+        <input
+          aria-label="Name in the library"
+          value={typed}
+          onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+        />
+      </Row>
       <button class="primary" disabled={!name || !editedBody.value?.rig}>
         {isTaken ? `${replacing} in library` : "Save to library"}
       </button>

@@ -3,13 +3,13 @@ import type { JSX } from "preact";
 
 import { edit, project, setFk } from "../state/project";
 import { engineNamed } from "../state/server";
-import { Section } from "./controls";
+import { Section, Slider } from "./controls";
 import { Op, SettingSelect, SettingSlider, SettingSwitch } from "./setting_controls";
 
 const IK_HINT = "0 follows the source's rotations, and 1 its scaled place";
 
 export function SettingsPanel(): JSX.Element {
-  const { fk } = project.value.settings;
+  const { fk, hips } = project.value.settings;
   return (
     <>
       {fk && (
@@ -80,6 +80,16 @@ export function SettingsPanel(): JSX.Element {
           label="Bounce"
           max={2}
           hint="Scales crouches, bounces and jumps"
+        />
+        <Slider
+          label="Lift, m"
+          hint="Raises or lowers the hips; the feet stay"
+          min={-0.2}
+          max={0.2}
+          step={0.01}
+          usual={0}
+          value={hips.offset[1]}
+          onChange={(up) => edit("Lift", ({ settings }) => (settings.hips.offset[1] = up), true)}
         />
         <SettingSlider path="smooth" label="Smooth, s" max={0.5} hint="Filters a noisy source" />
         <Op path="twist" label="Drive twist joints" />
