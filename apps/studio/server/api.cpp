@@ -85,7 +85,7 @@ struct Api::State {
     if (name == "saved") return add_saved(request.at("name").text());
     if (name == "save") return save(request);
     if (name == "file") return file_view(catalogue, file());
-    if (name == "model") return model_view(catalogue.entry(file()).path, packet);
+    if (name == "model") return model_view(catalogue, catalogue.file(request), packet);
     if (name == "rig") return rig_view(*catalogue.body(request).rig, packet);
     if (name == "audit") return audit_view(catalogue.body(request));
     if (name == "solve") return solver.motion(character(), order(), packet);

@@ -12,7 +12,11 @@ int Catalogue::add(Entry entry) {
   entry.written = fs::last_write_time(entry.path, ignored);
   const std::scoped_lock lock(mutex_);
   for (int file = 0; file < std::ssize(entries_); ++file) {
-    if (entries_[file].path == entry.path && entries_[file].written == entry.written) return file;
+    const Entry& known = entries_[file];
+    if (known.path == entry.path && known.skeleton_file == entry.skeleton_file &&
+        known.written == entry.written) {
+      return file;
+    }
   }
   entries_.push_back(std::move(entry));
   return static_cast<int>(entries_.size()) - 1;
@@ -24,18 +28,26 @@ Catalogue::Entry Catalogue::entry(int file) const {
   return entries_[file];
 }
 
+int Catalogue::file(const JsonValue& request) {
+  const int own = request.at("file").integer();
+  const std::optional<JsonValue> model = request.find("playedOn");
+  return model ? add({.path = entry(own).path, .skeleton_file = entry(model->integer()).path})
+               : own;
+}
+
 std::shared_ptr<const Asset> Catalogue::asset(int file) {
   return assets_.get(std::to_string(file), [&] {
-    Asset asset = read_asset(entry(file).path);
-    asset.document.reset();
+    const Entry wanted = entry(file);
+    Asset asset = read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file});
+    if (asset.file.format != Format::Pmx) asset.document.reset();
     return asset;
   });
 }
 
 Body Catalogue::body(const JsonValue& request) {
-  const int file = request.at("file").integer();
+  const int number = file(request);
   const std::string text = request.at("rig").text();
-  Body body{.asset = asset(file), .key = fmt::format("{} {}", file, text)};
+  Body body{.asset = asset(number), .key = fmt::format("{} {}", number, text)};
   body.rig = rigs_.get(body.key, [&] { return Rig(*body.asset, rig_spec(text)); });
   return body;
 }

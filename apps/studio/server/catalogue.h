@@ -27,15 +27,19 @@ class Catalogue {
   struct Entry {
     std::filesystem::path path;
     std::string saved_name;                   ///< Empty unless it is a saved character.
+    std::filesystem::path skeleton_file;      ///< As in ReadOptions.
     std::filesystem::file_time_type written;  ///< Set by `add`.
   };
   /// A file that has been replaced since it was added gets a new number.
   int add(Entry entry);
   [[nodiscard]] Entry entry(int file) const;
+  /// For {"file": number, "playedOn": number}. The second is optional: the PMX model of a VMD file.
+  /// Such a pair has a number of its own.
+  int file(const JsonValue& request);
 
-  /// Read as the command line reads it, but without its document.
+  /// Read as the command line reads it. Only a PMX model keeps its document, which drives bones.
   std::shared_ptr<const Asset> asset(int file);
-  /// For {"file": number, "rig": text of a rig file}.
+  /// For a request as `file` takes it, with "rig": the text of a rig file.
   Body body(const JsonValue& request);
 
   /// The text of a rig file for the page, and back. Pose files are copied into the workspace.

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <functional>
+#include <set>
 
+#include "formats/side_files.h"
 #include "rig/joint_names.h"
 #include "understudy/asset.h"
 
@@ -16,9 +18,11 @@ class ModelWriter {
   explicit ModelWriter(Packet& packet) : packet_(packet) {}
 
   Json write(const Asset& asset) {
-    Json json{{"nodes", Json::array()},  {"rest", packet_.pose(asset.skeleton.rest_pose())},
-              {"skins", Json::array()},  {"meshes", Json::array()},
-              {"images", Json::array()}, {"warnings", asset.warnings}};
+    Json json{{"nodes", Json::array()},
+              {"rest", packet_.pose(asset.skeleton.rest_pose())},
+              {"skins", Json::array()},
+              {"meshes", Json::array()},
+              {"images", Json::array()}};
     for (int node = 0; node < asset.skeleton.size(); ++node) {
       json["nodes"].push_back({{"label", joint_label(asset.skeleton, node)},
                                {"name", asset.skeleton.nodes[node].name},
@@ -108,8 +112,19 @@ class ModelWriter {
 
 }  // namespace
 
-Json model_view(const std::filesystem::path& file, Packet& packet) {
-  return ModelWriter(packet).write(read_asset(file, {.clips = false, .appearance = true}));
+Json model_view(Catalogue& catalogue, int file, Packet& packet) {
+  const Catalogue::Entry entry = catalogue.entry(file);
+  const Asset asset = read_asset(
+      entry.path, {.clips = false, .appearance = true, .skeleton_file = entry.skeleton_file});
+  std::set<std::string> missing;
+  for (const SideFile& side : side_files(asset)) {
+    if (side.found.empty()) missing.insert(side.name);
+  }
+  Json json = ModelWriter(packet).write(asset);
+  json["missingTextures"] = missing;
+  // Those of `asset` also tell what a change of format would lose.
+  json["warnings"] = catalogue.asset(file)->warnings;
+  return json;
 }
 
 }  // namespace understudy::studio

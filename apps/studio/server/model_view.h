@@ -1,11 +1,10 @@
 #pragma once
-#include <filesystem>
-
+#include "catalogue.h"
 #include "packet.h"
 
 namespace understudy::studio {
 
 /// The skeleton, meshes, materials and textures of a file, for the page to draw. Throws Error.
-Json model_view(const std::filesystem::path& file, Packet& packet);
+Json model_view(Catalogue& catalogue, int file, Packet& packet);
 
 }  // namespace understudy::studio

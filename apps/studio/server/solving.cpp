@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "core/fail.h"
+#include "formats/mmd/mmd.h"
 #include "measure/assessment.h"
 #include "preview/frame_choice.h"
 #include "retarget/contacts_file.h"
@@ -64,13 +65,16 @@ std::shared_ptr<const Solver::Solved> Solver::solve(const Body& character, const
 Json Solver::motion(const Body& character, const Order& order, Packet& packet) {
   const auto solved = solve(character, order);
   const Retargeted& result = solved->result;
-  Json json{{"result", packet.clip(result.clip)},
-            {"source", packet.clip(source_as_edited(order, result))},
-            {"scale", result.scale},
-            {"firstFrame", result.first_frame},
-            {"milliseconds", solved->milliseconds},
-            {"notes", solved->retargeter->notes()},
-            {"contacts", Json::array()}};
+  const Asset& model = *character.asset;
+  Json json{
+      {"result", mmd::drives_bones(model) ? packet.clip(mmd::with_driven_bones(model, result.clip))
+                                          : packet.clip(result.clip)},
+      {"source", packet.clip(source_as_edited(order, result))},
+      {"scale", result.scale},
+      {"firstFrame", result.first_frame},
+      {"milliseconds", solved->milliseconds},
+      {"notes", solved->retargeter->notes()},
+      {"contacts", Json::array()}};
   for (const std::string& note : result.notes) json["notes"].push_back(note);
   for (const Contact& contact : result.contacts) {
     json["contacts"].push_back({{"limb", contact.limb},

@@ -110,14 +110,16 @@ class ForgetReference(Button):
 
 
 class AddFiles(Button):
-    """Add FBX, BVH or glTF files"""
+    """Add FBX, BVH, glTF, VRMA, VMD, AMC or NumPy files"""
 
     bl_idname = "understudy.add_files"
     bl_label = "Add Clip Files"
 
     directory: StringProperty(subtype="DIR_PATH")
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"SKIP_SAVE"})
-    filter_glob: StringProperty(default="*.fbx;*.bvh;*.glb;*.gltf;*.vrma", options={"HIDDEN"})
+    filter_glob: StringProperty(
+        default="*.fbx;*.bvh;*.glb;*.gltf;*.vrm;*.vrma;*.vmd;*.amc;*.npz;*.npy", options={"HIDDEN"}
+    )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:
         context.window_manager.fileselect_add(self)

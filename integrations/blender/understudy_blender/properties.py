@@ -81,7 +81,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         name="Source",
         items=(
             ("ARMATURE", "Armature", "Take actions from an armature"),
-            ("FILES", "Files", "Take every clip of FBX, BVH or glTF files, without importing them"),
+            ("FILES", "Files", "Take every clip of some motion files, without importing them"),
         ),
     )
     source: PointerProperty(

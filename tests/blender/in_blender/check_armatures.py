@@ -11,7 +11,7 @@ import bpy
 import numpy as np
 import pytest
 from mathutils import Matrix, Quaternion
-from readers import TOLERANCE
+from readers import TOLERANCE, ours
 from scenes import (
     WALK,
     command_line,
@@ -72,6 +72,14 @@ def test_clip_files_need_no_import(expected, settings, samples, tmp_path):
     for action in made:
         settings.target.animation_data.action = action
         assert miss(played(settings.target, [10 + frame for frame in WALK]), expected) < TOLERANCE
+
+
+def test_a_vmd_file(result_with, settings, samples, tmp_path):
+    ours("understudy", "convert", samples / "runner.glb", "-o", tmp_path / "walk.vmd")
+    use_files(settings, tmp_path / "walk.vmd")
+    retarget()
+    wanted = command_line(tmp_path / "walk.vmd", *result_with.args[1:])
+    assert miss(played(settings.target), wanted) < TOLERANCE
 
 
 def test_the_settings_reach_the_solver(result_with, settings):

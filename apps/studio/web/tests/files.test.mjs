@@ -1,9 +1,9 @@
 // Files as they come: with side files, with odd names, and broken.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
-import { launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
+import { CORPUS, launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 
 const box = new Sandbox();
 let studio, browser, user, page;
@@ -98,4 +98,34 @@ test("every overlay draws something", async () => {
     assert.notEqual(now, before, name);
     before = now;
   }
+});
+
+test("a VMD file is read and written", async () => {
+  box.run("understudy", "convert", "runner.glb", "-o", "dance.vmd");
+  await user.drop(box.path("dance.vmd"), ["read me.txt", "a side file"]);
+  await user.button(/^dance/).waitFor();
+  await user.solvedAndPaused();
+  await user.button("Export…").click();
+  await page.getByLabel("Format").selectOption(".vmd");
+  const { bytes } = await user.download(user.button("Export 1 clip"));
+  assert.match(bytes.toString("latin1"), /^Vocaloid Motion Data/);
+  await page.keyboard.press("Escape");
+});
+
+const corpus = { skip: !existsSync(CORPUS) && "../shared/corpus is absent" };
+
+test("an AMC file finds the ASF file that is dropped with it", corpus, async () => {
+  await user.drop(...["cmu-11-01.amc", "cmu-11.asf"].map((name) => `${CORPUS}/clips/${name}`));
+  await user.button(/^cmu-11-01/).waitFor();
+  await user.solvedAndPaused();
+  assert.equal(await page.getByRole("alert").count(), 0);
+});
+
+test("a VMD file plays on the character if that is a PMX model", corpus, async () => {
+  await user.button(/^dance/).click();
+  await user.button("Character").click();
+  await user.button("Source rig").click();
+  await user.drop(`${CORPUS}/characters/mmd-gene.pmx`);
+  await page.getByText("Biped, 224 joints").waitFor();
+  await page.getByText(/textures not found/).waitFor();
 });

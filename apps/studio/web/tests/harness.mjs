@@ -13,6 +13,7 @@ import { chromium } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 const BIN = join(ROOT, "build", "bin");
+export const CORPUS = join(ROOT, "..", "shared", "corpus");
 
 /** A folder with the samples and a home of its own, in which the programs run. */
 export class Sandbox {
@@ -87,14 +88,14 @@ export class User {
   /** Script errors, breaches of the content policy, and requests that leave the server. */
   problems = [];
 
-  static async open(browser, address, options = {}) {
+  static async open(browser, address) {
     const user = new User();
     const page = (user.page = await browser.newPage({
       viewport: { width: 1280, height: 720 },
+      deviceScaleFactor: 0.5, // A quarter of the pixels to draw without a graphics card.
       reducedMotion: "reduce",
-      ...options,
     }));
-    page.setDefaultTimeout(30_000);
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => user.problems.push(error.stack));
     page.on("console", (message) => {
       if (message.type() === "error" && !message.text().includes("status of 422"))

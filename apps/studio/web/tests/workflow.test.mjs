@@ -158,10 +158,12 @@ test("a slider changes the picture, and a late reply does not undo a newer one",
   await user.slider("Left hand").fill("0.1");
   await isHeld;
   await user.slider("Left hand").fill("0.75");
-  await page.waitForTimeout(500);
+  let solves = 0;
+  page.on("request", (request) => request.url().endsWith("/solve") && solves++);
   await Promise.all([page.waitForResponse("**/api/solve"), release()]);
   await user.solved();
   assert.equal(await user.picture(), wanted);
+  assert.equal(solves, 0, "the late reply was taken, and had to be replaced");
 });
 
 test("undo and redo go a step at a time", async () => {

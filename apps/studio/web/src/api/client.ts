@@ -15,7 +15,7 @@ interface Routes {
   saved: [{ name: string }, number];
   save: [{ body: T.BodyRequest; name: string; replace: boolean }, string[]];
   file: [{ file: number }, T.FileInfo];
-  model: [{ file: number }, T.Model];
+  model: [T.ModelRequest, T.Model];
   rig: [T.BodyRequest, T.Rig];
   audit: [T.BodyRequest, T.Finding[]];
   solve: [SolveRequest, T.Solved];

@@ -156,6 +156,7 @@ export interface Model {
   skins: { joints: number[]; inverseBinds: Float32Array }[];
   meshes: ModelMesh[];
   images: Uint8Array<ArrayBuffer>[];
+  missingTextures: string[];
   warnings: string[];
 }
 
@@ -234,7 +235,6 @@ export interface Solved {
   firstFrame: number;
   /** That the library took. */
   milliseconds: number;
-
   notes: string[];
   contacts: Contact[];
 }
@@ -255,9 +255,14 @@ export interface Quality {
   withSkin: boolean;
 }
 
-/** Rigs, settings and contacts travel as the text of their files. */
-export interface BodyRequest {
+export interface ModelRequest {
   file: number;
+  /** For a VMD file: the PMX model whose skeleton it has. */
+  playedOn?: number;
+}
+
+/** Rigs, settings and contacts travel as the text of their files. */
+export interface BodyRequest extends ModelRequest {
   rig: string;
 }
 

@@ -1,6 +1,6 @@
 // The character in motion, with its source beside it.
 import { computed, effect } from "@preact/signals";
-import { Vector3, type Box3 } from "three";
+import { MathUtils, Vector3, type Box3 } from "three";
 
 import { bodies } from "../state/bodies";
 import { frame } from "../state/playback";
@@ -10,6 +10,7 @@ import type { Bones } from "./bones";
 import { CLAY, type Figure } from "./figure";
 import { disposeMark, footprints, handGoalMarks, prop, rootPath, type Mark } from "./marks";
 import { SIDES, SOURCE, UNMAPPED } from "./palette";
+import { Puppet } from "./puppet";
 import { addBones, frameBox, keepFramed, together, type Cleanup, type Theatre } from "./scenery";
 import type { Stage } from "./stage";
 
@@ -51,6 +52,22 @@ function travelsAlike({ wish: { settings } }: Motion): boolean {
     root.motion !== "in-place" && !root.face_forward && stride === 1 && hips.horizontal_scale === 1
   );
 }
+
+/** Degrees by which the views are turned: a clip that starts facing aside or away is seen from there. */
+const heading = computed(() => {
+  if (!motion.value) return 0;
+  const { character, solved } = motion.value;
+  const puppet = new Puppet(character.look.model).stand(character.rig);
+  const hips = puppet.slot("hips");
+  const forward = new Vector3(0, 0, 1).applyQuaternion(puppet.turn(hips).invert());
+  puppet.play(solved.result, 0);
+  const { x, y, z } = forward.applyQuaternion(puppet.turn(hips));
+  const degrees = MathUtils.radToDeg(Math.atan2(x, z));
+  // A fighter stands half turned, and a lying body faces no way.
+  return Math.abs(degrees) < 70 || Math.abs(y) > 0.8
+    ? 0
+    : (90 * Math.round(degrees / 90) + 360) % 360;
+});
 
 class Performance {
   readonly character: Figure;
@@ -98,7 +115,8 @@ class Performance {
   beside(): Vector3 {
     const { offset, angle } = view.value;
     const metres = this.source ? (offset ?? this.fittingOffset()) : 0;
-    return angle === "side" ? new Vector3(0, 0, metres) : new Vector3(-metres, 0, 0);
+    const across = angle === "side" ? new Vector3(0, 0, metres) : new Vector3(-metres, 0, 0);
+    return across.applyAxisAngle(new Vector3(0, 1, 0), MathUtils.degToRad(heading.value));
   }
 
   show(at: number): void {
@@ -169,12 +187,18 @@ export function showAnimation(theatre: Theatre): Cleanup {
   });
 
   const framing = keepFramed(
-    () => [motion.value?.character.look, view.value.follow],
+    () => [motion.value?.character.look, view.value.follow, heading.value],
     () => {
       if (!performance) return;
       const size = performance.standing.getSize(new Vector3());
       const width = performance.width() + performance.beside().length();
-      stage.camera.frame(middle(performance).setY(0.48 * size.y), width, size.y, view.value.angle);
+      stage.camera.frame(
+        middle(performance).setY(0.48 * size.y),
+        width,
+        size.y,
+        view.value.angle,
+        heading.value,
+      );
     },
   );
   return together(staging, framing);

@@ -15,6 +15,7 @@ export class Camera {
   readonly controls: OrbitControls;
   /** Metres across what was last framed. */
   subjectSize = 2;
+  private subject = { width: 2, height: 2 };
 
   constructor(
     private readonly canvas: HTMLCanvasElement,
@@ -37,20 +38,21 @@ export class Camera {
     return this.controls.getDistance();
   }
 
+  /** What was framed goes on fitting. */
   setAspect(aspect: number): void {
+    const before = this.fittingDistance();
     this.lens.aspect = aspect;
     this.lens.updateProjectionMatrix();
+    this.orbit(0, 0, this.fittingDistance() / before);
   }
 
   /** Fits something of that width and height about `centre`. `turn` is degrees further around. */
   frame(centre: Vector3, width: number, height: number, angle: View["angle"], turn = 0): void {
     this.subjectSize = Math.max(height, 0.5 * width);
-    const aspect = this.canvas.clientWidth / this.canvas.clientHeight || 1;
-    const span = 1.42 * Math.max(height, (0.9 * width) / aspect);
-    const distance = span / 2 / Math.tan(MathUtils.degToRad(this.lens.fov / 2));
+    this.subject = { width, height };
     const [around, above] = ANGLES[angle];
     const from = new Spherical(
-      distance,
+      this.fittingDistance(),
       MathUtils.degToRad(90 - above),
       MathUtils.degToRad(around + turn),
     );
@@ -59,7 +61,7 @@ export class Camera {
     this.lens.near = 0.02 * this.subjectSize;
     this.lens.far = 200 * this.subjectSize;
     this.controls.maxDistance = 40 * this.subjectSize;
-    this.setAspect(aspect);
+    this.lens.updateProjectionMatrix();
     this.controls.update();
   }
 
@@ -82,6 +84,12 @@ export class Camera {
       ((1 + x) / 2) * this.canvas.clientWidth,
       ((1 - y) / 2) * this.canvas.clientHeight,
     );
+  }
+
+  private fittingDistance(): number {
+    const { width, height } = this.subject;
+    const span = 1.42 * Math.max(height, (0.9 * width) / this.lens.aspect);
+    return span / 2 / Math.tan(MathUtils.degToRad(this.lens.fov / 2));
   }
 
   private steer(event: KeyboardEvent): void {

@@ -18,7 +18,7 @@ export class Figure extends Puppet {
 
   constructor(readonly look: Look) {
     super(look.model);
-    this.materials = new Materials(look.images);
+    this.materials = new Materials(look);
     // A mesh that follows no joint is scenery, which may hide the body.
     this.skins = look.model.meshes
       .filter(({ skin }) => look.model.skins[skin]?.joints.length)
@@ -42,7 +42,9 @@ export class Figure extends Puppet {
 
   bounds(): Box3 {
     const box = new Box3();
-    for (const { joints } of this.rig?.chains ?? [{ joints: this.nodes.keys() }]) {
+    // The joints of hair and cloth may lie metres outside the skin.
+    const body = this.rig?.chains.filter(({ role }) => role !== "other");
+    for (const { joints } of body ?? [{ joints: this.nodes.keys() }]) {
       for (const node of joints) box.expandByPoint(this.place(node));
     }
     box.expandByPoint(this.place(this.slot("hips"))).expandByScalar(0.1 * this.size);

@@ -2,7 +2,7 @@
 import { computed } from "@preact/signals";
 
 import { ask, Refusal } from "../api/client";
-import type { BodyRequest, Model, Rig } from "../api/types";
+import type { BodyRequest, Model, ModelRequest, Rig } from "../api/types";
 import { derive } from "./derive";
 import { project, take, type Actor } from "./project";
 import { page, role } from "./view";
@@ -39,8 +39,8 @@ function decode(bytes: Uint8Array<ArrayBuffer>): Promise<ImageBitmap | null> {
   return createImageBitmap(new Blob([bytes]), asStored).catch(() => null);
 }
 
-const loadLook = remembering(8, async (file: number): Promise<Look> => {
-  const model = await ask("model", { file });
+const loadLook = remembering(8, async (request: ModelRequest): Promise<Look> => {
+  const model = await ask("model", request);
   return { model, images: await Promise.all(model.images.map(decode)) };
 });
 
@@ -52,12 +52,19 @@ export const loadBody = remembering(8, async (request: BodyRequest): Promise<Bod
       throw error;
     },
   );
-  const [look, description] = await Promise.all([loadLook(request.file), described]);
+  const { file, playedOn } = request;
+  const [look, description] = await Promise.all([loadLook({ file, playedOn }), described]);
   return { look, ...description };
 });
 
-export function requestFor({ file, rig }: Actor): BodyRequest {
-  return { file: file.id, rig: JSON.stringify(rig) };
+/** As on the command line, a VMD file is played on the character if that is a PMX model. */
+export function requestFor({ file, rig }: Actor, character = project.value.character): BodyRequest {
+  const isOnModel = /\.vmd$/i.test(file.name) && character?.file.format.startsWith("PMX");
+  return {
+    file: file.id,
+    playedOn: isOnModel ? character?.file.id : undefined,
+    rig: JSON.stringify(rig),
+  };
 }
 
 export const actors = {

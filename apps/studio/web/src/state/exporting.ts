@@ -80,8 +80,8 @@ export async function runExport(wanted: Take[], name: string, inOneFile: boolean
       oneFile: inOneFile ? name : null,
       orders,
     });
-    exported.value = outcome;
     if (outcome?.results.length) await download(outcome.results, name);
+    exported.value = outcome;
   } catch (error) {
     exportError.value = textOf(error);
   }

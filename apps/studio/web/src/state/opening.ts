@@ -9,7 +9,9 @@ import { server } from "./server";
 
 export type Purpose = "character" | "clips" | "either";
 
-const READABLE = /\.(fbx|glb|gltf|vrm|vrma|bvh)$/i;
+/** The rest of a drop are side files: textures, buffers, and the ASF file of an AMC file. */
+const READABLE = /\.(fbx|glb|gltf|vrma?|bvh|pmx|vmd|amc|np[yz])$/i;
+export const FORMATS = "FBX, glTF, GLB, VRM, BVH, PMX, VMD, AMC or NumPy";
 
 function actorOf(file: FileInfo): Actor {
   return { file, rig: JSON.parse(file.rig) as RigSpec };
@@ -72,7 +74,7 @@ export function openDropped(dropped: Dropped[] | Promise<Dropped[]>, purpose: Pu
     // The server goes by content, and explains a lone file that it cannot read.
     const isMain = (path: string): boolean => all.length === 1 || READABLE.test(path);
     if (!all.some(({ path }) => isMain(path))) {
-      throw new Error("None of these is an FBX, glTF, GLB, VRM or BVH file.");
+      throw new Error(`None of these is an ${FORMATS} file.`);
     }
     const ids: number[] = [];
     for (const { path, file } of all) {

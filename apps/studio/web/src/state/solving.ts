@@ -39,7 +39,7 @@ export function wishFor(of: Project, character: Actor, wanted: Take): Wish {
   return {
     key: wanted.key,
     character: requestFor(character),
-    source: requestFor(wanted.source),
+    source: requestFor(wanted.source, character),
     clip: wanted.clip,
     settings: settingsOf(of, wanted),
     edited: of.contacts[wanted.key],

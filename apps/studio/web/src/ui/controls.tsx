@@ -161,7 +161,6 @@ export function Slider(
     value: number;
     /** A double click goes back to it. */
     usual: number;
-
     onChange: (value: number) => void;
   },
 ): JSX.Element {

@@ -5,7 +5,7 @@ import { useEffect, useState } from "preact/hooks";
 
 import { fromDrop, fromList } from "../state/dropped";
 import { activity } from "../state/messages";
-import { openDropped, openSamples, openSaved, type Purpose } from "../state/opening";
+import { FORMATS, openDropped, openSamples, openSaved, type Purpose } from "../state/opening";
 import { library } from "../state/server";
 
 export function chooseFiles(purpose: Purpose): void {
@@ -22,7 +22,7 @@ export function Welcome(): JSX.Element {
         <Upload />
         <h2>{activity.value || "Drop a character and some clips here"}</h2>
         <p>
-          FBX, glTF, GLB, VRM or BVH, as files or folders. Drop textures and buffers along with the
+          {FORMATS}, as files or folders. Drop textures, buffers and ASF skeletons along with the
           file that needs them.
         </p>
         <div class="buttons">

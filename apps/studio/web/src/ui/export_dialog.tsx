@@ -39,11 +39,14 @@ function sizeOf(bytes: number): string {
   return bytes < 1e6 ? `${Math.ceil(bytes / 1e3)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
+/** The command's name, or a word of the shell with the flag before it. */
+const ARGUMENT = /^understudy retarget |(-[-a-z]+ )?('[^']*'|\\'|[^ ])+ ?/g;
+
 /** A line for each argument, with the folders dimmed. Its text stays as it is, for copying. */
 function Command({ line }: { line: string }): JSX.Element {
   return (
     <div>
-      {line.split(/(?<=^understudy retarget )|(?<= )(?=--|-o )/).map((part, index) => {
+      {line.match(ARGUMENT)?.map((part, index) => {
         const [, flag, folder, rest] = /^(-\S+ )?(.*[/\\])?(.*)/s.exec(part) ?? [];
         return (
           <span key={index} class="argument">

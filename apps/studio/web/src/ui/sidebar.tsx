@@ -21,6 +21,7 @@ function describe({ plan, slots, chains }: Rig): string {
 function Character(): JSX.Element {
   const { character, sources } = project.value;
   const rig = bodies.character.value.value?.rig;
+  const missing = bodies.character.value.value?.look.model.missingTextures ?? [];
   const saved = library.value.filter(({ fault }) => !fault);
   const hasUnusedClips =
     character?.file.clips.length && !sources.some(({ file }) => file.id === character.file.id);
@@ -53,6 +54,11 @@ function Character(): JSX.Element {
         </div>
       ) : (
         <button onClick={() => chooseFiles("character")}>Choose a character…</button>
+      )}
+      {missing.length > 0 && (
+        <small class="missing" title={missing.join("\n")}>
+          {countOf(missing.length, "texture")} not found. Drop them along with the file.
+        </small>
       )}
       {saved.length > 0 && (
         <Select

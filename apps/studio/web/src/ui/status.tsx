@@ -12,7 +12,7 @@ function statusNow(): [state: string, text: string] {
   if (solving.error.value) return ["failed", "Not solved"];
   if (!motion.value) return ["idle", "Ready"];
   const { solved, wish } = motion.value;
-  const what = `${countOf(solved.result.frames, "frame")} in ${solved.milliseconds.toFixed(0)} ms`;
+  const what = `${countOf(solved.result.frames, "frame")} in ${Math.ceil(solved.milliseconds)} ms`;
   return ["solved", wish.settings.fk ? `FK only: ${what}` : `Solved ${what}`];
 }
 
