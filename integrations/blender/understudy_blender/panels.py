@@ -75,7 +75,7 @@ class UNDERSTUDY_UL_bones(bpy.types.UIList):
         settings: SceneSettings,
         _active_property: str,
     ) -> None:
-        columns = layout.split(factor=0.3, align=True)
+        columns = layout.split(factor=0.34, align=True)
         columns.label(text=_title(row.name))
         bones = columns.row(align=True)
         for side in SIDES:
@@ -99,6 +99,9 @@ class UNDERSTUDY_PT_main(Sidebar):
     bl_label = "Understudy"
 
     def fill(self, layout: UILayout, settings: SceneSettings) -> None:
+        # With labels beside them, the sidebar's usual width would cut the names.
+        layout.use_property_split = False
+        layout.label(text="Source")
         layout.row().prop(settings, "source_kind", expand=True)
         if settings.source_kind == "FILES":
             row = layout.row()
@@ -109,14 +112,15 @@ class UNDERSTUDY_PT_main(Sidebar):
             buttons.operator("understudy.add_files", text="", icon="ADD")
             buttons.operator("understudy.remove_file", text="", icon="REMOVE")
         else:
-            layout.prop(settings, "source", text="Armature", icon="OUTLINER_OB_ARMATURE")
+            layout.prop(settings, "source", text="", icon="OUTLINER_OB_ARMATURE")
             row = layout.row()
             row.enabled = not settings.all_actions
             row.prop(settings, "action")
             layout.prop(settings, "all_actions")
         _draw_reference(layout, settings, "SOURCE")
         layout.separator()
-        layout.prop(settings, "target", icon="OUTLINER_OB_ARMATURE")
+        layout.label(text="Target")
+        layout.prop(settings, "target", text="", icon="OUTLINER_OB_ARMATURE")
         _draw_reference(layout, settings, "TARGET")
         layout.separator()
         row = layout.row()
@@ -131,8 +135,8 @@ class UNDERSTUDY_PT_motion(Sidebar):
     def fill(self, layout: UILayout, settings: SceneSettings) -> None:
         for key, name in (("foot_ik", "Foot IK"), ("hand_ik", "Hand IK")):
             column = layout.column(align=True)
-            column.prop(settings, key, index=0, text=f"{name} Left", slider=True)
-            column.prop(settings, key, index=1, text="Right", slider=True)
+            column.prop(settings, key, index=0, text=f"{name} L", slider=True)
+            column.prop(settings, key, index=1, text="R", slider=True)
         layout.prop(settings, "root_motion")
         layout.prop(settings, "loop")
         column = layout.column()
@@ -151,9 +155,7 @@ class UNDERSTUDY_PT_bones(Sidebar):
             layout.operator("understudy.find_bones", icon="VIEWZOOM")
         if not listed:
             return
-        heading = layout.split(factor=0.3, align=True)
-        heading.label()
-        buttons = heading.row(align=True)
+        buttons = layout.row(align=True)
         for side in SIDES:
             buttons.operator("understudy.forget_bones", text=side.title(), icon="X").side = side
         shown = next(iter(listed.values()))
@@ -177,11 +179,11 @@ class UNDERSTUDY_PT_bones(Sidebar):
         elif is_middle(row.name):
             second = "Pole"
         else:
-            second = "IK Base" if is_upper(row.name) else "Second Control"
+            second = "IK Base" if is_upper(row.name) else "Control 2"
         _draw_bone(layout, row, "control", target, "Control")
         _draw_bone(layout, row, "second", target, second)
         if is_end or is_middle(row.name):
-            _draw_bone(layout, row, "switch_bone", target, "Switch Bone")
+            _draw_bone(layout, row, "switch_bone", target, "Switch On")
             layout.prop(row, "switch")
             layout.prop(row, "ik_value")
 
