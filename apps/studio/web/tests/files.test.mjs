@@ -112,6 +112,21 @@ test("a VMD file is read and written", async () => {
   await page.keyboard.press("Escape");
 });
 
+test("a skeleton in which no body is found gets one from its hips", async () => {
+  const joint = (name) => `${name}\n{\nOFFSET 0 10 0\nCHANNELS 1 Xposition\n`;
+  const joints = ["ROOT a", "JOINT b", "JOINT c"].map(joint).join("") + "}\n".repeat(3);
+  const motion = "MOTION\nFrames: 2\nFrame Time: 0.1\n0 0 0\n1 0 0\n";
+  await user.drop(["stick.bvh", `HIERARCHY\n${joints}${motion}`]);
+  assert.match(await page.getByRole("alert").innerText(), /no hips.*on the Character page/);
+  await user.button("Character").click();
+  await user.button("Source rig").click();
+  await user.button(/^Hips/).click();
+  await page.getByRole("option", { name: "a", exact: true }).click();
+  await page.getByText("Biped, 3 joints").waitFor();
+  assert.equal(await page.getByRole("alert").count(), 0);
+  await user.button("Animate").click();
+});
+
 const corpus = { skip: !existsSync(CORPUS) && "../shared/corpus is absent" };
 
 test("an AMC file finds the ASF file that is dropped with it", corpus, async () => {

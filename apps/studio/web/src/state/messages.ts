@@ -32,13 +32,17 @@ const CONTROLS: Record<string, string> = {
   "--find-loop": "“Find the best cycle”",
   "--add-root": "“Add a root joint” in the export",
   "--travel-from-feet": "“Travel as far as the feet step”",
-  "--target-pose": "the Reference pose page:",
+  "with --target-pose bind or node": "on the Reference pose page",
+  "in a rig file": "on the Character page",
   "--keep-clips": "“Keep the character’s own clips”",
 };
 
-/** The library's advice names flags, and here their controls. */
+/** The library's advice names flags and files, and here their controls. */
 export function withControls(text: string): string {
-  return text.replace(/--[a-z-]+/g, (flag) => CONTROLS[flag] ?? flag);
+  return text.replace(
+    /with --target-pose bind or node|(?<=name (the hips|them) )in a rig file|--[a-z-]+/g,
+    (flag) => CONTROLS[flag] ?? flag,
+  );
 }
 
 export function textOf(error: unknown): string {
