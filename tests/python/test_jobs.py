@@ -195,6 +195,14 @@ def test_the_stub_matches_the_module(tmp_path):
     run(sys.executable, "-m", "mypy.stubtest", "understudy._core", env=environment, cwd=tmp_path)
 
 
+def test_the_five_lines_do_the_main_job(samples, tmp_path):
+    files = samples / "runner.glb", samples / "gardener.glb"
+    example = [sys.executable, ROOT / "examples" / "five_lines.py"]
+    done = run(*example, *files, tmp_path / "a.glb", env={**os.environ, **WITH_PACKAGE})
+    assert done.stdout.split() == ["hand_l", "True"]
+    assert (tmp_path / "a.glb").read_bytes() == command_line(*files, tmp_path / "cli.glb")
+
+
 def test_the_dask_example_spreads_a_folder_and_outlives_a_bad_file(samples, tmp_path):
     clips = tmp_path / "clips"
     (clips / "more").mkdir(parents=True)
