@@ -3,8 +3,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "file_bytes.h"
 #include "retarget/solver/stage.h"
-#include "texts.h"
 
 namespace understudy::test {
 namespace {

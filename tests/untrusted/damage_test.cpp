@@ -2,9 +2,9 @@
 
 #include <csignal>
 
+#include "file_bytes.h"
 #include "fuzz/seeds.h"
 #include "fuzz/targets.h"
-#include "texts.h"
 
 namespace understudy::test {
 namespace {

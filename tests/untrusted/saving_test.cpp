@@ -1,11 +1,11 @@
 // However a text file was saved, it gives what the clean one gives.
 #include <locale>
 
+#include "file_bytes.h"
 #include "fuzz/seeds.h"
 #include "retarget/contacts_file.h"
 #include "retarget/settings_json.h"
 #include "rig/rig_file.h"
-#include "texts.h"
 
 namespace understudy::test {
 namespace {
@@ -21,13 +21,13 @@ std::string as_utf16(const std::string& text, bool big_endian) {
 
 /// `text` ends in a newline, and every line of it may be indented.
 std::map<std::string, std::string> ways_of_saving(const std::string& text) {
-  return {{"CRLF", replaced(text, "\n", "\r\n")},
-          {"CR", replaced(text, "\n", "\r")},
-          {"tabs", replaced(text, "\n", "\t\n\t")},
-          {"blank lines", "\n" + replaced(text, "\n", "\n\n")},
+  return {{"CRLF", with_all(text, "\n", "\r\n")},
+          {"CR", with_all(text, "\n", "\r")},
+          {"tabs", with_all(text, "\n", "\t\n\t")},
+          {"blank lines", "\n" + with_all(text, "\n", "\n\n")},
           {"no last newline", text.substr(0, text.size() - 1)},
           {"byte-order mark", "\xEF\xBB\xBF" + text},
-          {"UTF-16 LE", as_utf16(replaced(text, "\n", "\r\n"), false)},
+          {"UTF-16 LE", as_utf16(with_all(text, "\n", "\r\n"), false)},
           {"UTF-16 BE", as_utf16(text, true)}};
 }
 
@@ -74,7 +74,7 @@ TEST_P(Saving, NamesComeInAnyEncodingAndWithSpaces) {
                                                  {"左足 本", "\x8D\xB6\x91\xAB \x96{"},
                                                  {"ソ", "\x83\\"}};
   for (const auto& [name, bytes] : names) {
-    const Asset asset = read_bytes(replaced(GetParam().clean(), "Leg", bytes), GetParam().file());
+    const Asset asset = read_bytes(with_all(GetParam().clean(), "Leg", bytes), GetParam().file());
     EXPECT_EQ(asset.skeleton.nodes.at(1).name, name);
     EXPECT_THAT(saved_bytes(asset, {}, "out.fbx"), testing::HasSubstr(name));
   }
@@ -106,7 +106,7 @@ TEST_P(Saving, TheLocaleDoesNotMatter) {
 
 TEST(SavingFbx, NumbersMayHaveExponents) {
   const std::string clean = fuzz::ascii_fbx_seeds(ScratchFolder().path()).back();
-  EXPECT_EQ(contents_of(read_bytes(replaced(clean, ",100,", ",+1.0E+002,"), "a.fbx")),
+  EXPECT_EQ(contents_of(read_bytes(with_all(clean, ",100,", ",+1.0E+002,"), "a.fbx")),
             contents_of(read_bytes(clean, "a.fbx")));
 }
 

@@ -153,6 +153,7 @@ class SkinReader {
 
   void read_weights(const std::vector<Cluster>& clusters, Mesh& mesh) {
     std::vector<std::pair<std::vector<std::int32_t>, std::vector<float>>> arrays;
+    arrays.reserve(clusters.size());
     for (const Cluster& cluster : clusters) {
       arrays.emplace_back(decoder_.numbers<std::int32_t>(cluster.record->child("Indexes")),
                           decoder_.numbers<float>(cluster.record->child("Weights")));

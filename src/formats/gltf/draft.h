@@ -57,7 +57,7 @@ Draft draft_without_meshes(const Asset& character);
 /// A new document with the skeleton, skins and meshes of `character`.
 Draft draft_character(const Rebuilt& character, bool with_meshes);
 /// A whole VRM Animation, from the stated slots of a character whose rest is a T-pose.
-Draft draft_vrma(const Asset& character, const ClipsToWrite& clips, WriteReport& report);
+Draft draft_vrma(const Asset& character, const ClipsToWrite& given, WriteReport& report);
 
 void add_clips(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips,
                WriteReport& report);

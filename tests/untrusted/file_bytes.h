@@ -1,19 +1,8 @@
-// Edits to the text of files.
+// Assets to and from bytes, by way of real files.
 #pragma once
-#include "core/files.h"
-#include "support/support.h"
-#include "understudy/asset.h"
+#include "formats/read_files.h"
 
 namespace understudy::test {
-
-/// `text` with every `from`, of which there must be one, changed.
-inline std::string replaced(std::string text, const std::string& from, const std::string& to) {
-  EXPECT_THAT(text, testing::HasSubstr(from));
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
-  return text;
-}
 
 inline Asset read_bytes(const std::string& bytes, const std::string& name) {
   const ScratchFolder folder;
