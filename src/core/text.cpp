@@ -3,6 +3,7 @@
 #include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "core/encodings.h"
@@ -11,7 +12,23 @@ namespace understudy {
 
 std::string to_utf8(std::string_view bytes) {
   if (is_utf8(bytes)) return std::string(bytes);
-  return looks_like_shift_jis(bytes) ? from_shift_jis(bytes) : from_latin1(bytes);
+  // Exporters may write names in UTF-8 and paths in the system's code page, so sound lines stay.
+  const auto each_line = [bytes](const auto& visit) {
+    for (std::string_view rest = bytes; !rest.empty();) {
+      const std::string_view line =
+          rest.substr(0, std::min(rest.find_first_of("\r\n"), rest.size()) + 1);
+      visit(line, is_utf8(line));
+      rest.remove_prefix(line.size());
+    }
+  };
+  std::string others;
+  each_line([&](std::string_view line, bool sound) { others += sound ? "" : line; });
+  const auto convert = looks_like_shift_jis(others) ? from_shift_jis : from_latin1;
+  std::string text;
+  each_line([&](std::string_view line, bool sound) {
+    text += sound ? std::string(line) : convert(line);
+  });
+  return text;
 }
 
 std::string without_byte_order_mark(std::string bytes) {

@@ -63,6 +63,12 @@ TEST(Encodings, AnUnstatedEncodingIsGuessed) {
   for (const auto& [name, bytes] : western_names()) EXPECT_EQ(to_utf8(bytes), name);
 }
 
+TEST(Encodings, LinesOfUtf8SurviveBesideOthers) {
+  EXPECT_EQ(to_utf8("épaule\r\nC:/Andr\xE9\n左腕"), "épaule\r\nC:/André\n左腕");
+  // The last line alone would pass for Latin-1.
+  EXPECT_EQ(to_utf8("épaule\r\x8D\xB6\r\xE9r"), "épaule\r左\r駻");
+}
+
 TEST(Encodings, DamagedUtf16KeepsTheRest) {
   EXPECT_EQ(from_utf16(std::string_view("\x3E\xD8H\0!", 5)), "\uFFFDH");
 }
