@@ -21,6 +21,11 @@ TEST(FuzzTargets, AcceptTheirSeedsAndRefuseThemCutShort) {
   }
 }
 
+TEST(Recognition, ABufferThatOpensWithABraceIsNoGltfFile) {
+  const std::string floats("{\x14\x2E\x3E\0\0\0\0", 8);
+  EXPECT_TRUE(fails_with(ErrorKind::Unsupported, "a.bin", [&] { read_bytes(floats, "a.bin"); }));
+}
+
 TEST(FullDisk, LeavesTheOldOutputWholeAndNoDraft) {
   const ScratchFolder folder;
   const Asset character = read_bytes(fuzz::gltf_seeds(folder.path()).front(), "a.glb");

@@ -64,8 +64,12 @@ Losses find_losses(const Value& root, const NodeTree& tree) {
 }  // namespace
 
 bool recognises(std::string_view bytes) {
+  if (bytes.starts_with(kGlbMagic)) return true;
+  // One buffer in 256 opens with a brace too, but no text has zero bytes.
+  constexpr std::size_t kStart = 256;
   const std::size_t first = bytes.find_first_not_of(" \t\r\n");
-  return bytes.starts_with(kGlbMagic) || (first != std::string_view::npos && bytes[first] == '{');
+  if (first == std::string_view::npos || bytes[first] != '{') return false;
+  return bytes.substr(first, kStart).find('\0') == std::string_view::npos;
 }
 
 Asset GltfDocument::read(const ReadOptions& options) const {
