@@ -77,7 +77,8 @@ struct ReadOptions {
   std::filesystem::path skeleton_file;
 };
 
-/// Reads FBX, glTF, GLB, VRM or BVH, going by the content and not the extension. Throws Error.
+/// Reads FBX, glTF, GLB, VRM, VRMA, BVH, PMX, VMD, ASF, AMC, SMPL poses (.npz) or joint positions
+/// (.npy), going by the content and not the extension. Throws Error.
 [[nodiscard]] Asset read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// The defaults write the whole character with the new clips alone.
@@ -93,9 +94,10 @@ struct WriteReport {
 };
 
 /// Writes `character` with `clips`, which are on its skeleton, in the format of `path`'s
-/// extension: .fbx, .glb, .gltf, .vrm, .vrma or .bvh. In its own format the character's document is
-/// kept; in another, the warnings list what is not carried. For .vrma it needs `stated_slots`, and
-/// a T-pose as its rest. The file is written whole or not at all. Throws Error.
+/// extension: .fbx, .glb, .gltf, .vrm, .vrma, .bvh or .vmd. In its own format the character's
+/// document is kept; in another, the warnings list what is not carried. For .vrma it needs
+/// `stated_slots`, and a T-pose as its rest; for .vmd, an MMD character and one clip. The file is
+/// written whole or not at all. Throws Error.
 WriteReport write_asset(const std::filesystem::path& path, const Asset& character,
                         std::span<const Clip> clips, const WriteOptions& options = {});
 

@@ -84,11 +84,12 @@ class Rig {
   /// A spec that states the whole mapping, to be saved and edited.
   [[nodiscard]] RigSpec to_spec() const;
 
-  /// For the library's own use.
+  /// For the library's own use: the type is not public.
   [[nodiscard]] const RigData& data() const { return *data_; }
-  [[nodiscard]] Rig with_note(const std::string& note) const;
 
  private:
+  friend struct RigData;
+
   std::shared_ptr<const RigData> data_;
 };
 

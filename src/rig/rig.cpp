@@ -108,12 +108,11 @@ const Mapping& Rig::mapping() const { return data_->mapping; }
 PoseOrigin Rig::pose_origin() const { return data_->origin; }
 const std::vector<std::string>& Rig::notes() const { return data_->notes; }
 
-Rig Rig::with_note(const std::string& note) const {
-  auto data = std::make_shared<RigData>(*data_);
+Rig RigData::with_note(Rig rig, const std::string& note) {
+  auto data = std::make_shared<RigData>(rig.data());
   data->notes.push_back(note);
-  Rig noted = *this;
-  noted.data_ = std::move(data);
-  return noted;
+  rig.data_ = std::move(data);
+  return rig;
 }
 
 Pose Rig::aligned_pose() const {

@@ -29,6 +29,8 @@ struct RigData {
   std::vector<glm::vec3> skin_centres;
   BodyShape shape;
 
+  [[nodiscard]] static Rig with_note(Rig rig, const std::string& note);
+
   /// The world pose of a clip's frame in stage space.
   [[nodiscard]] Pose stage_pose(const Clip& clip, int frame) const;
   /// How far `node` has turned from the aligned pose.

@@ -3,6 +3,7 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
+#include "rig/rig_data.h"
 #include "workflow/library.h"
 
 namespace understudy {
@@ -59,9 +60,10 @@ Rig describe_rig(const Asset& asset, const RigChoice& choice) {
   if (!saved) return rig_from(asset, {}, {}, choice);
   const RigSpec spec =
       saved->same_file ? saved->spec : for_another_file(saved->spec, saved->same_build);
-  return rig_from(asset, spec, saved->rig_file, choice)
-      .with_note(fmt::format("has the skeleton of the saved character '{}', whose rig file is used",
-                             saved->name));
+  return RigData::with_note(
+      rig_from(asset, spec, saved->rig_file, choice),
+      fmt::format("has the skeleton of the saved character '{}', whose rig file is used",
+                  saved->name));
 }
 
 NamedAsset::NamedAsset(const std::string& name, const RigChoice& choice) : choice_(choice) {
