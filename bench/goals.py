@@ -29,6 +29,15 @@ UNDERSTUDY = PROGRAMS / "understudy"
 CORPUS = ROOT.parent / "shared" / "corpus"
 BATCH_FILES = 96
 HOUR_FRAMES = 3600 * 120
+# The stages of bench/scaling.cpp that 'retarget' goes through, from FBX to FBX.
+JOB_STAGES = (
+    "reading fbx",
+    "rig set-up",
+    "solving",
+    "checking the joints",
+    "adding a clip to fbx",
+    "reading back fbx",
+)
 
 # Google benchmarks that count frames as their items, and how many times Babylon.js's FK speed each
 # should reach.
@@ -175,10 +184,15 @@ def batch_rows(inputs: Inputs) -> Iterator[Row]:
 
 
 def scaling_rows(inputs: Inputs) -> Iterator[Row]:
-    """The stage that grows most. build/bin/understudy-scaling lists them all."""
+    """A whole job, and the stage that grows most. build/bin/understudy-scaling lists them all."""
     stages = json.loads(run([PROGRAMS / "understudy-scaling"]).output)
     for dimension in dict.fromkeys(stage["of"] for stage in stages):
         grown = [stage for stage in stages if stage["of"] == dimension]
+        job = [stage["seconds"] for stage in grown if stage["stage"] in JOB_STAGES]
+        small, large = map(sum, zip(*job, strict=True))
+        ratio = large / small
+        work = f"Ten times the {dimension}: time"
+        yield Row(work, "of a whole job", f"{ratio:.1f} times", "12 times", ratio <= 12)
         for key, cost in (("seconds", "time"), ("bytes", "memory")):
             ratio, stage = max((each[key][1] / each[key][0], each["stage"]) for each in grown)
             work = f"Ten times the {dimension}: {cost}"

@@ -8,7 +8,11 @@
 #include <cstring>
 #include <ctime>
 #include <functional>
+#include <limits>
 #include <new>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "inputs.h"
 #include "measure/assessment.h"
@@ -191,6 +195,11 @@ void print_scaling() {
 void operator delete(void* memory, std::size_t /*size*/) noexcept { operator delete(memory); }
 
 int main() {
+#ifdef __GLIBC__
+  // Or the small subject would reuse its pages, while the large one got fresh ones in each round.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, std::numeric_limits<int>::max());
+#endif
   try {
     understudy::bench::print_scaling();
   } catch (const std::exception& error) {

@@ -1,5 +1,7 @@
 // One live step, by the steps of the offline kernels with a single lane.
 #define UNDERSTUDY_ONE_LANE
+#include <cstring>
+
 #include "live/memory.h"
 #include "retarget/scene.h"
 #include "simd/targets.h"
@@ -28,6 +30,11 @@ struct PoseLane {
   std::span<const Transform> pose;
 };
 
+/// std::copy goes one by one, since a Transform has default values.
+HWY_INLINE void copy_pose(std::span<const Transform> from, std::span<Transform> to) {
+  std::memcpy(to.data(), from.data(), from.size_bytes());
+}
+
 /// The first pose shows how long the source's bones really are, and fills the delay.
 void start_afresh(LiveMemory& memory, FrameView source) {
   const LivePlan& plan = *memory.plan;
@@ -42,7 +49,7 @@ void start_afresh(LiveMemory& memory, FrameView source) {
 HWY_INLINE void bake_pose(LiveMemory& memory, const Poses& world, std::span<const Transform> source,
                           std::span<Transform> target) {
   const Bake& bake = memory.plan->bake;
-  std::ranges::copy(bake.still, target.begin());
+  copy_pose(bake.still, target);
   for (const DirectJoint& joint : bake.direct) {
     target[joint.node].rotation = plain(direct_rotation(joint, source[joint.source].rotation));
   }
@@ -75,7 +82,7 @@ void step_live(LiveMemory& memory, float seconds, std::span<const Transform> sou
   LiveMemory::Waiting& newest = memory.waiting[memory.newest];
   const Frame latest(posing.rows, newest.world.data(), 1);
   newest.seconds = seconds;
-  if (plan.delay > 0) std::ranges::copy(source, newest.local.begin());
+  if (plan.delay > 0) copy_pose(source, newest.local);
   pose_lanes(posing, PoseLane{source}, latest, memory.scales.data());
   if (plan.plants) observe_feet(memory, latest, seconds);
   if (memory.fresh) start_afresh(memory, latest);
