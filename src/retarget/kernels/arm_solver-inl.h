@@ -20,8 +20,10 @@ namespace understudy::UNDERSTUDY_LANES {
 struct Round {
   float seconds;
   float loyalty;
+  float least_step;  ///< Radians. A round that is smoothed afterwards need not be exact.
 };
-inline constexpr std::array<Round, 3> kRounds{{{0.0F, 0.15F}, {0.2F, 2.0F}, {0.1F, 40.0F}}};
+inline constexpr std::array<Round, 3> kRounds{
+    {{0.0F, 0.15F, 3e-3F}, {0.2F, 2.0F, 1.5e-3F}, {0.1F, 40.0F, 3e-4F}}};
 
 using AllowedDepths = std::vector<std::vector<std::array<float, kObstacleCount>>>;
 
@@ -61,7 +63,7 @@ class ArmProblem {
       ArmTurns trial = equations_.solve(damping);
       Real longest = 0.0F;
       for (const Real& step : trial) longest = max(longest, abs(step));
-      active = active & (longest > 3e-4F);
+      active = active & (longest > round_.least_step);
       if (!any(active)) break;
       const Real share = min(1.0F, 0.25F / longest);
       for (int i = 0; i < kUnknowns; ++i)
