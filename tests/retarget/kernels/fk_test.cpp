@@ -51,6 +51,7 @@ void expect_plain_result(const Asset& source, const Clip& clip, const Asset& tar
   }
 }
 
+using Fk = EachLevel;
 FOR_EACH_LEVEL(Fk);
 
 TEST_P(Fk, MatchesThePlainVersionAtLengthsAroundABlockAndAStretch) {

@@ -29,7 +29,6 @@ inline std::string level_name(const testing::TestParamInfo<SimdLevel>& level) {
 }
 
 #define FOR_EACH_LEVEL(Suite)                                                            \
-  using Suite = EachLevel;                                                               \
   INSTANTIATE_TEST_SUITE_P(                                                              \
       , Suite, testing::Values(SimdLevel::Baseline, SimdLevel::Avx2, SimdLevel::Avx512), \
       level_name)

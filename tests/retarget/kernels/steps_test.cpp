@@ -9,6 +9,7 @@
 namespace understudy::test {
 namespace {
 
+using Steps = EachLevel;
 FOR_EACH_LEVEL(Steps);
 
 TEST_P(Steps, AnglesMatchTheStandardLibrary) {

@@ -26,6 +26,7 @@ float widest_angle(const Clip& one, const Clip& other, const Skeleton& skeleton)
   return widest / kDegree;
 }
 
+using Whole = EachLevel;
 FOR_EACH_LEVEL(Whole);
 
 TEST_P(Whole, ManyFramesAtATimeGiveWhatOneAtATimeDoes) {
