@@ -58,6 +58,16 @@ void Frame::copy(FrameView other, const Transform& move) const {
   }
 }
 
+// Aligned by hand: glibc cannot reuse a freed aligned block, so a long batch would keep growing.
+Frames::Block::Block(std::size_t rows) {
+  constexpr std::size_t kCacheLine = 64;
+  const std::size_t bytes = rows * kRowNumbers * kBlockFrames * sizeof(float);
+  std::size_t room = bytes + kCacheLine;
+  room_ = std::make_unique_for_overwrite<float[]>(room / sizeof(float));
+  void* start = room_.get();
+  first_ = static_cast<float*>(std::align(kCacheLine, bytes, start, room));
+}
+
 Frames::Frames(const Rows& rows, int count)
     : rows_(&rows),
       count_(count),

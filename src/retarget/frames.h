@@ -104,14 +104,12 @@ class Frames {
   class Block {
    public:
     Block() = default;
-    explicit Block(std::size_t rows) : rows_(std::make_unique_for_overwrite<Row[]>(rows)) {}
-    [[nodiscard]] float* data() const { return reinterpret_cast<float*>(rows_.get()); }
+    explicit Block(std::size_t rows);
+    [[nodiscard]] float* data() const { return first_; }
 
    private:
-    struct alignas(64) Row {
-      std::array<float, std::size_t{kRowNumbers} * kBlockFrames> numbers;
-    };
-    std::unique_ptr<Row[]> rows_;
+    std::unique_ptr<float[]> room_;
+    float* first_ = nullptr;
   };
 
   Frames() = default;
