@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <fstream>
 #include <random>
+#include <vector>
 
 #include "core/fail.h"
 #include "core/file_draft.h"
@@ -15,6 +16,27 @@ namespace fs = std::filesystem;
 namespace {
 
 std::error_code last_system_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
+
+/// `relative` below `folder`, each step spelt as the disk has it. Files made on Windows and macOS
+/// often name their textures in another case.
+fs::path with_case_on_disk(fs::path folder, const fs::path& relative) {
+  for (const fs::path& step : relative) {
+    fs::path next = folder / step;
+    std::error_code error;
+    if (!fs::exists(next, error)) {
+      const std::string wanted = lower_case(path_to_utf8(step));
+      std::vector<fs::path> matches;
+      for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+           entry.increment(error)) {
+        if (lower_case(path_to_utf8(entry->path().filename())) == wanted) matches.push_back(*entry);
+      }
+      if (matches.size() != 1) return {};
+      next = matches.front();
+    }
+    folder = std::move(next);
+  }
+  return folder;
+}
 
 }  // namespace
 
@@ -107,7 +129,7 @@ std::optional<fs::path> find_side_file(const fs::path& owner, std::string_view n
   std::error_code error;
   const fs::path folder = fs::canonical(fs::absolute(owner, error).parent_path(), error);
   if (error) return std::nullopt;
-  fs::path found = fs::canonical(folder / path_from_utf8(relative), error);
+  fs::path found = fs::canonical(with_case_on_disk(folder, path_from_utf8(relative)), error);
   if (error || !fs::is_regular_file(found, error)) return std::nullopt;
   if (!anywhere && std::ranges::mismatch(folder, found).in1 != folder.end()) return std::nullopt;
   return found;

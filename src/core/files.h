@@ -18,9 +18,9 @@ std::string read_file(const std::filesystem::path& path);
 /// Makes missing folders. Throws Error, naming the path.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-/// The existing file that `owner` refers to as `named` (UTF-8, either kind of slash), provided that
-/// it lies in `owner`'s folder or below once links are followed, or `anywhere` is set. Every path
-/// that comes out of a user's file goes through here.
+/// The existing file that `owner` refers to as `named` (UTF-8, either kind of slash, any case),
+/// provided that it lies in `owner`'s folder or below once links are followed, or `anywhere` is
+/// set. Every path that comes out of a user's file goes through here.
 std::optional<std::filesystem::path> find_side_file(const std::filesystem::path& owner,
                                                     std::string_view named, bool anywhere = false);
 

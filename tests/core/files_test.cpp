@@ -52,6 +52,16 @@ TEST(Files, SideFilesStayInsideTheOwnersFolder) {
             fs::canonical(folder / "hero2/outside.png"));
 }
 
+TEST(Files, SideFilesAreFoundInAnotherCase) {
+  const test::ScratchFolder folder;
+  write_file(folder / "hero/Maps/skin.PNG", "skin");
+  write_file(folder / "Other/outside.png", "x");
+  const fs::path owner = folder / "hero/hero.pmx";
+  EXPECT_EQ(read_file(find_side_file(owner, "maps\\Skin.png").value_or("")), "skin");
+  EXPECT_FALSE(find_side_file(owner, "maps/skin.jpg"));
+  EXPECT_FALSE(find_side_file(owner, "../other/outside.png"));
+}
+
 TEST(ByteReader, RefusesToPassTheEnd) {
   ByteReader reader("\x01\x02\x03");
   EXPECT_EQ(reader.read<std::uint16_t>(), 0x0201);

@@ -121,8 +121,7 @@ std::optional<std::filesystem::path> find_texture_file(const Record& texture,
     const std::string named = to_utf8(texture.child(field).text());
     const std::string bare = named.substr(named.find_last_of("/\\") + 1);
     if (bare.empty()) continue;
-    for (const std::string& candidate :
-         {named, bare, media_folder + bare, "textures/" + bare, "Textures/" + bare}) {
+    for (const std::string& candidate : {named, bare, media_folder + bare, "textures/" + bare}) {
       if (auto found = find_side_file(character.path, candidate, character.outside_files)) {
         return found;
       }
