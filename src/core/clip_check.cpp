@@ -14,6 +14,18 @@ bool fits(const std::vector<Vector>& values, int frame_count) {
 
 }  // namespace
 
+int first_unsound_track(const Clip& clip) {
+  const int frames = clip.frame_count;
+  for (int node = 0; node < std::ssize(clip.tracks); ++node) {
+    const Track& track = clip.tracks[node];
+    if (!fits(track.translations, frames) || !fits(track.rotations, frames) ||
+        !fits(track.scales, frames)) {
+      return node;
+    }
+  }
+  return kNoNode;
+}
+
 void check_clip(const Clip& clip, const Skeleton& skeleton) {
   if (clip.frame_count < 1 || clip.rate.numerator < 1 || clip.rate.denominator < 1) {
     fail(ErrorKind::Usage, "clip '{}' has no frames or no rate", clip.name);
@@ -26,16 +38,10 @@ void check_clip(const Clip& clip, const Skeleton& skeleton) {
   const auto refuse = [&](const std::string& name) {
     fail(ErrorKind::Usage, "clip '{}' lacks one finite value a frame for '{}'", clip.name, name);
   };
-  const int frames = clip.frame_count;
-  for (int node = 0; node < skeleton.size(); ++node) {
-    const Track& track = clip.tracks[node];
-    if (!fits(track.translations, frames) || !fits(track.rotations, frames) ||
-        !fits(track.scales, frames)) {
-      refuse(skeleton.nodes[node].name);
-    }
-  }
+  if (const int node = first_unsound_track(clip); node != kNoNode)
+    refuse(skeleton.nodes[node].name);
   for (const Curve& curve : clip.curves) {
-    if (curve.values.empty() || !fits(curve.values, frames)) refuse(curve.name);
+    if (curve.values.empty() || !fits(curve.values, clip.frame_count)) refuse(curve.name);
   }
 }
 

@@ -63,6 +63,12 @@ Retargeted retarget_by(const RetargetPlan& plan, const Clip& original, const Cli
   result.clip = {renamed(clip.name, settings), clip.rate, motion.frame_count()};
   result.clip.tracks = bake_tracks(setup, pairing, plan.bake, clip, motion);
   motion.target = {};
+  if (const int node = first_unsound_track(result.clip); node != kNoNode) {
+    fail(ErrorKind::Unusable,
+         "the motion of '{}' overflows, since a position or scale in the clip or the character is "
+         "far out of proportion; correct that and export it again",
+         target.skeleton.nodes[node].name);
+  }
   if (settings.reduce_keys) reduce_keys(setup, pairing, result.contacts, result.clip);
   if (settings.same_names) result.clip.curves = matching_curves(clip, target);
   result.scale = motion.scale * target.true_scale / source.true_scale;

@@ -49,6 +49,25 @@ TEST(OddInput, AnyOneBoneOfNoLength) {
   }
 }
 
+TEST(OddInput, AJointFarOutOfProportionGivesFiniteMotionOrAnErrorThatSaysSo) {
+  const Actor whole({});
+  const Clip walk = samples::make_walk(whole.spec, {.cycles = 1}).clip;
+  int refused = 0;
+  for (const Slot slot : {Slot::LeftFoot, Slot::Head, Slot::LeftHand, Slot::LeftIndexDistal}) {
+    Asset giant = whole.asset;
+    giant.skeleton.nodes[whole.node(slot)].rest.translation = glm::vec3(1e17F);
+    for (int other = 0; other < kSlotCount; ++other)
+      giant.stated_slots[slot_at(other)] = whole.node(slot_at(other));
+    try {
+      expect_sound(whole.asset, walk, giant);
+    } catch (const Error& error) {
+      EXPECT_THAT(error.what(), testing::HasSubstr("out of proportion"));
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, 0);
+}
+
 TEST(OddInput, AnyOneSlotLeftEmpty) {
   const Actor actor({.fingers = false});
   const Clip walk = samples::make_walk(actor.spec, {.cycles = 1}).clip;
