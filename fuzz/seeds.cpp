@@ -114,7 +114,10 @@ std::vector<std::string> ascii_fbx_seeds(const fs::path& folder) {
 }
 
 std::vector<std::string> gltf_seeds(const fs::path& folder) {
-  return saved_as({"seed.glb", "seed.gltf"}, folder);
+  std::vector<std::string> files = saved_as({"seed.glb", "seed.gltf"}, folder);
+  const std::vector<std::string> compressed = compressed_gltf_seeds();
+  files.insert(files.begin() + 1, compressed.begin(), compressed.end());
+  return files;
 }
 
 std::vector<std::string> bvh_seeds(const fs::path& folder) {

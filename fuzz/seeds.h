@@ -9,7 +9,10 @@ namespace understudy::fuzz {
 std::vector<std::string> binary_fbx_seeds(const std::filesystem::path& folder);
 /// The binary seeds, printed as text.
 std::vector<std::string> ascii_fbx_seeds(const std::filesystem::path& folder);
+/// The first is a .glb and the last a .gltf, both of the whole character.
 std::vector<std::string> gltf_seeds(const std::filesystem::path& folder);
+/// A tetrahedron in both of Draco's encodings and in meshopt's; among the glTF seeds too.
+std::vector<std::string> compressed_gltf_seeds();
 std::vector<std::string> bvh_seeds(const std::filesystem::path& folder);
 /// The library writes none of these but VMD, so they come from samples/files.h.
 std::vector<std::string> pmx_seeds(const std::filesystem::path& folder);

@@ -21,6 +21,19 @@ TEST(FuzzTargets, AcceptTheirSeedsAndRefuseThemCutShort) {
   }
 }
 
+TEST(FuzzTargets, CompressedSeedsReachTheirDecoders) {
+  for (const std::string& seed : fuzz::compressed_gltf_seeds()) {
+    const Mesh mesh = read_bytes(seed, "a.glb").meshes.at(0);
+    float volume = 0.0F;
+    for (const auto& corners : mesh.triangles) {
+      volume += glm::dot(mesh.positions[corners[0]],
+                         glm::cross(mesh.positions[corners[1]], mesh.positions[corners[2]]));
+    }
+    EXPECT_EQ(mesh.triangles.size(), 4U);
+    EXPECT_NEAR(volume / 6.0F, 1.0F / 6.0F, 1e-3F);
+  }
+}
+
 TEST(Recognition, ABufferThatOpensWithABraceIsNoGltfFile) {
   const std::string floats("{\x14\x2E\x3E\0\0\0\0", 8);
   EXPECT_TRUE(fails_with(ErrorKind::Unsupported, "a.bin", [&] { read_bytes(floats, "a.bin"); }));
