@@ -18,6 +18,7 @@ from .program import Failure, Program
 from .properties import RigSettings, SceneSettings
 from .stand_in import Performance, perform
 
+CLIP_SUFFIXES = (".fbx", ".bvh", ".glb", ".gltf", ".vrm", ".vrma", ".vmd", ".amc", ".npz", ".npy")
 LOOP_FLAGS: dict[str, list[str]] = {"OFF": [], "CLOSE": ["--loop"], "FIND": ["--find-loop"]}
 
 
@@ -35,7 +36,8 @@ def find_bones(settings: SceneSettings) -> None:
     found = []
     with _program() as program:
         if not source.rows and settings.source_kind == "FILES":
-            found.append((source, bone_list.mapped_rows(program.run("map", _files(settings)[0]))))
+            first = _first_clip_file(_files(settings)[0])
+            found.append((source, bone_list.mapped_rows(program.run("map", first))))
         elif not source.rows:
             # Motion shows the body where the rest pose does not.
             clips = _perform(settings.source, _chosen_actions(settings)[:1])
@@ -112,6 +114,16 @@ def _check_editable(target: bpy.types.Object) -> None:
 
 def _files(settings: SceneSettings) -> list[Path]:
     return [Path(bpy.path.abspath(file.path)).absolute() for file in settings.files]
+
+
+def _first_clip_file(path: Path) -> Path:
+    if not path.is_dir():
+        return path
+    for file in sorted(path.rglob("*")):
+        is_hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
+        if file.suffix.lower() in CLIP_SUFFIXES and file.is_file() and not is_hidden:
+            return file
+    raise Failure(f"{path} holds no clip files")
 
 
 def _rows_of(armature: bpy.types.Object) -> bone_list.Rows:

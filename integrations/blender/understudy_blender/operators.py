@@ -118,7 +118,7 @@ class AddFiles(Button):
     directory: StringProperty(subtype="DIR_PATH")
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"SKIP_SAVE"})
     filter_glob: StringProperty(
-        default="*.fbx;*.bvh;*.glb;*.gltf;*.vrm;*.vrma;*.vmd;*.amc;*.npz;*.npy", options={"HIDDEN"}
+        default=";".join(f"*{suffix}" for suffix in job.CLIP_SUFFIXES), options={"HIDDEN"}
     )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:

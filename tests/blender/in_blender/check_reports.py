@@ -44,6 +44,17 @@ def test_the_executables_errors(settings, samples, tmp_path):
     refused("Gardener: no hips were found.* the bone list")
 
 
+def test_bones_are_found_in_a_folder_of_clips(settings, samples, tmp_path):
+    (tmp_path / "clips/more").mkdir(parents=True)
+    (tmp_path / "clips/a note.txt").write_text("no motion")
+    use_files(settings, tmp_path / "clips")
+    with pytest.raises(RuntimeError, match="holds no clip files"):
+        bpy.ops.understudy.find_bones()
+    (tmp_path / "clips/more/walk.GLB").write_bytes((samples / "runner.glb").read_bytes())
+    bpy.ops.understudy.find_bones()
+    assert settings.files_rig.rows["leftLowerLeg"].bone == "LeftShin"
+
+
 def test_a_bad_file_among_good_ones_is_a_warning(settings, samples, tmp_path):
     (tmp_path / "bad.bvh").write_text("HIERARCHY")
     use_files(settings, samples / "runner.glb", tmp_path / "bad.bvh")
