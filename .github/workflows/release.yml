@@ -1,5 +1,5 @@
 # NOT YET RUN: this file has been checked with actionlint only, and nothing has been built on
-# Windows or macOS so far. A tag such as v1.0.0 gets a draft release with all the packages.
+# Windows or macOS so far. A tag of v and the version gets a draft release with all the packages.
 name: Build, test and pack (not yet run)
 
 on:
@@ -22,6 +22,9 @@ jobs:
       - name: Install git
         run: apt-get update && apt-get install --yes git ca-certificates make
       - uses: actions/checkout@v4
+      - name: Compare the tag with the version
+        if: github.ref_type == 'tag'
+        run: grep -F "project(understudy VERSION ${GITHUB_REF_NAME#v} " CMakeLists.txt
       - name: Test
         run: make test
       - name: Pack
