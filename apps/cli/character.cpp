@@ -30,7 +30,12 @@ int run(const AddCharacterCommand& command) {
   check_character_name(command.name);
   const Asset asset = read_asset(command.file);
   const Rig rig = rig_to_save(library, command, asset);
-  const auto lacking = library.add(command.name, asset, rig.to_spec(), command.replace);
+  const RigChoice& choice = command.rig;
+  const bool is_corrected =
+      !choice.rig_file.empty() || !choice.pose.empty() || !choice.pose_file.empty();
+  const auto lacking = command.replace && !is_corrected && !library.rig_file(command.name).empty()
+                           ? library.replace_file(command.name, asset)
+                           : library.add(command.name, asset, rig.to_spec(), command.replace);
   say("saved {}: {}", command.name, describe(summarise(asset, rig)));
   say("to correct its mapping, edit {}", path_to_utf8(library.rig_file(command.name)));
   for (const std::string& note : rig.notes()) print_message("note", note);

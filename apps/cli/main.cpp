@@ -47,7 +47,7 @@ void add_pose(CLI::App& app, const std::string& name, std::string& pose, fs::pat
     const fs::path path = path_from_utf8(text);
     const bool is_file = path.has_extension() && fs::is_regular_file(path, ignored);
     pose = is_file ? "" : text;
-    if (is_file) file = path;
+    file = is_file ? path : fs::path();
   };
   add_text(app, name, "POSE", take,
            "Reference pose: bind, node, first-frame, recovered, a take,\n"

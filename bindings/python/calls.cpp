@@ -14,6 +14,7 @@
 #include "retarget/settings_json.h"
 #include "retarget/source_survey.h"
 #include "rig/joint_names.h"
+#include "rig/rig_data.h"
 #include "rig/rig_file.h"
 #include "workflow/job_settings.h"
 #include "workflow/outputs.h"
@@ -36,23 +37,21 @@ Body described(Asset asset, const std::string& rig_path, const std::string& rig_
 
 /// The body's rig, or another with the reference pose that the settings ask for.
 Rig posed(const RiggedAsset& body, const std::string& pose) {
-  RigSpec spec = body.rig.data().spec;
+  RigSpec spec = RigData::of(body.rig).spec;
   if (pose.empty() || pose == spec.pose) return body.rig;
   spec.pose = pose;
   return Rig(body.asset, spec);
 }
 
 Settings settings_from(const std::string& file, const std::string& text, Words& notes) {
-  Job job;
-  if (!file.empty()) read_job_settings(path_from_utf8(file), job);
-  const auto is_stated = [](const RigChoice& rig) {
-    return !rig.rig_file.empty() || !rig.pose_file.empty();
-  };
-  if (job.engine != Engine::None || job.add_root || !job.contacts.empty() ||
-      is_stated(job.source_rig) || is_stated(job.target_rig)) {
-    notes.push_back(file + ": its 'job' section is for the command line, and was passed over");
+  Settings stored;
+  if (!file.empty()) {
+    stored = read_settings(path_from_utf8(file));
+    if (asks_for_a_job(path_from_utf8(file))) {
+      notes.push_back(file + ": its 'job' section is for the command line, and was passed over");
+    }
   }
-  return naming_file("settings", [&] { return parse_settings(text, job.settings); });
+  return naming_file("settings", [&] { return parse_settings(text, stored); });
 }
 
 }  // namespace
@@ -94,7 +93,7 @@ std::vector<std::pair<Motion, bool>> motions_of(const Body& body) {
     const std::string name =
         asset.file.path.empty() ? clip.name
                                 : telling_name(clip.name, asset.file.path, asset.clips.size() == 1);
-    motions.emplace_back(Motion{{body, &clip}, name}, is_rest_pose(body->rig.data(), clip));
+    motions.emplace_back(Motion{{body, &clip}, name}, is_rest_pose(RigData::of(body->rig), clip));
   }
   return motions;
 }

@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/suggest.h"
 #include "core/text.h"
+#include "rig/rig_data.h"
 #include "workflow/digest.h"
 #include "workflow/report_json.h"
 
@@ -111,7 +112,11 @@ void define_body(py::module_& module) {
       .def("path",
            [](const RiggedAsset& body) { return py::bytes(path_to_utf8(body.asset.file.path)); })
       .def(
-          "digest", [](const RiggedAsset& body) { return digest_of_file(body.asset.file.path); },
+          "digest",
+          [](const RiggedAsset& body) {
+            return digest_of_file(body.asset.file.path) +
+                   digest_of_spec(RigData::of(body.rig).spec);
+          },
           WithoutGil())
       .def("notes", [](const RiggedAsset& body) { return as_utf8(notes_of(body)); })
       .def("mapping", [](const RiggedAsset& body) { return mapping_json(body.rig); })

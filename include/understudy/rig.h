@@ -38,8 +38,8 @@ struct PoseSpec {
 /// A Chain as the user states it, by the names of its joints.
 struct ChainSpec {
   std::string name;
-  ChainRole role = ChainRole::Other;
-  Side side = Side::Centre;
+  std::optional<ChainRole> role;    ///< None is that of the chain which it replaces, or else Other.
+  std::optional<Side> side;         ///< Likewise, or else Centre.
   std::vector<std::string> joints;  ///< From the body outward. None removes the chain.
 };
 
@@ -83,9 +83,6 @@ class Rig {
   [[nodiscard]] const std::vector<std::string>& notes() const;
   /// A spec that states the whole mapping, to be saved and edited.
   [[nodiscard]] RigSpec to_spec() const;
-
-  /// For the library's own use: the type is not public.
-  [[nodiscard]] const RigData& data() const { return *data_; }
 
  private:
   friend struct RigData;

@@ -150,7 +150,8 @@ struct Settings {
   std::vector<Rename> rename;  ///< The first that fits a clip is used.
 };
 
-/// Reads a settings file; keys that it leaves out keep their defaults. Throws Error.
+/// Reads a settings file; keys that it leaves out keep their defaults. Its "job" section is for the
+/// command line, and is passed over. Throws Error.
 [[nodiscard]] Settings read_settings(const std::filesystem::path& path);
 /// Writes every setting. Throws Error.
 void write_settings(const std::filesystem::path& path, const Settings& settings);

@@ -8,6 +8,7 @@
 #include "core/slots.h"
 #include "measure/bones.h"
 #include "rig/anatomy.h"
+#include "rig/rig_data.h"
 
 namespace understudy::measure {
 namespace {
@@ -52,7 +53,7 @@ std::vector<int> nodes_to_pose(const RigData& rig, const std::vector<int>& nodes
 Performance::Performance(const Asset& asset, const Rig& rig, const Clip& clip,
                          std::span<const Transform> travel)
     : asset_(&asset),
-      rig_(&rig.data()),
+      rig_(&RigData::of(rig)),
       clip_(&clip),
       travel_(travel),
       timing_{0.0, clip.rate, clip.frame_count},

@@ -2,12 +2,13 @@
 
 #include "core/fail.h"
 #include "retarget/settings_json.h"
+#include "rig/rig_data.h"
 
 namespace understudy {
 namespace {
 
 void check_pose(const Rig& rig, const std::string& wanted) {
-  if (wanted.empty() || wanted == rig.data().spec.pose) return;
+  if (wanted.empty() || wanted == RigData::of(rig).spec.pose) return;
   fail(ErrorKind::Usage, "the settings ask for reference pose '{}'; make the Rig with it", wanted);
 }
 
@@ -28,7 +29,7 @@ Settings checked(const Rig& source, const Rig& target, const Settings& settings)
   check_settings(settings);
   check_pose(source, settings.source_pose);
   check_pose(target, settings.target_pose);
-  check_scales(target.data());
+  check_scales(RigData::of(target));
   return settings;
 }
 

@@ -3,6 +3,7 @@
 #include "retarget/bake.h"
 #include "retarget/feet.h"
 #include "retarget/props.h"
+#include "rig/rig_data.h"
 
 namespace understudy {
 
@@ -16,7 +17,7 @@ struct RetargetPlan {
   Rig source_rig;
   Rig target_rig;
   Settings settings;
-  Setup setup{source_rig.data(), target_rig.data(), settings};
+  Setup setup{RigData::of(source_rig), RigData::of(target_rig), settings};
   Pairing pairing = pair_rigs(setup);
   std::vector<ArmPair> arms = pair_arms(setup, pairing);
   std::vector<FootPair> feet = pair_feet(setup, pairing);

@@ -200,7 +200,7 @@ void audit_weights(const Asset& asset, Findings& findings) {
 std::vector<Finding> audit(const Asset& asset, const Rig* rig) {
   Findings findings;
   audit_scales(asset, findings);
-  if (rig != nullptr) audit_unit(asset, rig->data(), findings);
+  if (rig != nullptr) audit_unit(asset, RigData::of(*rig), findings);
   audit_bind(asset, findings);
   audit_roots(asset, rig, findings);
   audit_names(asset.skeleton, findings);

@@ -76,7 +76,7 @@ struct Faults {
 }  // namespace
 
 void audit_bends(const Asset& asset, const Rig& rig, std::vector<Finding>& findings) {
-  const RigData& data = rig.data();
+  const RigData& data = RigData::of(rig);
   const float size = std::max(data.size, torso_length(data.mapping, data.aligned));
   std::vector<std::vector<glm::vec3>> straight;
   straight.reserve(asset.meshes.size());

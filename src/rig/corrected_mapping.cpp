@@ -119,7 +119,9 @@ void release(Mapping& mapping, int joint) {
 
 void apply_chain(Mapping& mapping, const Skeleton& skeleton, const ChainSpec& spec) {
   const std::string place = fmt::format("chain '{}'", spec.name);
-  Chain chain{.name = spec.name, .role = spec.role, .side = spec.side};
+  Chain chain{.name = spec.name,
+              .role = spec.role.value_or(ChainRole::Other),
+              .side = spec.side.value_or(Side::Centre)};
   for (const std::string& label : spec.joints) {
     const int joint = find_joint(skeleton, label, place);
     if (joint == mapping.node(Slot::Hips) || std::ranges::count(chain.joints, joint) > 0) {
@@ -132,8 +134,8 @@ void apply_chain(Mapping& mapping, const Skeleton& skeleton, const ChainSpec& sp
     chain.joints.push_back(joint);
   }
   if (const Chain* old = mapping.chain(spec.name); old != nullptr && !chain.joints.empty()) {
-    if (chain.role == ChainRole::Other) chain.role = old->role;
-    if (chain.side == Side::Centre) chain.side = old->side;
+    chain.role = spec.role.value_or(old->role);
+    chain.side = spec.side.value_or(old->side);
     if (!old->joints.empty() && old->joints.front() == chain.joints.front()) chain.base = old->base;
     if (!old->joints.empty() && old->joints.back() == chain.joints.back()) chain.tip = old->tip;
   }

@@ -109,7 +109,7 @@ PoseOrigin Rig::pose_origin() const { return data_->origin; }
 const std::vector<std::string>& Rig::notes() const { return data_->notes; }
 
 Rig RigData::with_note(Rig rig, const std::string& note) {
-  auto data = std::make_shared<RigData>(rig.data());
+  auto data = std::make_shared<RigData>(RigData::of(rig));
   data->notes.push_back(note);
   rig.data_ = std::move(data);
   return rig;

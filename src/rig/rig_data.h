@@ -29,6 +29,7 @@ struct RigData {
   std::vector<glm::vec3> skin_centres;
   BodyShape shape;
 
+  [[nodiscard]] static const RigData& of(const Rig& rig) { return *rig.data_; }
   [[nodiscard]] static Rig with_note(Rig rig, const std::string& note);
 
   /// The world pose of a clip's frame in stage space.

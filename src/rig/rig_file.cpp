@@ -118,8 +118,10 @@ std::string rig_file_text(const RigSpec& spec, const fs::path& path) {
     json["slots"][std::string(slot_name(slot))] = joint_or_null(joint);
   }
   for (const ChainSpec& chain : spec.chains) {
-    json["chains"][chain.name] = {
-        {"role", word_for(chain.role)}, {"side", word_for(chain.side)}, {"joints", chain.joints}};
+    Json& entry = json["chains"][chain.name];
+    if (chain.role) entry["role"] = word_for(*chain.role);
+    if (chain.side) entry["side"] = word_for(*chain.side);
+    entry["joints"] = chain.joints;
   }
   if (!spec.pose.empty()) json["pose"] = spec.pose;
   for (const auto& [name, pose] : spec.poses) json["poses"][name] = pose_json(pose, path);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <glm/geometric.hpp>
+#include <utility>
 
 #include "core/statistics.h"
 #include "rig/joint_names.h"
@@ -19,6 +20,23 @@ bool is_part_of(const SkeletonPrint& ours, const SkeletonPrint& theirs) {
   });
 }
 
+std::string index_label(int node) { return "#" + std::to_string(node); }
+
+/// What a label that was written for `saved` is in `here`; none if that lacks the joint.
+std::optional<std::string> label_in(const SkeletonPrint& here, const SkeletonPrint& saved,
+                                    const std::string& label) {
+  const std::string name = loose_name(label);
+  if (saved.contains(name) && !label.starts_with('#')) {
+    return here.contains(name) ? std::optional(label) : std::nullopt;
+  }
+  if (!label.starts_with('#') || label.find_first_not_of("0123456789", 1) != std::string::npos)
+    return label;
+  const auto ours = std::ranges::find(
+      saved, label, [](const auto& entry) { return index_label(entry.second.node); });
+  const auto theirs = ours == saved.end() ? here.end() : here.find(ours->first);
+  return theirs == here.end() ? std::nullopt : std::optional(index_label(theirs->second.node));
+}
+
 }  // namespace
 
 SkeletonPrint print_of(const Skeleton& skeleton) {
@@ -29,10 +47,10 @@ SkeletonPrint print_of(const Skeleton& skeleton) {
     const Node& joint = skeleton.nodes[node];
     if (!joint.is_joint) continue;
     keys[node] = loose_name(joint.name);
-    if (keys[node].empty() || print.contains(keys[node])) keys[node] = "#" + std::to_string(node);
-    JointPrint& entry = print[keys[node]];
+    if (keys[node].empty() || print.contains(keys[node])) keys[node] = index_label(node);
+    JointPrint& entry = print[keys[node]] = {.node = node};
     if (joint.parent == kNoNode || keys[joint.parent].empty()) continue;
-    entry = {keys[joint.parent],
+    entry = {node, keys[joint.parent],
              glm::distance(world[node].translation, world[joint.parent].translation)};
   }
   return print;
@@ -61,21 +79,29 @@ std::optional<float> build_difference(const SkeletonPrint& a, const SkeletonPrin
 }
 
 RigSpec carried_over(RigSpec spec, const SkeletonPrint& saved, const SkeletonPrint& here) {
-  const auto lacking = [&](const std::string& label) {
-    return saved.contains(loose_name(label)) && !here.contains(loose_name(label));
+  const auto lacking = [&](const std::string& label) { return !label_in(here, saved, label); };
+  const auto relabel = [&](std::string& label) {
+    label = label_in(here, saved, label).value_or("");
   };
   std::erase_if(spec.slots, [&](const auto& slot) { return lacking(slot.second); });
+  for (auto& [slot, label] : spec.slots) relabel(label);
   std::erase_if(spec.chains, [&](const ChainSpec& chain) {
     return !chain.joints.empty() && std::ranges::all_of(chain.joints, lacking);
   });
-  for (ChainSpec& chain : spec.chains) std::erase_if(chain.joints, lacking);
+  for (ChainSpec& chain : spec.chains) {
+    std::erase_if(chain.joints, lacking);
+    std::ranges::for_each(chain.joints, relabel);
+  }
   for (auto& [name, pose] : spec.poses) {
-    std::erase_if(pose.offsets, [&](const auto& offset) { return lacking(offset.first); });
+    for (const auto& [label, turn] : std::exchange(pose.offsets, {})) {
+      if (const auto kept = label_in(here, saved, label)) pose.offsets[*kept] = turn;
+    }
   }
   const bool new_top = std::ranges::any_of(here, [&](const auto& entry) {
     return entry.second.parent.empty() && !saved.contains(entry.first);
   });
   if (spec.root && (new_top || lacking(*spec.root))) spec.root.reset();
+  if (spec.root) relabel(*spec.root);
   return spec;
 }
 

@@ -9,6 +9,7 @@
 namespace understudy {
 
 struct JointPrint {
+  int node = kNoNode;
   std::string parent;   ///< Empty for a top joint.
   float length = 0.0F;  ///< Metres from the parent, in the node pose.
 };
@@ -22,7 +23,8 @@ SkeletonPrint print_of(const Skeleton& skeleton);
 /// and about 0.1 for another one on the same joints.
 std::optional<float> build_difference(const SkeletonPrint& a, const SkeletonPrint& b);
 
-/// `spec`, which was written for `saved`, without the joints that `here` lacks.
+/// `spec`, which was written for `saved`, without the joints that `here` lacks, and with labels
+/// such as "#12" counted as `here` counts them.
 RigSpec carried_over(RigSpec spec, const SkeletonPrint& saved, const SkeletonPrint& here);
 
 }  // namespace understudy

@@ -9,6 +9,8 @@
 namespace understudy {
 namespace {
 
+constexpr int kListingVersion = 1;
+
 Json saved_json(const SavedCharacter& saved) {
   if (!saved.fault.empty()) return {{"name", saved.name}, {"fault", saved.fault}};
   return {{"name", saved.name},
@@ -20,13 +22,15 @@ Json saved_json(const SavedCharacter& saved) {
 }  // namespace
 
 std::string characters_json(std::span<const SavedCharacter> characters) {
-  Json list = Json::array();
+  Json json = versioned_json("understudy-character-list", kListingVersion);
+  Json& list = json["characters"] = Json::array();
   for (const SavedCharacter& saved : characters) list.push_back(saved_json(saved));
-  return to_text({{"characters", list}});
+  return to_text(json);
 }
 
 std::string character_json(const SavedCharacter& saved, const Rig& rig) {
-  Json json = saved_json(saved);
+  Json json = versioned_json("understudy-character-summary", kListingVersion);
+  json.update(saved_json(saved));
   json["mapping"] = Json::parse(mapping_json(rig));
   return to_text(json);
 }

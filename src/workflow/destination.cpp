@@ -72,7 +72,7 @@ RiggedAsset prepare_character(const Job& job, const std::string& name,
   const auto is_new = [&](const Node& node) { return skeleton.find(node.name) == kNoNode; };
   const std::vector<Node>& nodes = rooted.skeleton.nodes;
   const int root = static_cast<int>(std::ranges::find_if(nodes, is_new) - nodes.begin());
-  Rig rig(rooted, with_new_root(character.rig.data().spec, rooted.skeleton, root));
+  Rig rig(rooted, with_new_root(RigData::of(character.rig).spec, rooted.skeleton, root));
   return {std::move(rooted), std::move(rig)};
 }
 

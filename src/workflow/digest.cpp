@@ -57,16 +57,24 @@ std::string digest_of_clip(const Clip& clip) {
   return digest.text();
 }
 
+std::string digest_of_spec(RigSpec spec) {
+  for (auto& [name, pose] : spec.poses) {
+    if (pose.origin != PoseOrigin::File) continue;
+    pose = {.origin = PoseOrigin::Take, .take = digest_of_file(pose.file), .offsets = pose.offsets};
+  }
+  return Digest().add(rig_file_text(spec, {})).text();
+}
+
 std::string digest_of_rig(const Asset& asset, const Rig& rig) {
-  const RigData& data = rig.data();
+  const RigData& data = RigData::of(rig);
   Digest digest;
   for (const Node& node : data.skeleton.nodes) {
     digest.add(node.name, node.parent, node.rest, node.is_joint);
   }
   digest_mapping(digest, data.mapping);
   for (const std::string& shape : data.blend_shapes) digest.add(shape);
-  digest.add(rig_file_text(data.spec, "rig.json"), data.to_stage, data.size, data.true_scale,
-             data.origin, data.reference, data.aligned, data.skin_centres);
+  digest.add(digest_of_spec(data.spec), data.to_stage, data.size, data.true_scale, data.origin,
+             data.reference, data.aligned, data.skin_centres);
   // The body's shape follows from the above and the skin.
   for (const Skin& skin : asset.skins) digest.add(skin.joints, skin.bind, skin.rigid);
   for (const Mesh& mesh : asset.meshes) {

@@ -136,7 +136,7 @@ bool leaves_its_place(const RigData& rig, const Clip& clip) {
 
 void fit_to_unreal(const Rig& rig, Retargeted& result) {
   const Clip& clip = result.clip;
-  if (rig.mapping().root == kNoNode && leaves_its_place(rig.data(), clip)) {
+  if (rig.mapping().root == kNoNode && leaves_its_place(RigData::of(rig), clip)) {
     result.notes.emplace_back(
         "it travels, but the character has no root joint for Unreal's root motion; use --add-root");
   }

@@ -23,6 +23,7 @@ auto files_of(SomeJob& job) {
                     std::pair{"target_rig", &job.target_rig.rig_file},
                     std::pair{"source_pose_file", &job.source_rig.pose_file},
                     std::pair{"target_pose_file", &job.target_rig.pose_file},
+                    std::pair{"skeleton", &job.source_rig.skeleton_file},
                     std::pair{"contacts", &job.contacts}};
 }
 
@@ -42,6 +43,17 @@ void read_job_section(const JsonValue& json, const fs::path& folder, Job& job) {
   json.allow_only(keys);
 }
 
+Json job_section(const fs::path& path, const Job& job) {
+  Json section{{"engine", word_for(job.engine)}, {"format", job.format}};
+  for (const auto& [key, value] : switches_of(job)) section[key] = *value;
+  std::error_code ignored;
+  const fs::path folder = fs::absolute(path, ignored).parent_path();
+  for (const auto& [key, file] : files_of(job)) {
+    if (!file->empty()) section[key] = path_to_utf8(fs::proximate(*file, folder, ignored));
+  }
+  return section;
+}
+
 }  // namespace
 
 void read_job_settings(const fs::path& path, Job& job) {
@@ -56,16 +68,15 @@ void read_job_settings(const fs::path& path, Job& job) {
 }
 
 void write_job_settings(const fs::path& path, const Job& job) {
-  Json section{{"engine", word_for(job.engine)}, {"format", job.format}};
-  for (const auto& [key, value] : switches_of(job)) section[key] = *value;
-  std::error_code ignored;
-  const fs::path folder = fs::absolute(path, ignored).parent_path();
-  for (const auto& [key, file] : files_of(job)) {
-    if (!file->empty()) section[key] = path_to_utf8(fs::proximate(*file, folder, ignored));
-  }
   Json json = Json::parse(settings_text(job.settings));
-  json["job"] = std::move(section);
+  json["job"] = job_section(path, job);
   write_file(path, to_text(json));
+}
+
+bool asks_for_a_job(const fs::path& path) {
+  Job job;
+  read_job_settings(path, job);
+  return job_section(path, job) != job_section(path, {});
 }
 
 }  // namespace understudy

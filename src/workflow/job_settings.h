@@ -8,7 +8,9 @@ namespace understudy {
 
 /// Lays the file over `job`. Throws Error.
 void read_job_settings(const std::filesystem::path& path, Job& job);
-/// Rig, pose and contacts files are named relative to `path`. Throws Error.
+/// Rig, pose, skeleton and contacts files are named relative to `path`. Throws Error.
 void write_job_settings(const std::filesystem::path& path, const Job& job);
+/// Whether the file's "job" section holds anything but defaults. Throws Error.
+bool asks_for_a_job(const std::filesystem::path& path);
 
 }  // namespace understudy

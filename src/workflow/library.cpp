@@ -12,7 +12,7 @@
 #include "core/json.h"
 #include "core/suggest.h"
 #include "core/text.h"
-#include "formats/side_files.h"
+#include "workflow/file_copies.h"
 #include "workflow/folder_lock.h"
 #include "workflow/outputs.h"
 
@@ -114,11 +114,12 @@ SavedCharacter read_entry(const fs::path& folder) {
   const std::string text = read_text_file(path);
   return naming_file(path_to_utf8(path), [&] {
     const JsonValue root = JsonValue::parse(text, kEntryFormat, kEntryVersion);
+    root.allow_only({"name", "file", "joints"});
     const auto file = find_side_file(path, root.at("file").text());
     if (!file) root.at("file").refuse("the file is gone; add the character again");
     SavedCharacter saved{root.at("name").text(), *file, folder / kEntryRig};
     for (const auto& [name, joint] : root.at("joints").members()) {
-      saved.skeleton[name] = {joint.at("parent").text(),
+      saved.skeleton[name] = {joint.at("node").integer(), joint.at("parent").text(),
                               static_cast<float>(joint.at("length").number())};
     }
     return saved;
@@ -159,49 +160,34 @@ bool same_bytes(const fs::path& a, const fs::path& b) {
   return !error && size == fs::file_size(b, error) && read_file(a) == read_file(b);
 }
 
-void copy_into(const fs::path& from, const fs::path& to) { write_file(to, read_file(from)); }
-
-/// Returns the side files that the copy lacks.
-std::vector<std::string> copy_files(const Asset& asset, const fs::path& copy) {
-  copy_into(asset.file.path, copy);
-  for (const SideFile& side : side_files(asset)) {
-    if (side.found.empty()) continue;
-    fs::path place = path_from_utf8(side.name).lexically_normal();
-    if (place.has_root_path() || *place.begin() == "..") place = side.found.filename();
-    if (!is_there(copy.parent_path() / place)) copy_into(side.found, copy.parent_path() / place);
-  }
-  std::vector<std::string> lacking;
-  for (const SideFile& side : side_files(read_asset(copy))) {
-    if (side.found.empty() && std::ranges::count(lacking, side.name) == 0) {
-      lacking.push_back(side.name);
-    }
-  }
-  return lacking;
-}
-
+/// All but the rig file. Returns the side files that could not be kept.
 std::vector<std::string> build_entry(const fs::path& folder, const std::string& name,
-                                     const Asset& asset, RigSpec spec) {
+                                     const Asset& asset) {
   const fs::path file = "files" / asset.file.path.filename();
-  std::vector<std::string> lacking = copy_files(asset, folder / file);
-
-  int count = 0;
-  for (auto& [pose_name, pose] : spec.poses) {
-    if (pose.origin != PoseOrigin::File) continue;
-    const fs::path copy = folder / fmt::format("pose-{}", ++count) / pose.file.filename();
-    copy_files(read_asset(pose.file, {.clips = false, .meshes = false}), copy);
-    pose.file = copy;
-  }
-  write_rig_file(folder / kEntryRig, spec);
+  std::vector<std::string> lacking = copy_with_side_files(asset, folder / file);
 
   Json json = versioned_json(kEntryFormat, kEntryVersion);
   json["name"] = name;
   json["file"] = path_to_utf8(file);
   json["joints"] = Json::object();
   for (const auto& [key, joint] : print_of(asset.skeleton)) {
-    json["joints"][key] = {{"parent", joint.parent}, {"length", tidy(joint.length)}};
+    json["joints"][key] = {
+        {"node", joint.node}, {"parent", joint.parent}, {"length", tidy(joint.length)}};
   }
   write_file(folder / kEntryFile, to_text(json));
   return lacking;
+}
+
+/// As it is, with the user's comments, and with its pose files where it names them.
+void copy_rig_file(const fs::path& entry, const fs::path& draft) {
+  write_file(draft / kEntryRig, read_file(entry / kEntryRig));
+  for (const auto& [name, pose] : read_rig_file(entry / kEntryRig).poses) {
+    if (pose.origin != PoseOrigin::File) continue;
+    std::error_code error;
+    const fs::path copy = draft / fs::relative(pose.file, entry, error);
+    check_done(error, pose.file);
+    if (!is_there(copy)) copy_pose_file(pose.file, copy);
+  }
 }
 
 }  // namespace
@@ -222,7 +208,15 @@ CharacterLibrary::CharacterLibrary(const fs::path& home)
 
 std::vector<SavedCharacter> CharacterLibrary::list() const {
   const auto lock = lock_for_reading(folder_);
-  return read_entries(folder_);
+  std::vector<SavedCharacter> entries = read_entries(folder_);
+  for (SavedCharacter& saved : entries) {
+    try {
+      saved_spec(saved);
+    } catch (const Error& error) {
+      saved = {.name = saved.name, .fault = error.what()};
+    }
+  }
+  return entries;
 }
 
 SavedCharacter CharacterLibrary::get(const std::string& name) const {
@@ -260,15 +254,26 @@ std::optional<CharacterLibrary::Match> CharacterLibrary::recognise(const Asset& 
     least = *difference;
   }
   if (nearest == nullptr) return std::nullopt;
+  const RigSpec spec = saved_spec(*nearest);
   return Match{.name = nearest->name,
                .rig_file = nearest->rig_file,
-               .spec = carried_over(saved_spec(*nearest), nearest->skeleton, here),
+               .spec = least == kSameFile ? spec : carried_over(spec, nearest->skeleton, here),
                .same_build = least < kSameBuild,
                .same_file = least == kSameFile};
 }
 
 std::vector<std::string> CharacterLibrary::add(const std::string& name, const Asset& asset,
                                                const RigSpec& spec, bool replace) const {
+  return store(name, asset, &spec, replace);
+}
+
+std::vector<std::string> CharacterLibrary::replace_file(const std::string& name,
+                                                        const Asset& asset) const {
+  return store(name, asset, nullptr, true);
+}
+
+std::vector<std::string> CharacterLibrary::store(const std::string& name, const Asset& asset,
+                                                 const RigSpec* spec, bool replace) const {
   check_character_name(name);
   const auto lock = lock_for_writing(folder_);
   const fs::path entry = folder_ / path_from_utf8(lower_case(name));
@@ -277,7 +282,12 @@ std::vector<std::string> CharacterLibrary::add(const std::string& name, const As
   }
   const fs::path draft = folder_ / kWorkFolder / "draft";
   try {
-    std::vector<std::string> lacking = build_entry(draft, name, asset, spec);
+    std::vector<std::string> lacking = build_entry(draft, name, asset);
+    if (spec == nullptr) {
+      copy_rig_file(entry, draft);
+    } else {
+      write_rig_file(draft / kEntryRig, with_pose_files_in(draft, *spec));
+    }
     if (is_there(entry)) move_entry(entry, folder_ / kReplacedFolder / entry.filename());
     move_entry(draft, entry);
     clear_work(folder_);

@@ -58,9 +58,15 @@ class CharacterLibrary {
   /// Returns the names of the side files that could not be kept.
   std::vector<std::string> add(const std::string& name, const Asset& asset, const RigSpec& spec,
                                bool replace) const;
+  /// As `add`, for a new export of a saved character: its rig file stays as it is.
+  std::vector<std::string> replace_file(const std::string& name, const Asset& asset) const;
   void remove(const std::string& name) const;
 
  private:
+  /// With no `spec`, the rig file of the entry that is replaced is kept.
+  std::vector<std::string> store(const std::string& name, const Asset& asset, const RigSpec* spec,
+                                 bool replace) const;
+
   std::filesystem::path folder_;
 };
 

@@ -1,5 +1,7 @@
 #include "workflow/loading.h"
 
+#include <algorithm>
+
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -37,6 +39,16 @@ RigSpec for_another_file(RigSpec spec, bool same_build) {
   return spec;
 }
 
+/// Removing a chain that is not there is a mistake only in the file that the spec was written for.
+void drop_idle_removals(RigSpec& spec, const Asset& asset, const fs::path& rig_file) {
+  const auto removes = [](const ChainSpec& chain) { return chain.joints.empty(); };
+  if (std::ranges::none_of(spec.chains, removes)) return;
+  const Rig automatic = rig_from(asset, {.slots = spec.slots}, rig_file, {});
+  std::erase_if(spec.chains, [&](const ChainSpec& chain) {
+    return removes(chain) && automatic.mapping().chain(chain.name) == nullptr;
+  });
+}
+
 /// A file of that name goes before a saved character, and a saved name has no dot and no folder.
 bool names_saved_character(const std::string& text) {
   std::error_code ignored;
@@ -58,8 +70,11 @@ Rig describe_rig(const Asset& asset, const RigChoice& choice) {
   }
   const auto saved = CharacterLibrary().recognise(asset);
   if (!saved) return rig_from(asset, {}, {}, choice);
-  const RigSpec spec =
-      saved->same_file ? saved->spec : for_another_file(saved->spec, saved->same_build);
+  RigSpec spec = saved->spec;
+  if (!saved->same_file) {
+    spec = for_another_file(spec, saved->same_build);
+    drop_idle_removals(spec, asset, saved->rig_file);
+  }
   return RigData::with_note(
       rig_from(asset, spec, saved->rig_file, choice),
       fmt::format("has the skeleton of the saved character '{}', whose rig file is used",

@@ -129,7 +129,7 @@ std::vector<std::string> read_back(const std::filesystem::path& path, const Rig&
   } catch (const Error& error) {
     return {error.what()};
   }
-  const ReadBack check(file, character.data());
+  const ReadBack check(file, RigData::of(character));
   if (const auto fault = check.hierarchy_fault()) return {*fault};
   if (const auto fault = check.scale_fault()) return {*fault};
   std::vector<std::string> faults;

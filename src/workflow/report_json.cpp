@@ -11,6 +11,8 @@
 namespace understudy {
 namespace {
 
+constexpr int kReportVersion = 1;
+
 Json rig_json(const RigSummary& rig) {
   return {{"file", path_to_utf8(rig.file)},
           {"body", word_for(rig.plan)},
@@ -76,12 +78,13 @@ Json job_clip_json(const JobReport& report, const ClipSummary& clip) {
 }  // namespace
 
 std::string job_json(const JobReport& report) {
-  Json json{{"characters", Json::array()},
-            {"sources", Json::array()},
-            {"character_files", Json::array()},
-            {"clips_left_out", report.clips_left_out},
-            {"notes", report.notes},
-            {"failures", report.failures}};
+  Json json = versioned_json("understudy-report", kReportVersion);
+  json.update(Json{{"characters", Json::array()},
+                   {"sources", Json::array()},
+                   {"character_files", Json::array()},
+                   {"clips_left_out", report.clips_left_out},
+                   {"notes", report.notes},
+                   {"failures", report.failures}});
   for (const RigSummary& rig : report.characters) json["characters"].push_back(rig_json(rig));
   for (const RigSummary& source : report.sources) json["sources"].push_back(rig_json(source));
   for (const auto& file : report.character_files) {
@@ -104,10 +107,11 @@ std::string job_json(const JobReport& report) {
 }
 
 std::string check_json(const Review& review, const std::vector<CheckedClip>& clips) {
-  Json json{{"file", path_to_utf8(review.result)},
-            {"source", review.source.empty() ? Json() : Json(path_to_utf8(review.source))},
-            {"passed", true},
-            {"clips", Json::array()}};
+  Json json = versioned_json("understudy-check", kReportVersion);
+  json.update(Json{{"file", path_to_utf8(review.result)},
+                   {"source", review.source.empty() ? Json() : Json(path_to_utf8(review.source))},
+                   {"passed", true},
+                   {"clips", Json::array()}});
   for (const CheckedClip& clip : clips) {
     Json entry = clip_json(clip.name, clip.frames, clip.rate);
     add_assessment(entry, clip.assessment);
@@ -122,15 +126,16 @@ std::string mapping_json(const Rig& rig) {
   const auto label = [&](int node) {
     return node == kNoNode ? Json() : Json(joint_label(rig.skeleton(), node));
   };
-  Json json{{"slots", Json::object()},
-            {"evidence", Json::object()},
-            {"body", word_for(mapping.plan)},
-            {"root", label(mapping.root)},
-            {"chains", Json::object()},
-            {"twists", Json::object()},
-            {"followers", Json::object()},
-            {"reference_pose", word_for(rig.pose_origin())},
-            {"notes", rig.notes()}};
+  Json json = versioned_json("understudy-mapping", kReportVersion);
+  json.update(Json{{"slots", Json::object()},
+                   {"evidence", Json::object()},
+                   {"body", word_for(mapping.plan)},
+                   {"root", label(mapping.root)},
+                   {"chains", Json::object()},
+                   {"twists", Json::object()},
+                   {"followers", Json::object()},
+                   {"reference_pose", word_for(rig.pose_origin())},
+                   {"notes", rig.notes()}});
   for (int index = 0; index < kSlotCount; ++index) {
     const SlotMatch& match = mapping.slots[index];
     if (match.node == kNoNode) continue;
@@ -155,18 +160,19 @@ std::string mapping_json(const Rig& rig) {
 
 std::string inspection_json(const Inspection& inspection) {
   const Asset& asset = inspection.asset;
-  Json json{{"file", path_to_utf8(asset.file.path)},
-            {"format", asset.file.version},
-            {"creator", asset.file.creator},
-            {"metres_per_unit", asset.file.metres_per_unit},
-            {"up_axis", asset.file.up_axis},
-            {"nodes", asset.skeleton.size()},
-            {"rig", inspection.rig ? rig_json(summarise(asset, *inspection.rig)) : Json()},
-            {"meshes", Json::array()},
-            {"blend_shapes", asset.blend_shapes},
-            {"clips", Json::array()},
-            {"notes", inspection.notes},
-            {"findings", Json::array()}};
+  Json json = versioned_json("understudy-inspection", kReportVersion);
+  json.update(Json{{"file", path_to_utf8(asset.file.path)},
+                   {"file_format", asset.file.version},
+                   {"creator", asset.file.creator},
+                   {"metres_per_unit", asset.file.metres_per_unit},
+                   {"up_axis", asset.file.up_axis},
+                   {"nodes", asset.skeleton.size()},
+                   {"rig", inspection.rig ? rig_json(summarise(asset, *inspection.rig)) : Json()},
+                   {"meshes", Json::array()},
+                   {"blend_shapes", asset.blend_shapes},
+                   {"clips", Json::array()},
+                   {"notes", inspection.notes},
+                   {"findings", Json::array()}});
   for (const Finding& finding : inspection.findings) {
     json["findings"].push_back({{"check", finding.check},
                                 {"severity", word_for(finding.severity)},

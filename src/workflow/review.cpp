@@ -8,6 +8,7 @@
 #include "core/suggest.h"
 #include "core/text.h"
 #include "retarget/source_survey.h"
+#include "rig/rig_data.h"
 #include "workflow/outputs.h"
 
 namespace understudy {
@@ -51,7 +52,7 @@ std::vector<const Clip*> clips_to_review(const RiggedAsset& file, const std::str
   }
   std::vector<const Clip*> clips;
   for (const Clip& clip : file.asset.clips) {
-    if (!is_rest_pose(file.rig.data(), clip)) clips.push_back(&clip);
+    if (!is_rest_pose(RigData::of(file.rig), clip)) clips.push_back(&clip);
   }
   if (clips.empty()) clips.push_back(&file.asset.clips.front());
   return clips;

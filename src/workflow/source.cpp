@@ -6,6 +6,7 @@
 #include "core/files.h"
 #include "retarget/clip_edits.h"
 #include "retarget/source_survey.h"
+#include "rig/rig_data.h"
 #include "workflow/digest.h"
 #include "workflow/outputs.h"
 
@@ -21,7 +22,7 @@ void pick_clips(const Job& job, const std::string& stem, Source& source) {
         name, clip.name, telling_name(clip.name, source.asset.file.path, is_alone)};
     source.offered.insert(source.offered.end(), aliases.begin(), aliases.end());
     const bool is_named = std::ranges::find_first_of(aliases, job.clip_names) != aliases.end();
-    if (!is_named && is_rest_pose(source.rig.data(), clip)) {
+    if (!is_named && is_rest_pose(RigData::of(source.rig), clip)) {
       if (!takes_all) continue;
       source.notes.push_back(
           fmt::format("take '{}' is only the rest pose, and was skipped", clip.name));

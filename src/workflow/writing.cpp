@@ -92,7 +92,7 @@ WriteReport write_character(const std::filesystem::path& path, const RiggedAsset
   std::vector<Clip> all(clips.begin(), clips.end());
   const std::vector<Clip>& own = character.asset.clips;
   if (options.keep_clips) all.insert(all.end(), own.begin(), own.end());
-  const Asset humanoid = as_humanoid(character.rig.data(), all);
+  const Asset humanoid = as_humanoid(RigData::of(character.rig), all);
   WriteReport report = write_asset(path, humanoid, humanoid.clips);
   if (!options.keep_clips) report.clips_left_out = static_cast<int>(own.size());
   return report;

@@ -1,4 +1,5 @@
 #include "measure/footing.h"
+#include "rig/rig_data.h"
 #include "support/support.h"
 #include "walker.h"
 
@@ -60,7 +61,7 @@ TEST(Measure, FindsTheTrueContactsAndTheSpeedOfATreadmill) {
   const samples::Walk truth = samples::make_walk({}, spec);
   const auto footing =
       measure::find_footings(measure::line_up(walker.performance(), walker.performance())).result;
-  EXPECT_NEAR(footing.ground[0].z, -truth.speed * 0.85F / walker.rig.data().size, 0.01F);
+  EXPECT_NEAR(footing.ground[0].z, -truth.speed * 0.85F / RigData::of(walker.rig).size, 0.01F);
   for (const measure::FootTrace& foot : footing.feet) {
     int wrong = 0;
     for (int frame = 0; frame + 1 < walker.clip.frame_count; ++frame) {

@@ -1,6 +1,7 @@
 #include <random>
 
 #include "measure/solid.h"
+#include "rig/rig_data.h"
 #include "support/support.h"
 #include "walker.h"
 
@@ -64,7 +65,7 @@ Walker standing_with_skin() {
 /// Straight arms in front, palm to palm, with the wrists `apart` metres from one another.
 Walker reaching(float apart) {
   Walker walker = standing_with_skin();
-  const Pose& rest = walker.rig.data().reference;
+  const Pose& rest = RigData::of(walker.rig).reference;
   const glm::vec3 shoulder = rest[walker.joints.node(Slot::LeftUpperArm)].translation;
   const float arm = glm::distance(shoulder, rest[walker.joints.node(Slot::LeftHand)].translation);
   const float inward = std::asin((shoulder.x - (apart / 2)) / arm);
@@ -110,7 +111,7 @@ TEST(Skin, TheGapBetweenHandsIsMeasuredWhereTheSourcesTouch) {
 TEST(Skin, ALyingBodyRestsOnItsLowestVertex) {
   const auto lying_at = [](float height) {
     Walker walker = standing_with_skin();
-    walker.track(Slot::Hips) = {{height * kUp * walker.rig.data().size / 0.85F},
+    walker.track(Slot::Hips) = {{height * kUp * RigData::of(walker.rig).size / 0.85F},
                                 {glm::angleAxis(-kPi / 2, kLeft)}};
     return assess(walker, kSkin);
   };

@@ -1,6 +1,7 @@
 #pragma once
 #include "core/math.h"
 #include "measure/assessment.h"
+#include "rig/rig_data.h"
 #include "samples/walk.h"
 
 namespace understudy::test {
@@ -21,7 +22,7 @@ struct Walker {
   void move(const Offset& offset) {
     for (int frame = 0; frame < clip.frame_count; ++frame) {
       track(Slot::Hips).translations[frame] +=
-          offset(static_cast<float>(clip.rate.seconds_at(frame))) * rig.data().size / 0.85F;
+          offset(static_cast<float>(clip.rate.seconds_at(frame))) * RigData::of(rig).size / 0.85F;
     }
   }
 

@@ -70,6 +70,14 @@ def test_keywords_overrule_a_settings_file(walk, gardener, tmp_path):
     assert any("'job' section" in note for note in result.notes)
 
 
+def test_an_engine_in_a_settings_file_is_passed_over(walk, gardener, tmp_path):
+    file = tmp_path / "settings.json"
+    file.write_text(json.dumps({"job": {"engine": "unreal"}}))
+    result = understudy.retarget(walk, gardener, settings_file=file)
+    assert (result.translations == understudy.retarget(walk, gardener).translations).all()
+    assert any("passed over" in note for note in result.notes)
+
+
 def test_the_mapping_is_the_command_lines_and_takes_corrections(samples, gardener, tmp_path):
     expected = json.loads(ours("understudy", "map", samples / "gardener.glb", "--json").stdout)
     assert gardener.mapping.slots == expected["slots"]
@@ -145,6 +153,9 @@ def test_mistakes_are_named(samples, walk, gardener, tmp_path):
         "no clip 'run'": lambda: walk.character.clip("run"),
         "different characters": lambda: understudy.save(tmp_path / "a.glb", [result, walk]),
         "runner.glb: is an input": lambda: understudy.save(samples / "runner.glb", result),
+        "runner.glb: is an": lambda: understudy.save(
+            samples / "runner.glb", result.replace(name="step").replace(fps=10)
+        ),
         "gardener.glb: is an input": lambda: understudy.save(samples / "gardener.glb", result),
     }.items():
         with pytest.raises(understudy.Error, match=words):
@@ -159,6 +170,15 @@ def test_a_pickled_character_notices_that_its_file_has_changed(samples, tmp_path
     pickled = pickle.dumps(understudy.load(tmp_path / "hero.glb"))
     assert len(pickled) < 5000
     shutil.copy(samples / "runner.glb", tmp_path / "hero.glb")
+    with pytest.raises(understudy.Error, match="not what it was"):
+        len(pickle.loads(pickled).skeleton)
+
+
+def test_a_pickled_character_notices_that_its_rig_file_has_changed(samples, tmp_path):
+    rig = tmp_path / "a.rig.json"
+    rig.write_text("{}")
+    pickled = pickle.dumps(understudy.load(samples / "gardener.glb", rig=rig))
+    rig.write_text(json.dumps({"poses": {"a": {"offsets": {"head": [5, 0, 0]}}}}))
     with pytest.raises(understudy.Error, match="not what it was"):
         len(pickle.loads(pickled).skeleton)
 

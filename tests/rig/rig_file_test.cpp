@@ -101,6 +101,19 @@ TEST(RigFile, AChainIsDefinedByHand) {
   EXPECT_EQ(tail->base, hips);
 }
 
+TEST(RigFile, AReplacedChainKeepsItsRoleAndSideUnlessOthersAreStated) {
+  const auto role_and_side = [](const std::string& stated) {
+    const RigSpec spec = parse_rig_file(
+        R"({"chains": {"leftArm": {)" + stated + R"("joints": ["upperarm_l"]}}})", "x.rig.json");
+    const Rig rig = rig_with(rig_file_text(spec, "x.rig.json"));
+    const Chain& arm = *rig.mapping().chain("leftArm");
+    return std::pair(arm.role, arm.side);
+  };
+  EXPECT_EQ(role_and_side(""), std::pair(ChainRole::Arm, Side::Left));
+  EXPECT_EQ(role_and_side(R"("role": "other", "side": "centre", )"),
+            std::pair(ChainRole::Other, Side::Centre));
+}
+
 TEST(RigFile, TheRestOfASplitChainGrowsFromThePartTaken) {
   const Rig rig = rig_with(R"({"chains": {"waist": {"joints": ["spine_01", "spine_02"]}}})");
   EXPECT_EQ(rig.mapping().chain("waist")->base, rig.skeleton().find("pelvis"));

@@ -163,6 +163,47 @@ TEST_F(Library, RecognisesAClipThatLacksTheCorrectivesAndHasARoot) {
   EXPECT_EQ(rig.mapping().root, 0);
 }
 
+TEST_F(Library, AJointGivenByIndexIsFoundInAFileThatCountsOtherwise) {
+  Asset clip = samples::make_figure(kHero);
+  const int chest = file_of(clip, "hero.glb").skeleton.find("spine_02");
+  save_hero(R"({"slots": {"chest": "#)" + std::to_string(chest) + "\"}}");
+  for (int added = 0; added < 2; ++added) {
+    for (Node& node : clip.skeleton.nodes) ++node.parent;
+    clip.skeleton.nodes.insert(clip.skeleton.nodes.begin(), {.name = "group", .is_joint = false});
+  }
+  clip.skins.clear();
+  clip.meshes.clear();
+  ASSERT_NE(clip.skeleton.find("spine_02"), chest);
+  EXPECT_EQ(chest_of(describe_rig(clip, {})), "spine_02");
+}
+
+TEST_F(Library, AChainThatIsRemovedNeedNotBeInEveryFile) {
+  Asset character = samples::make_figure(kHero);
+  const int first = character.skeleton.size();
+  std::vector<Node>& nodes = character.skeleton.nodes;
+  nodes.push_back({"tail_1", character.skeleton.find("pelvis"), {.translation = {0, 0, -0.1}}});
+  nodes.push_back({"tail_2", first, {.translation = {0, 0, -0.2}}});
+  library.add("hero", file_of(character, "hero.glb"), {}, false);
+  write_file(library.rig_file("hero"), R"({"chains": {"tail": null, "leftThumb": null}})");
+  EXPECT_EQ(load_character("hero", {}).rig.mapping().chain("tail"), nullptr);
+  EXPECT_EQ(describe_rig(samples::make_figure(kHero), {}).mapping().chain("leftThumb"), nullptr);
+}
+
+TEST_F(Library, ANewExportKeepsTheRigFileAsTheUserLeftIt) {
+  const std::string text = R"({"poses": {"a": {"file": "mine/a.glb"}}}  // Why.)";
+  save_hero(text);
+  write_file(library.folder() / "hero/mine/a.glb", read_file(scratch / "hero.glb"));
+  library.replace_file("hero", file_of(samples::make_figure(kHero), "second.glb"));
+  EXPECT_EQ(library.get("hero").file.filename(), "second.glb");
+  EXPECT_EQ(read_file(library.rig_file("hero")), text);
+  EXPECT_EQ(load_character("hero", {}).rig.pose_origin(), PoseOrigin::File);
+}
+
+TEST_F(Library, ARigFileThatCannotBeReadIsListed) {
+  save_hero("{");
+  EXPECT_THAT(names(), ElementsAre(HasSubstr("character.rig.json")));
+}
+
 TEST_F(Library, AUnitStaysWithItsFileAndOffsetsWithTheirBuild) {
   save_hero(R"({"metres_per_unit": 2, "poses": {"a": {"offsets": {"head": [5, 0, 0]}}}})");
   EXPECT_TRUE(describe_rig(read_asset(scratch / "hero.glb"), {}).to_spec().metres_per_unit);

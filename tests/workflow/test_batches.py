@@ -215,6 +215,26 @@ def test_saved_settings_reproduce_a_run(work, flags):
     assert contents(work / "again") == contents(work / "first") != contents(work / "plain")
 
 
+def test_a_pose_flag_overrules_the_pose_file_of_saved_settings(work, samples):
+    run = ["clips/fast.glb", "--to", "gardener.glb", "-o", "out/"]
+    saved = report(*run, "--source-pose", samples / "runner.glb", "--save-settings", "run.json")
+    assert (saved["format"], saved["version"]) == ("understudy-report", 1)
+    for flags, pose in (([], "file"), (["--source-pose", "node"], "node")):
+        again = report(*run, "--settings", "run.json", "--force", *flags)
+        assert again["sources"][0]["reference_pose"] == pose
+
+
+@readers.needs_corpus
+def test_saved_settings_name_the_skeleton(work):
+    shutil.copy(readers.CORPUS / "clips/cmu-11-01.amc", "walk.amc")
+    run = ["walk.amc", "--to", "gardener.glb"]
+    skeleton = ["--skeleton", readers.CORPUS / "clips/cmu-11.asf"]
+    retarget(*run, "-o", "first/", status=2)
+    retarget(*run, "-o", "first/", *skeleton, "--save-settings", "run.json")
+    retarget(*run, "-o", "again/", "--settings", "run.json")
+    assert listed(work / "again") == listed(work / "first") != []
+
+
 class Page(HTMLParser):
     def __init__(self, file):
         super().__init__()

@@ -70,6 +70,7 @@ struct Api::State {
   /// Returns the side files that could not be kept.
   Json save(const JsonValue& request) {
     const Body body = catalogue.body(request.at("body"));
+    catalogue.check_unchanged(request.at("body").at("file").integer());
     // The library copies the side files, which only the document names.
     return CharacterLibrary().add(request.at("name").text(), read_asset(body.asset->file.path),
                                   body.rig->to_spec(), request.at("replace").boolean());

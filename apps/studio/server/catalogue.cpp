@@ -3,6 +3,8 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "rig/rig_file.h"
+#include "workflow/digest.h"
+#include "workflow/file_copies.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
@@ -39,9 +41,21 @@ std::shared_ptr<const Asset> Catalogue::asset(int file) {
   return assets_.get(std::to_string(file), [&] {
     const Entry wanted = entry(file);
     Asset asset = read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file});
+    check_unchanged(file);
     if (asset.file.format != Format::Pmx) asset.document.reset();
     return asset;
   });
+}
+
+void Catalogue::check_unchanged(int file) {
+  const fs::path path = entry(file).path;
+  const std::string digest = digest_of_file(path);
+  const std::scoped_lock lock(mutex_);
+  std::string& first = entries_[file].digest;
+  if (first.empty()) first = digest;
+  if (first == digest) return;
+  fail(ErrorKind::Usage, "{}: has changed or gone since it was opened; drop it on the page again",
+       path_to_utf8(path.filename()));
 }
 
 Body Catalogue::body(const JsonValue& request) {
@@ -59,16 +73,6 @@ std::string Catalogue::rig_text(const RigSpec& spec) {
 
 RigSpec Catalogue::rig_spec(const std::string& text) const {
   return parse_rig_file(text, workspace_.folder() / "rig.json");
-}
-
-RigSpec with_pose_files_in(const fs::path& folder, RigSpec spec) {
-  for (auto& [name, pose] : spec.poses) {
-    if (pose.origin != PoseOrigin::File) continue;
-    const fs::path copy = folder / pose.file.filename();
-    write_file(copy, read_file(pose.file));
-    pose.file = copy;
-  }
-  return spec;
 }
 
 }  // namespace understudy::studio

@@ -29,6 +29,7 @@ class Catalogue {
     std::string saved_name;                   ///< Empty unless it is a saved character.
     std::filesystem::path skeleton_file;      ///< As in ReadOptions.
     std::filesystem::file_time_type written;  ///< Set by `add`.
+    std::string digest;                       ///< Of the file as it was first read.
   };
   /// A file that has been replaced since it was added gets a new number.
   int add(Entry entry);
@@ -39,6 +40,8 @@ class Catalogue {
 
   /// Read as the command line reads it. Only a PMX model keeps its document, which drives bones.
   std::shared_ptr<const Asset> asset(int file);
+  /// Refuses a file that is no longer what the page shows. For what reads it again by its path.
+  void check_unchanged(int file);
   /// For a request as `file` takes it, with "rig": the text of a rig file.
   Body body(const JsonValue& request);
 
@@ -53,8 +56,5 @@ class Catalogue {
   Recent<Asset> assets_{12};
   Recent<Rig> rigs_{32};
 };
-
-/// `spec` with copies of its pose files in `folder`, as a rig file may name only those near it.
-RigSpec with_pose_files_in(const std::filesystem::path& folder, RigSpec spec);
 
 }  // namespace understudy::studio

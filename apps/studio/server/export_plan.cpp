@@ -10,6 +10,7 @@
 #include "rig_view.h"
 #include "solving.h"
 #include "system.h"
+#include "workflow/file_copies.h"
 #include "workflow/job_settings.h"
 #include "workflow/outputs.h"
 
@@ -38,6 +39,7 @@ std::vector<Batch> batches_by_file(Catalogue& catalogue, const JsonValue& orders
       return other.files[0] == asset.file.path && other.settings == order.settings;
     });
     if (batch == batches.end()) {
+      catalogue.check_unchanged(item.at("source").at("file").integer());
       batch = batches.insert(batch, {.settings = order.settings,
                                      .rig = item.at("source").at("rig").text(),
                                      .files = {asset.file.path},
@@ -92,6 +94,7 @@ class Planner {
         batches_(joined(batches_by_file(catalogue, request.at("orders")))),
         setup_(folder / kSetupFolder) {
     const JsonValue character = request.at("character");
+    catalogue.check_unchanged(character.at("file").integer());
     common_ = {.characters = {path_to_utf8(catalogue.entry(character.at("file").integer()).path)},
                .output = folder / kResultsFolder,
                .format = request.at("extension").text(),

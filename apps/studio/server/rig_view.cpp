@@ -53,7 +53,7 @@ void add_mapping(const Mapping& mapping, Json& json) {
 std::vector<int> clips_with_motion(const Asset& asset, const Rig& rig) {
   std::vector<int> clips;
   for (int clip = 0; clip < std::ssize(asset.clips); ++clip) {
-    if (!is_rest_pose(rig.data(), asset.clips[clip])) clips.push_back(clip);
+    if (!is_rest_pose(RigData::of(rig), asset.clips[clip])) clips.push_back(clip);
   }
   return clips;
 }
@@ -76,7 +76,7 @@ Json file_view(Catalogue& catalogue, int file) {
             {"savedName", entry.saved_name},
             {"format", asset->file.version},
             {"hasMesh", std::ranges::any_of(asset->meshes, is_body)},
-            {"rig", catalogue.rig_text(rig ? rig->data().spec : RigSpec())},
+            {"rig", catalogue.rig_text(rig ? RigData::of(*rig).spec : RigSpec())},
             {"clips", Json::array()}};
   for (const int clip : clips) {
     json["clips"].push_back({{"index", clip},
@@ -92,7 +92,7 @@ Json file_view(Catalogue& catalogue, int file) {
 }
 
 Json rig_view(const Rig& rig, Packet& packet) {
-  const RigData& data = rig.data();
+  const RigData& data = RigData::of(rig);
   const glm::quat& turn = data.to_stage;
   Json json{{"plan", word_for(data.mapping.plan)},
             {"root", data.mapping.root},

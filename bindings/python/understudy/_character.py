@@ -137,6 +137,7 @@ class Clip:
 
     _character: Character
     _motion: _core.Motion
+    _sources: tuple[bytes, ...]  # The files that it was retargeted from, which `save` spares.
 
     def __init__(
         self,
@@ -163,6 +164,7 @@ class Clip:
         self._motion = _core.Motion(name, fps, frames, skeleton._rest, {})
         origin = ArrayOrigin(skeleton, self._motion, _origin.rig_arguments(rig))
         self._character = Character._of(origin, origin.make())
+        self._sources = ()
 
     @staticmethod
     def from_positions(positions: ArrayLike, *, fps: float, name: str = "motion") -> Clip:
@@ -178,9 +180,9 @@ class Clip:
         return Clip._of(Character._of(origin, origin.make()), motion)
 
     @staticmethod
-    def _of(character: Character, motion: _core.Motion) -> Clip:
+    def _of(character: Character, motion: _core.Motion, sources: tuple[bytes, ...] = ()) -> Clip:
         clip = Clip.__new__(Clip)
-        clip._character, clip._motion = character, motion
+        clip._character, clip._motion, clip._sources = character, motion, sources
         return clip
 
     @property
@@ -252,7 +254,7 @@ class Clip:
         """
         name = self.name if name is None else name
         if all(part is None for part in (rotations, translations, scales, curves, fps)):
-            return Clip._of(self.character, self._motion.renamed(name))
+            return Clip._of(self.character, self._motion.renamed(name), self._sources)
         skeleton = self.character.skeleton
         turns = _arrays.quaternion_frames(
             self.rotations if rotations is None else rotations, len(skeleton)
@@ -274,7 +276,8 @@ class Clip:
             for shape, values in (self.curves if curves is None else curves).items()
         }
         rate = self.fps if fps is None else fps
-        return Clip._of(self.character, _core.Motion(name, rate, frames, skeleton._rest, weights))
+        motion = _core.Motion(name, rate, frames, skeleton._rest, weights)
+        return Clip._of(self.character, motion, self._sources)
 
     def __getstate__(self) -> dict[str, object]:
         """Leaves out the arrays, which are made again when they are asked for."""

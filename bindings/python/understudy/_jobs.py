@@ -65,7 +65,8 @@ def retarget(
         clip.character._body, clip._motion, to._body, file, text, threads
     )
     result._character, result._motion = to, motion
-    result.source = Clip._of(clip.character, edited or clip._motion)
+    result._sources = (*clip._sources, clip.character._origin.path)
+    result.source = Clip._of(clip.character, edited or clip._motion, clip._sources)
     result.contacts = tuple(Contact(*contact) for contact in contacts)
     result.notes = tuple(notes)
     return result
@@ -147,7 +148,7 @@ def save(
         _origin.encoded(file),
         chosen[0].character._body,
         [clip._motion for clip in chosen],
-        [clip.source.character._origin.path for clip in chosen if isinstance(clip, Retargeted)],
+        [source for clip in chosen for source in clip._sources],
         keep_clips,
         meshes,
     )

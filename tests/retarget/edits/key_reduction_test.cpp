@@ -4,7 +4,7 @@
 namespace understudy::test {
 namespace {
 
-float millimetre_of(const Stage& stage) { return stage.target_rig.data().size / 850.0F; }
+float millimetre_of(const Stage& stage) { return RigData::of(stage.target_rig).size / 850.0F; }
 
 TEST(KeyReduction, StaysWithinItsErrorAndIsTighterOnPlantedFeet) {
   const Stage stage({.rate = {120, 1}});
@@ -55,7 +55,7 @@ TEST(KeyReduction, MakesSmallerFilesThatKeepTheRateAndTheError) {
     return Retargeter(stage.source_rig, rig, settings).retarget(stage.walk.clip).clip;
   };
   check(manny, on_manny({}), on_manny({.reduce_keys = true, .key_error = 2.0F}), ".fbx",
-        2.0F * rig.data().size / 850.0F);
+        2.0F * RigData::of(rig).size / 850.0F);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "retarget/mirror.h"
 
+#include "rig/rig_data.h"
 #include "stage.h"
 
 namespace understudy::test {
@@ -24,7 +25,7 @@ TEST(Mirror, ReflectsAnAPoseWithRolledBones) {
   const Stage stage;
   Clip walk = samples::make_walk(samples::gardener_spec()).clip;
   walk.curves = {{"blink_L", std::vector(walk.frame_count, 1.0F)}};
-  const Clip image = mirrored(stage.target_rig.data(), walk);
+  const Clip image = mirrored(RigData::of(stage.target_rig), walk);
   EXPECT_EQ(image.curves[0].name, "blink_R");
   for (int frame = 0; frame < walk.frame_count; frame += 5) {
     for (const auto& [one, other] : {std::pair{Slot::LeftToes, Slot::RightToes},
@@ -34,8 +35,9 @@ TEST(Mirror, ReflectsAnAPoseWithRolledBones) {
                        stage.place(walk, frame, other) * glm::vec3(-1, 1, 1), 1e-3F));
     }
   }
-  EXPECT_LT(furthest_apart(stage.target.skeleton, walk, mirrored(stage.target_rig.data(), image)),
-            1e-4F);
+  EXPECT_LT(
+      furthest_apart(stage.target.skeleton, walk, mirrored(RigData::of(stage.target_rig), image)),
+      1e-4F);
 }
 
 TEST(Mirror, SwapsTheContactsAndTheWay) {
@@ -59,10 +61,10 @@ TEST(Mirror, TwiceGivesRealClipsBack) {
     const Asset asset = read_asset(shared_path("corpus/clips/" + name));
     const Rig rig(asset);
     const Clip& clip = asset.clips.front();
-    const Clip image = mirrored(rig.data(), clip);
-    const float size = rig.data().size;
+    const Clip image = mirrored(RigData::of(rig), clip);
+    const float size = RigData::of(rig).size;
     EXPECT_GT(furthest_apart(asset.skeleton, clip, image), 0.02F * size) << name;
-    EXPECT_LT(furthest_apart(asset.skeleton, clip, mirrored(rig.data(), image)), 2e-4F * size)
+    EXPECT_LT(furthest_apart(asset.skeleton, clip, mirrored(RigData::of(rig), image)), 2e-4F * size)
         << name;
   }
 }

@@ -5,6 +5,7 @@
 #include "retarget/kernels/tracking.h"
 #include "retarget/solver/stage.h"
 #include "retarget/stage_clip.h"
+#include "rig/rig_data.h"
 
 namespace understudy::test {
 namespace {
@@ -85,7 +86,7 @@ TEST_P(Fk, MatchesOnRealRigs) {
 TEST_P(Fk, PosesAndTracksFollowAnimatedAndMirroredScale) {
   const Actor actor(stocky());
   const Rig rig(actor.asset);
-  const RigData& data = rig.data();
+  const RigData& data = RigData::of(rig);
   Clip clip = wild_clip(actor, 21);
   for (int frame = 0; frame < clip.frame_count; ++frame) {
     clip.tracks[actor.node(Slot::LeftUpperLeg)].scales.push_back(

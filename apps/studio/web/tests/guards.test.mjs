@@ -95,6 +95,14 @@ test("no name leads out of the studio's folder", async () => {
   assert.match((await call("rig", JSON.stringify({ file: 0, rig }))).text, /own folder/);
 });
 
+test("a file that has changed on disk since it was shown is not saved", async () => {
+  const save = (name) =>
+    call("save", JSON.stringify({ body: { file: 0, rig: "{}" }, name, replace: false }));
+  assert.equal((await save("first")).status, 200);
+  box.write("runner.glb", readFileSync(box.path("gardener.glb")));
+  assert.match((await save("second")).text, /runner\.glb: has changed/);
+});
+
 test("a malformed request gets a reason", async () => {
   for (const [route, body, reason] of [
     ["file", "{", /not valid JSON/],
