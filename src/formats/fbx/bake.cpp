@@ -8,6 +8,7 @@
 #include "core/math.h"
 #include "formats/fbx/document.h"
 #include "formats/fbx/evaluator.h"
+#include "simd/series.h"
 
 namespace understudy::fbx {
 namespace {
@@ -81,8 +82,7 @@ struct Moving {
 
 template <typename Vector>
 void check_finite(const std::vector<Vector>& values, std::string_view owner) {
-  const auto finite = [](const Vector& value) { return std::isfinite(glm::dot(value, value)); };
-  if (std::ranges::all_of(values, finite)) return;
+  if (all_ordinary(as_floats<Vector>(values))) return;
   fail(ErrorKind::Malformed,
        "the motion of '{}' is not a number or far too large; mend its keys and export again",
        shown(owner));

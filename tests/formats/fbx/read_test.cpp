@@ -346,6 +346,9 @@ TEST(FbxDamage, UnsoundScenesGetTheirOwnErrors) {
   not_a_number.joint("hips", 0, translation("1.#QNAN,0,0"));
   EXPECT_TRUE(refused(not_a_number.text(), ErrorKind::Malformed, "'hips' is not a number"));
 
+  // Its square is finite, but the solver takes no such number.
+  EXPECT_TRUE(
+      refused(sliding(keys({0, 1}, "0,5e18")).text(), ErrorKind::Malformed, "far too large"));
   EXPECT_TRUE(refused(sliding(keys({0, 360'000}, "0,1")).text(), ErrorKind::TooLarge, "frames"));
   EXPECT_TRUE(refused(sliding(keys({1, 0}, "0,1")).text(), ErrorKind::Malformed, "out of order"));
   EXPECT_TRUE(refused("; FBX\r\nA: 1\r\nB: *1 { a: x }", ErrorKind::Malformed, "line 3"));
