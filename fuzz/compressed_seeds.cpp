@@ -7,6 +7,7 @@
 #include <nlohmann/json.hpp>
 
 #include "fuzz/seeds.h"
+#include "samples/files.h"
 
 namespace understudy::fuzz {
 namespace {
@@ -29,17 +30,9 @@ nlohmann::json scene_without_data() {
 }
 
 std::string glb_of(nlohmann::json json, std::string binary) {
-  const auto word = [](std::size_t value) {
-    const auto narrow = static_cast<std::uint32_t>(value);
-    return std::string(reinterpret_cast<const char*>(&narrow), sizeof narrow);
-  };
   json["buffers"][0]["byteLength"] = binary.size();
-  std::string text = json.dump();
-  text.resize((text.size() + 3) / 4 * 4, ' ');
   binary.resize((binary.size() + 3) / 4 * 4);
-  const std::string chunks =
-      word(text.size()) + "JSON" + text + word(binary.size()) + std::string("BIN\0", 4) + binary;
-  return "glTF" + word(2) + word(12 + chunks.size()) + chunks;
+  return samples::glb_file(json.dump(), binary);
 }
 
 std::string draco_glb(draco::MeshEncoderMethod method) {

@@ -303,4 +303,13 @@ std::vector<std::string> numpy_files() {
   return {npz_file(arrays, false), npz_file(arrays, true), npy_file("(2, 22, 3)", frames)};
 }
 
+std::string glb_file(std::string json, const std::string& binary) {
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  FileBytes out;
+  out.raw("glTF").count(2).count(28 + json.size() + binary.size());
+  out.count(json.size()).raw("JSON").raw(json);
+  out.count(binary.size()).raw("BIN").zeros(1).raw(binary);
+  return out.bytes;
+}
+
 }  // namespace understudy::samples

@@ -71,4 +71,7 @@ std::vector<std::string> mmd_files();
 std::vector<std::string> acclaim_files();
 std::vector<std::string> numpy_files();
 
+/// A GLB file of these two chunks. Only the JSON is padded.
+std::string glb_file(std::string json, const std::string& binary);
+
 }  // namespace understudy::samples

@@ -5,6 +5,7 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "core/files.h"
+#include "samples/files.h"
 
 namespace understudy::gltf {
 namespace {
@@ -76,12 +77,7 @@ std::vector<float> Sample::floats_in(int accessor_index) const {
   return values;
 }
 
-std::string Sample::glb() const {
-  std::string text = json.dump();
-  text.resize((text.size() + 3) / 4 * 4, ' ');
-  return "glTF" + word(2) + word(28 + text.size() + binary.size()) + word(text.size()) + "JSON" +
-         text + word(binary.size()) + std::string("BIN\0", 4) + binary;
-}
+std::string Sample::glb() const { return samples::glb_file(json.dump(), binary); }
 
 Sample skinned_sample(const glm::mat4& store) {
   Sample sample(R"(
