@@ -25,12 +25,11 @@ std::string index_label(int node) { return "#" + std::to_string(node); }
 /// What a label that was written for `saved` is in `here`; none if that lacks the joint.
 std::optional<std::string> label_in(const SkeletonPrint& here, const SkeletonPrint& saved,
                                     const std::string& label) {
-  const std::string name = loose_name(label);
-  if (saved.contains(name) && !label.starts_with('#')) {
-    return here.contains(name) ? std::optional(label) : std::nullopt;
+  if (!label.starts_with('#')) {
+    const std::string name = loose_name(label);
+    return saved.contains(name) && !here.contains(name) ? std::nullopt : std::optional(label);
   }
-  if (!label.starts_with('#') || label.find_first_not_of("0123456789", 1) != std::string::npos)
-    return label;
+  if (label.find_first_not_of("0123456789", 1) != std::string::npos) return label;
   const auto ours = std::ranges::find(
       saved, label, [](const auto& entry) { return index_label(entry.second.node); });
   const auto theirs = ours == saved.end() ? here.end() : here.find(ours->first);
@@ -50,8 +49,8 @@ SkeletonPrint print_of(const Skeleton& skeleton) {
     if (keys[node].empty() || print.contains(keys[node])) keys[node] = index_label(node);
     JointPrint& entry = print[keys[node]] = {.node = node};
     if (joint.parent == kNoNode || keys[joint.parent].empty()) continue;
-    entry = {node, keys[joint.parent],
-             glm::distance(world[node].translation, world[joint.parent].translation)};
+    entry.parent = keys[joint.parent];
+    entry.length = glm::distance(world[node].translation, world[joint.parent].translation);
   }
   return print;
 }
