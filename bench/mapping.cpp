@@ -1,6 +1,6 @@
 // The mapper on the largest common skeleton.
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,7 +1,7 @@
 // What libFuzzer calls. It passes over arguments that begin with two dashes:
 //   understudy-fuzz --target=NAME --folder=WORK WORK/inputs
 // The target's seeds are put in WORK/inputs first. Without a target, their names are listed.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "fuzz/seeds.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,5 +1,5 @@
 // Writes the demo's two characters.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdio>
 #include <exception>

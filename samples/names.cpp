@@ -1,6 +1,6 @@
 #include "samples/names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace understudy::samples {
 namespace {

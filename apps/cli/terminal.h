@@ -1,6 +1,6 @@
 // All printing. Names from users' files pass through here, so control characters are shown as text.
 #pragma once
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 #include <string_view>

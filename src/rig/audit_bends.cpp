@@ -1,5 +1,5 @@
 // Bends each shoulder, elbow, hip and knee, and looks for skin that tears or collapses.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

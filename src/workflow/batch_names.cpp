@@ -1,6 +1,6 @@
 #include "workflow/batch_names.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

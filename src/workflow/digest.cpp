@@ -1,6 +1,6 @@
 #include "workflow/digest.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 
 #include <fstream>

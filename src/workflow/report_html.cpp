@@ -1,6 +1,6 @@
 #include "workflow/report_html.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 // Prints, as JSON, where a character's joints and vertices are in memory. No writer has a part in
 // this, so it is what the readers of a written file must find.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdio>

@@ -1,6 +1,6 @@
 #include "support/support.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,5 +1,5 @@
 // Whole bodies in files that leave something unsaid or say it oddly, from the file to the result.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #include "formats/bvh/bvh.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

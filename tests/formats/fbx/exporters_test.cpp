@@ -1,5 +1,5 @@
 // Habits of particular exporters that other readers are known to get wrong.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "core/math.h"
 #include "fbx_text.h"

@@ -1,5 +1,5 @@
 // The mapper on generated figures, whose joints are known, in disguises that no table could list.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 
