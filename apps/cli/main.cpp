@@ -273,9 +273,11 @@ void add_retarget(CLI::App& parent, Action& action) {
       ->allow_extra_args(false);
   add_presets(app, command);
   app.add_option("--format", job.format, "The format of a folder's files")->type_name("EXT");
-  add_switch(app, "--keep-clips", job.write.keep_clips, true, "Keep the character's own clips too");
+  add_switch(app, "--keep-clips", job.keep_clips, true,
+             "Keep the character's own clips in a folder's files too");
+  add_switch(app, "--no-keep-clips", job.keep_clips, false, "Leave the character's own clips out");
   add_switch(app, "--add-root", job.add_root, true, "Give a character that has none a root joint");
-  add_no_mesh(app, job.write.meshes);
+  add_no_mesh(app, job.meshes);
   add_outside_files(app, {&job.source_rig.outside_files, &job.target_rig.outside_files});
   add_settings(app, command);
   add_path(app, "--skeleton", job.source_rig.skeleton_file, kSkeletonHelp);

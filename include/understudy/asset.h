@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -28,6 +29,8 @@ enum class Format : std::uint8_t {
   Smpl,
   JointPositions,
 };
+
+enum class Axis : std::uint8_t { PlusX, MinusX, PlusY, MinusY, PlusZ, MinusZ };
 
 /// What a file says of itself.
 struct FileInfo {
@@ -70,21 +73,24 @@ struct ReadOptions {
   /// Reads UVs, vertex colours, blend shapes and textures too, and the meshes that follow no joint.
   /// The warnings then list what the file has and an Asset cannot hold.
   bool appearance = false;
-  /// Lets textures and buffers be read from outside the file's own folder.
+  /// Lets a file name any other file as a texture or buffer, wherever it lies and whatever it is.
   bool outside_files = false;
   /// The skeleton of a file that holds motion alone: a PMX model for VMD, an ASF file for AMC.
   /// If empty, VMD gets a standard skeleton, and AMC the ASF file beside it.
   std::filesystem::path skeleton_file;
+  /// Which of its own axes is up in a NumPy file. None is what the layout of its arrays implies.
+  std::optional<Axis> up;
 };
 
 /// Reads FBX, glTF, GLB, VRM, VRMA, BVH, PMX, VMD, ASF, AMC, SMPL poses (.npz) or joint positions
 /// (.npy), going by the content and not the extension. Throws Error.
 [[nodiscard]] Asset read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
 
-/// The defaults write the whole character with the new clips alone.
+/// The defaults write the whole character, with the new clips first and then its own.
 struct WriteOptions {
-  bool keep_clips = false;  ///< Keep the character's own animations beside the new ones.
-  bool meshes = true;       ///< False writes the hierarchy and the clips alone.
+  /// False leaves the character's own animations out. A new clip replaces its namesake either way.
+  bool keep_clips = true;
+  bool meshes = true;  ///< False writes the hierarchy and the clips alone.
 };
 
 /// What the written file lacks, for the user to read.

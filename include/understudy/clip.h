@@ -48,6 +48,9 @@ struct Clip {
   int frame_count = 0;
   std::vector<Track> tracks;  ///< One per node of the skeleton.
   std::vector<Curve> curves;  ///< For the blend shapes of those names.
+  /// How a retargeted clip was made from its source, or empty. The text is Understudy's own. FBX
+  /// and glTF files keep it with the clip, so that the two can be lined up again.
+  std::string provenance;
 
   /// From the first frame to the last.
   [[nodiscard]] double seconds() const {

@@ -12,8 +12,6 @@
 
 namespace understudy {
 
-enum class Axis : std::uint8_t { PlusX, MinusX, PlusY, MinusY, PlusZ, MinusZ };
-
 /// Where a reference pose comes from.
 enum class PoseOrigin : std::uint8_t {
   Automatic,   ///< The first of the others that is a proper stance.

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <random>
 #include <vector>
 
 #include "core/fail.h"
@@ -14,8 +13,6 @@
 namespace understudy {
 namespace fs = std::filesystem;
 namespace {
-
-std::error_code last_system_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
 /// `relative` below `folder`, each step spelt as the disk has it. Files made on Windows and macOS
 /// often name their textures in another case.
@@ -40,6 +37,8 @@ fs::path with_case_on_disk(fs::path folder, const fs::path& relative) {
 
 }  // namespace
 
+std::error_code last_system_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
+
 fs::path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
 
 std::string path_to_utf8(const fs::path& path) {
@@ -60,56 +59,6 @@ std::string read_file(const fs::path& path) {
   }
   fail(ErrorKind::Io, "{}: cannot be read ({}); check the path", path_to_utf8(path),
        error.message());
-}
-
-FileDraft::~FileDraft() {
-  stream_.close();
-  std::error_code ignored;
-  if (!draft_.empty()) fs::remove(draft_, ignored);
-}
-
-/// Renaming onto a device or a pipe would destroy it.
-bool FileDraft::is_blocked() const {
-  std::error_code ignored;
-  return fs::exists(path_, ignored) && !fs::is_regular_file(path_, ignored);
-}
-
-void FileDraft::open() {
-  if (is_blocked()) {
-    error_ = std::make_error_code(std::errc::file_exists);
-    return;
-  }
-  if (path_.has_parent_path()) fs::create_directories(path_.parent_path(), error_);
-  if (error_) return;
-  draft_ = path_.parent_path() / fmt::format(".understudy-{:08x}.part", std::random_device()());
-  errno = 0;
-  stream_.open(draft_, std::ios::binary);
-  if (!stream_) error_ = last_system_error();
-}
-
-void FileDraft::append(std::string_view bytes) {
-  if (!error_ && draft_.empty()) open();
-  if (error_) return;
-  errno = 0;
-  stream_.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
-  if (!stream_) error_ = last_system_error();
-}
-
-void FileDraft::commit() {
-  if (is_blocked()) {
-    fail(ErrorKind::Io, "{}: cannot be written, as it is not a plain file; choose another name",
-         path_to_utf8(path_));
-  }
-  append({});
-  errno = 0;
-  stream_.close();
-  if (!error_ && !stream_) error_ = last_system_error();
-  if (!error_) fs::rename(draft_, path_, error_);
-  if (error_) {
-    fail(ErrorKind::Io, "{}: cannot be written ({}); choose another place", path_to_utf8(path_),
-         error_.message());
-  }
-  draft_.clear();
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -7,6 +7,9 @@
 
 namespace understudy {
 
+/// `errno`, or a general failure where that is not set.
+std::error_code last_system_error();
+
 std::filesystem::path path_from_utf8(std::string_view text);
 /// With forward slashes on every system.
 std::string path_to_utf8(const std::filesystem::path& path);

@@ -22,6 +22,8 @@ SkeletonPrint print_of(const Skeleton& skeleton);
 /// None for another skeleton. Else how far the bones' lengths differ: 0 for the same character,
 /// and about 0.1 for another one on the same joints.
 std::optional<float> build_difference(const SkeletonPrint& a, const SkeletonPrint& b);
+/// Below this difference it is one character, exported twice.
+inline constexpr float kSameBuild = 0.005F;
 
 /// `spec`, which was written for `saved`, without the joints that `here` lacks, and with labels
 /// such as "#12" counted as `here` counts them.

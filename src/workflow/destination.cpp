@@ -108,7 +108,8 @@ std::string Destination::digest_of_all() const {
   Digest digest;
   digest.add(digest_of_program(), digest_of_file(asset.file.path),
              digest_of_rig(asset, character_.rig), settings_text(settings_), job_.engine,
-             job_.add_root, job_.write.keep_clips, job_.write.meshes);
+             job_.add_root, job_.keep_clips.value_or(false), job_.keep_clips.has_value(),
+             job_.meshes);
   for (const SideFile& file : side_files(asset)) {
     if (file.found.empty()) continue;
     // An FBX file names its textures by the way to them.
@@ -124,20 +125,23 @@ fs::path Destination::file_of_clip(const std::string& clip) const {
 }
 
 fs::path Destination::file_of_character() const {
-  if (folder_.empty() || !splits_character(job_.engine) || !job_.write.meshes) return {};
+  if (folder_.empty() || !splits_character(job_.engine) || !job_.meshes) return {};
   return folder_ / path_from_utf8(character_file_name(job_.engine, name_) + extension_);
 }
 
 Delivery Destination::write_clips(const fs::path& path, std::vector<Clip> clips) const {
-  if (file_of_character().empty()) return deliver(path, std::move(clips), job_.write);
-  Delivery delivery = deliver(path, std::move(clips), {.meshes = false});
+  if (file_of_character().empty()) {
+    return deliver(path, std::move(clips),
+                   {job_.keep_clips.value_or(folder_.empty()), job_.meshes});
+  }
+  Delivery delivery = deliver(path, std::move(clips), {.keep_clips = false, .meshes = false});
   // The character's own clips go with the character.
-  if (job_.write.keep_clips) delivery.report.clips_left_out = 0;
+  delivery.report.clips_left_out = 0;
   return delivery;
 }
 
 Delivery Destination::write_character_alone() const {
-  return deliver(file_of_character(), {}, job_.write);
+  return deliver(file_of_character(), {}, {.keep_clips = job_.keep_clips.value_or(true)});
 }
 
 Delivery Destination::deliver(const fs::path& path, std::vector<Clip> clips,

@@ -2,6 +2,7 @@
 #pragma once
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -44,9 +45,20 @@ struct Execution {
   std::function<bool()> is_cancelled;
 };
 
+/// One clip of a job that lists its clips, each with settings of its own.
+struct ListedClip {
+  int source = 0;    ///< Index into the job's sources, which must then all be files.
+  int take = 0;      ///< Index into that file's clips.
+  int actor = 0;     ///< Index into its actors, if it has several; `take` then counts that one's.
+  std::string name;  ///< In the output, in a folder of its file, and in the contacts file.
+  Settings settings;
+  std::filesystem::path source_rig;  ///< Empty for the job's.
+};
+
 struct Job {
   std::vector<std::filesystem::path> sources;  ///< Files or folders.
   std::vector<std::string> clip_names;         ///< None takes every clip that has motion or a pose.
+  std::vector<ListedClip> listed_clips;        ///< If there are any, just these, in this order.
   std::vector<std::string> characters;         ///< Of several, each gets a folder in the output.
   std::filesystem::path output;  ///< A file for all the clips, or a folder for a file each.
   std::string format;  ///< A folder's file extension; empty for the engine's or the character's.
@@ -56,7 +68,9 @@ struct Job {
   RigChoice target_rig;
   Settings settings;
   std::filesystem::path contacts;  ///< For the clips that it names, in place of the detected ones.
-  WriteOptions write;
+  /// Whether the character's own clips stay. None keeps them but in a file for each clip.
+  std::optional<bool> keep_clips;
+  bool meshes = true;  ///< As in WriteOptions.
   Execution execution;
 };
 

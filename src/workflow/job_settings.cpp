@@ -13,8 +13,7 @@ namespace {
 
 template <typename SomeJob>
 auto switches_of(SomeJob& job) {
-  return std::array{std::pair{"add_root", &job.add_root}, std::pair{"meshes", &job.write.meshes},
-                    std::pair{"keep_clips", &job.write.keep_clips}};
+  return std::array{std::pair{"add_root", &job.add_root}, std::pair{"meshes", &job.meshes}};
 }
 
 template <typename SomeJob>
@@ -28,10 +27,11 @@ auto files_of(SomeJob& job) {
 }
 
 void read_job_section(const JsonValue& json, const fs::path& folder, Job& job) {
-  std::vector<std::string> keys{"engine", "format"};
+  std::vector<std::string> keys{"engine", "format", "keep_clips"};
   if (const auto engine = json.find("engine")) job.engine = engine->word<Engine>();
   apply_engine_defaults(job.engine, job.settings);
   if (const auto format = json.find("format")) job.format = format->text();
+  if (const auto keep = json.find("keep_clips")) job.keep_clips = keep->boolean();
   for (const auto& [key, value] : switches_of(job)) {
     keys.emplace_back(key);
     if (const auto stated = json.find(key)) *value = stated->boolean();
@@ -46,6 +46,7 @@ void read_job_section(const JsonValue& json, const fs::path& folder, Job& job) {
 Json job_section(const fs::path& path, const Job& job) {
   Json section{{"engine", word_for(job.engine)}, {"format", job.format}};
   for (const auto& [key, value] : switches_of(job)) section[key] = *value;
+  if (job.keep_clips) section["keep_clips"] = *job.keep_clips;
   std::error_code ignored;
   const fs::path folder = fs::absolute(path, ignored).parent_path();
   for (const auto& [key, file] : files_of(job)) {

@@ -160,6 +160,19 @@ bool same_bytes(const fs::path& a, const fs::path& b) {
   return !error && size == fs::file_size(b, error) && read_file(a) == read_file(b);
 }
 
+/// Axes, unit and the origin of a pose belong to one file, and pose offsets to one character.
+RigSpec for_another_file(RigSpec spec, bool same_build) {
+  spec.up.reset();
+  spec.forward.reset();
+  spec.metres_per_unit.reset();
+  if (!same_build) spec.poses.clear();
+  if (!spec.poses.contains(spec.pose)) spec.pose.clear();
+  for (auto& [name, pose] : spec.poses) {
+    if (pose.origin != PoseOrigin::File) pose = {.offsets = pose.offsets};
+  }
+  return spec;
+}
+
 /// All but the rig file. Returns the side files that could not be kept.
 std::vector<std::string> build_entry(const fs::path& folder, const std::string& name,
                                      const Asset& asset) {
@@ -238,7 +251,6 @@ CharacterLibrary::Loaded CharacterLibrary::load(const std::string& name, bool wi
 }
 
 std::optional<CharacterLibrary::Match> CharacterLibrary::recognise(const Asset& asset) const {
-  constexpr float kSameBuild = 0.005F;
   constexpr float kSameFile = -1.0F;
   const auto lock = lock_for_reading(folder_);
   const std::vector<SavedCharacter> entries = read_entries(folder_);
@@ -254,12 +266,23 @@ std::optional<CharacterLibrary::Match> CharacterLibrary::recognise(const Asset& 
     least = *difference;
   }
   if (nearest == nullptr) return std::nullopt;
-  const RigSpec spec = saved_spec(*nearest);
-  return Match{.name = nearest->name,
-               .rig_file = nearest->rig_file,
-               .spec = least == kSameFile ? spec : carried_over(spec, nearest->skeleton, here),
-               .same_build = least < kSameBuild,
-               .same_file = least == kSameFile};
+  return Match{nearest->name, least == kSameFile};
+}
+
+CharacterLibrary::Description CharacterLibrary::description_for(const std::string& name,
+                                                                const Asset& asset) const {
+  const auto lock = lock_for_reading(folder_);
+  const SavedCharacter saved = read_entry(find_entry(folder_, name));
+  const RigSpec spec = saved_spec(saved);
+  if (same_bytes(saved.file, asset.file.path)) return {saved.rig_file, spec, true};
+  const SkeletonPrint here = print_of(asset.skeleton);
+  const std::optional<float> difference = build_difference(saved.skeleton, here);
+  if (!difference) {
+    fail(ErrorKind::Usage, "{}: has not the skeleton of the saved character '{}'",
+         path_to_utf8(asset.file.path), saved.name);
+  }
+  return {saved.rig_file,
+          for_another_file(carried_over(spec, saved.skeleton, here), *difference < kSameBuild)};
 }
 
 std::vector<std::string> CharacterLibrary::add(const std::string& name, const Asset& asset,

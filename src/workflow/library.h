@@ -47,12 +47,17 @@ class CharacterLibrary {
   /// The saved character with this skeleton, the nearest in build if there are several.
   struct Match {
     std::string name;
-    std::filesystem::path rig_file;
-    RigSpec spec;
-    bool same_build = false;  ///< The bones' lengths agree too.
-    bool same_file = false;   ///< It is the very file that was saved.
+    bool same_file = false;  ///< It is the very file that was saved.
   };
   [[nodiscard]] std::optional<Match> recognise(const Asset& asset) const;
+
+  /// What of a saved character's rig file holds for `asset`, which must have its skeleton.
+  struct Description {
+    std::filesystem::path rig_file;
+    RigSpec spec;
+    bool same_file = false;
+  };
+  [[nodiscard]] Description description_for(const std::string& name, const Asset& asset) const;
 
   /// Copies the asset's file with its textures and buffers, and saves the rig.
   /// Returns the names of the side files that could not be kept.

@@ -1,6 +1,7 @@
 #include "workflow/loading.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -26,19 +27,6 @@ Rig rig_from(const Asset& asset, RigSpec spec, const fs::path& rig_file, const R
   }
 }
 
-/// Axes, unit and the origin of a pose belong to one file, and pose offsets to one character.
-RigSpec for_another_file(RigSpec spec, bool same_build) {
-  spec.up.reset();
-  spec.forward.reset();
-  spec.metres_per_unit.reset();
-  if (!same_build) spec.poses.clear();
-  if (!spec.poses.contains(spec.pose)) spec.pose.clear();
-  for (auto& [name, pose] : spec.poses) {
-    if (pose.origin != PoseOrigin::File) pose = {.offsets = pose.offsets};
-  }
-  return spec;
-}
-
 /// Removing a chain that is not there is a mistake only in the file that the spec was written for.
 void drop_idle_removals(RigSpec& spec, const Asset& asset, const fs::path& rig_file) {
   const auto removes = [](const ChainSpec& chain) { return chain.joints.empty(); };
@@ -49,14 +37,29 @@ void drop_idle_removals(RigSpec& spec, const Asset& asset, const fs::path& rig_f
   });
 }
 
-/// A file of that name goes before a saved character, and a saved name has no dot and no folder.
-bool names_saved_character(const std::string& text) {
-  std::error_code ignored;
-  return text.find_first_of("./\\") == std::string::npos &&
-         !fs::is_regular_file(path_from_utf8(text), ignored);
+Rig rig_as_saved(const Asset& asset, const std::string& name, const RigChoice& choice) {
+  CharacterLibrary::Description saved = CharacterLibrary().description_for(name, asset);
+  if (!saved.same_file) drop_idle_removals(saved.spec, asset, saved.rig_file);
+  return rig_from(asset, saved.spec, saved.rig_file, choice);
+}
+
+/// How the front spells the choice of that saved character's description.
+std::string option_for(const std::string& name, const RigChoice& choice) {
+  if (choice.option.ends_with('=')) return fmt::format("{}'{}'", choice.option, name);
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_';
+  };
+  return std::ranges::all_of(name, is_plain) ? fmt::format("{} {}", choice.option, name)
+                                             : fmt::format("{} '{}'", choice.option, name);
 }
 
 }  // namespace
+
+bool names_saved_character(const std::string& text) {
+  std::error_code ignored;
+  return !text.empty() && text.find_first_of("./\\") == std::string::npos &&
+         !fs::is_regular_file(path_from_utf8(text), ignored);
+}
 
 fs::path skeleton_for(const fs::path& file, const fs::path& skeleton_file) {
   const std::string pair =
@@ -65,26 +68,32 @@ fs::path skeleton_for(const fs::path& file, const fs::path& skeleton_file) {
 }
 
 Rig describe_rig(const Asset& asset, const RigChoice& choice) {
+  if (const std::string name = path_to_utf8(choice.rig_file); names_saved_character(name)) {
+    return rig_as_saved(asset, name, choice);
+  }
   if (!choice.rig_file.empty()) {
     return rig_from(asset, read_rig_file(choice.rig_file), choice.rig_file, choice);
   }
   const auto saved = CharacterLibrary().recognise(asset);
   if (!saved) return rig_from(asset, {}, {}, choice);
-  RigSpec spec = saved->spec;
-  if (!saved->same_file) {
-    spec = for_another_file(spec, saved->same_build);
-    drop_idle_removals(spec, asset, saved->rig_file);
+  if (saved->same_file) {
+    return RigData::with_note(
+        rig_as_saved(asset, saved->name, choice),
+        fmt::format("is the saved character '{}', whose rig file is used", saved->name));
   }
+  Rig rig = rig_from(asset, {}, {}, choice);
+  if (choice.option.empty()) return rig;
   return RigData::with_note(
-      rig_from(asset, spec, saved->rig_file, choice),
-      fmt::format("has the skeleton of the saved character '{}', whose rig file is used",
-                  saved->name));
+      std::move(rig),
+      fmt::format("has the skeleton of the saved character '{}'; {} would use its rig file",
+                  saved->name, option_for(saved->name, choice)));
 }
 
 NamedAsset::NamedAsset(const std::string& name, const RigChoice& choice) : choice_(choice) {
   if (!names_saved_character(name)) {
     asset = read_asset(path_from_utf8(name), {.outside_files = choice.outside_files,
-                                              .skeleton_file = choice.skeleton_file});
+                                              .skeleton_file = choice.skeleton_file,
+                                              .up = choice.up});
     return;
   }
   CharacterLibrary::Loaded saved = CharacterLibrary().load(name, choice.rig_file.empty());

@@ -10,12 +10,18 @@ namespace understudy {
 
 /// The user's say in how a file is read and its skeleton described. Empty members are automatic.
 struct RigChoice {
-  std::filesystem::path rig_file;
-  std::string pose;  ///< As RigSpec::pose.
+  std::filesystem::path rig_file;  ///< Or the name of a saved character with the same skeleton.
+  std::string pose;                ///< As RigSpec::pose.
   std::filesystem::path pose_file;
   std::filesystem::path skeleton_file;  ///< As in ReadOptions.
   bool outside_files = false;  ///< As ReadOptions::outside_files. No settings file can set it.
+  std::optional<Axis> up;      ///< As in ReadOptions.
+  /// How the front spells `rig_file`, for the note on a saved look-alike. Empty gives no note.
+  std::string option = "--rig";
 };
+
+/// A file of that name goes before a saved character, and a saved name has no dot and no folder.
+bool names_saved_character(const std::string& text);
 
 /// `skeleton_file`, unless that is a .pmx file for an .amc file, or an .asf file for a .vmd file.
 /// So one flag can serve a mixed folder, or a result and its source.
@@ -27,8 +33,8 @@ struct RiggedAsset {
   Rig rig;
 };
 
-/// With no rig file in `choice`, that of a saved character with the same skeleton is used.
-/// Throws Error.
+/// With no rig file in `choice`, a saved character's is used only for the very file that was saved,
+/// so that a result does not depend on what else the machine has. Throws Error.
 Rig describe_rig(const Asset& asset, const RigChoice& choice);
 
 /// A file or a saved character that has been read, and may or may not have a body.

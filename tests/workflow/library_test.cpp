@@ -33,6 +33,8 @@ void set_home(const std::string& home) {
 #endif
 }
 
+const RigChoice kAsHero{.rig_file = "hero"};
+
 class Library : public testing::Test {
  public:
   Library() { set_home((scratch / "home").string()); }
@@ -138,12 +140,16 @@ TEST_F(Library, RecognisesASkeletonUnderAnotherNamespaceAndWithOtherLeaves) {
   clip.skeleton.nodes.push_back({.name = "socket", .parent = clip.skeleton.find("hand_l")});
   for (Node& node : clip.skeleton.nodes) node.name = "take3:" + node.name;
   const Rig rig = describe_rig(clip, {});
-  EXPECT_EQ(chest_of(rig), "take3:spine_02");
-  EXPECT_THAT(rig.notes(), Contains(HasSubstr("saved character 'Hero'")));
+  EXPECT_EQ(chest_of(rig), "take3:spine_03");
+  EXPECT_THAT(rig.notes(), Contains(HasSubstr("--rig Hero would use")));
+  EXPECT_EQ(chest_of(describe_rig(clip, kAsHero)), "take3:spine_02");
+  EXPECT_EQ(chest_of(describe_rig(read_asset(scratch / "hero.glb"), {})), "spine_02");
 
   samples::FigureSpec other = kHero;
   other.spine_joints = 6;
   EXPECT_FALSE(library.recognise(samples::make_figure(other)));
+  EXPECT_TRUE(fails_with(ErrorKind::Usage, "not the skeleton",
+                         [&] { describe_rig(samples::make_figure(other), kAsHero); }));
   write_file(scratch / "none.json", "{}");
   EXPECT_EQ(chest_of(describe_rig(clip, {.rig_file = scratch / "none.json"})), "take3:spine_03");
 }
@@ -158,9 +164,8 @@ TEST_F(Library, RecognisesAClipThatLacksTheCorrectivesAndHasARoot) {
   Asset clip = samples::make_figure({});
   for (Node& node : clip.skeleton.nodes) ++node.parent;
   clip.skeleton.nodes.insert(clip.skeleton.nodes.begin(), {.name = "Root"});
-  const Rig rig = describe_rig(clip, {});
-  EXPECT_THAT(rig.notes(), Contains(HasSubstr("saved character 'hero'")));
-  EXPECT_EQ(rig.mapping().root, 0);
+  EXPECT_THAT(describe_rig(clip, {}).notes(), Contains(HasSubstr("saved character 'hero'")));
+  EXPECT_EQ(describe_rig(clip, kAsHero).mapping().root, 0);
 }
 
 TEST_F(Library, AJointGivenByIndexIsFoundInAFileThatCountsOtherwise) {
@@ -174,7 +179,7 @@ TEST_F(Library, AJointGivenByIndexIsFoundInAFileThatCountsOtherwise) {
   clip.skins.clear();
   clip.meshes.clear();
   ASSERT_NE(clip.skeleton.find("spine_02"), chest);
-  EXPECT_EQ(chest_of(describe_rig(clip, {})), "spine_02");
+  EXPECT_EQ(chest_of(describe_rig(clip, kAsHero)), "spine_02");
 }
 
 TEST_F(Library, AChainThatIsRemovedNeedNotBeInEveryFile) {
@@ -186,7 +191,9 @@ TEST_F(Library, AChainThatIsRemovedNeedNotBeInEveryFile) {
   library.add("hero", file_of(character, "hero.glb"), {}, false);
   write_file(library.rig_file("hero"), R"({"chains": {"tail": null, "leftThumb": null}})");
   EXPECT_EQ(load_character("hero", {}).rig.mapping().chain("tail"), nullptr);
-  EXPECT_EQ(describe_rig(samples::make_figure(kHero), {}).mapping().chain("leftThumb"), nullptr);
+  const Asset other = samples::make_figure(kHero);
+  EXPECT_EQ(describe_rig(other, kAsHero).mapping().chain("leftThumb"), nullptr);
+  EXPECT_NE(describe_rig(other, {}).mapping().chain("leftThumb"), nullptr);
 }
 
 TEST_F(Library, ANewExportKeepsTheRigFileAsTheUserLeftIt) {
@@ -201,18 +208,19 @@ TEST_F(Library, ANewExportKeepsTheRigFileAsTheUserLeftIt) {
 
 TEST_F(Library, ARigFileThatCannotBeReadIsListed) {
   save_hero("{");
+  EXPECT_NO_THROW(describe_rig(samples::make_figure(kHero), {}));
   EXPECT_THAT(names(), ElementsAre(HasSubstr("character.rig.json")));
 }
 
 TEST_F(Library, AUnitStaysWithItsFileAndOffsetsWithTheirBuild) {
   save_hero(R"({"metres_per_unit": 2, "poses": {"a": {"offsets": {"head": [5, 0, 0]}}}})");
   EXPECT_TRUE(describe_rig(read_asset(scratch / "hero.glb"), {}).to_spec().metres_per_unit);
-  const RigSpec same_build = describe_rig(samples::make_figure(kHero), {}).to_spec();
+  const RigSpec same_build = describe_rig(samples::make_figure(kHero), kAsHero).to_spec();
   EXPECT_FALSE(same_build.metres_per_unit);
   EXPECT_EQ(same_build.poses.at("a").offsets.size(), 1U);
   samples::FigureSpec shorter = kHero;
   shorter.proportions.height = 1.5F;
-  EXPECT_FALSE(describe_rig(samples::make_figure(shorter), {}).to_spec().poses.contains("a"));
+  EXPECT_FALSE(describe_rig(samples::make_figure(shorter), kAsHero).to_spec().poses.contains("a"));
 }
 
 TEST_F(Library, AMistakeInTheSavedRigNamesItsFileAndHarmsNoOtherSkeleton) {

@@ -100,8 +100,8 @@ class Planner {
                .format = request.at("extension").text(),
                .engine = request.at("engine").word<Engine>(),
                .add_root = request.at("addRoot").boolean(),
-               .write = {.keep_clips = request.at("keepClips").boolean(),
-                         .meshes = request.at("meshes").boolean()}};
+               .keep_clips = request.at("keepClips").boolean(),
+               .meshes = request.at("meshes").boolean()};
     check_extension(common_.engine, common_.format);
     if (batches_.empty()) fail(ErrorKind::Usage, "there is no clip to export");
     if (const JsonValue name = request.at("oneFile"); !name.is_null()) {
