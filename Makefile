@@ -68,7 +68,7 @@ THREADED := UNDERSTUDY_HOME=build/threads/empty-home build/threads/bin/understud
 threads:
 	@scripts/setup.sh build develop sanitize
 	cmake --preset threads --log-level=WARNING
-	cmake --build build/threads --parallel $(JOBS) --target understudy-cli understudy-samples batch_tests library_tests
+	cmake --build build/threads --parallel $(JOBS) --target understudy-cli understudy-samples workflow_tests
 	$(CTEST) --test-dir build/threads --tests-regex '^(TaskPool|RetargeterCache|Library)\.'
 	build/threads/bin/understudy-samples build/threads/demo
 	cd build/threads/demo && mkdir -p clips && for n in 1 2 3 4; do cp runner.glb clips/$$n.glb; done

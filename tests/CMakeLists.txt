@@ -15,8 +15,12 @@ set_source_files_properties(support/support.cpp PROPERTIES
 
 add_custom_target(unit-tests)
 
-# One program per folder, named NAME_tests. It is one unit, so that GoogleTest is parsed once.
+# A program NAME_tests of the named sources, or else of all the folder's. It is one unit, so that
+# GoogleTest is parsed once.
 function(understudy_tests name)
+  if(NOT ARGN)
+    file(GLOB ARGN CONFIGURE_DEPENDS *.cpp)
+  endif()
   add_executable(${name}_tests ${ARGN})
   target_link_libraries(${name}_tests PRIVATE test_support)
   set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

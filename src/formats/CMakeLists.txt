@@ -1,5 +1,4 @@
-understudy_sources(add_root.cpp clips_to_write.cpp foreign.cpp formats.cpp images.cpp losses.cpp
-  rebuild.cpp)
+understudy_sources()
 add_subdirectory(acclaim)
 add_subdirectory(bvh)
 add_subdirectory(fbx)

@@ -1,1 +1,1 @@
-understudy_sources(frame_choice.cpp model.cpp picture.cpp render.cpp sheet.cpp)
+understudy_sources()

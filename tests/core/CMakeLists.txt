@@ -1,1 +1,1 @@
-understudy_tests(core encodings_test.cpp files_test.cpp math_test.cpp text_test.cpp)
+understudy_tests(core)

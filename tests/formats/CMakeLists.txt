@@ -1,5 +1,4 @@
-understudy_tests(formats acclaim_test.cpp convert_test.cpp foreign_test.cpp mmd_test.cpp
-  smpl_test.cpp)
+understudy_tests(formats)
 add_subdirectory(bvh)
 add_subdirectory(fbx)
 add_subdirectory(gltf)

@@ -1,2 +1,2 @@
-understudy_tests(preview preview_test.cpp)
+understudy_tests(preview)
 target_link_libraries(preview_tests PRIVATE understudy_stb)

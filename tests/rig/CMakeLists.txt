@@ -1,2 +1,2 @@
 add_subdirectory(mapping)
-understudy_tests(rig_files audit_test.cpp rig_file_test.cpp)
+understudy_tests(rig_files)

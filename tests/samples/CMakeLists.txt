@@ -1,1 +1,1 @@
-understudy_tests(samples samples_test.cpp)
+understudy_tests(samples)

@@ -1,2 +1,2 @@
-understudy_tests(untrusted bodies_test.cpp damage_test.cpp saving_test.cpp)
+understudy_tests(untrusted)
 target_link_libraries(untrusted_tests PRIVATE understudy_fuzzing)

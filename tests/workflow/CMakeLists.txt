@@ -1,2 +1,1 @@
-understudy_tests(library library_test.cpp)
-understudy_tests(batch batch_test.cpp)
+understudy_tests(workflow)

@@ -1,1 +1,1 @@
-understudy_sources(amc.cpp asf.cpp lines.cpp reader.cpp)
+understudy_sources()

@@ -1,1 +1,1 @@
-understudy_sources(parser.cpp reader.cpp writer.cpp)
+understudy_sources()

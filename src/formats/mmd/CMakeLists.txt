@@ -1,2 +1,1 @@
-understudy_sources(bake.cpp character.cpp model.cpp pmx.cpp poser.cpp standard_model.cpp
-  vmd_keys.cpp vmd_reader.cpp vmd_writer.cpp)
+understudy_sources()

@@ -1,1 +1,1 @@
-understudy_sources(array.cpp archive.cpp body.cpp fit.cpp reader.cpp)
+understudy_sources()

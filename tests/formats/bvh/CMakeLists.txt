@@ -1,1 +1,1 @@
-understudy_tests(bvh bvh_test.cpp)
+understudy_tests(bvh)

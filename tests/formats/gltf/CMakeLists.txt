@@ -1,1 +1,1 @@
-understudy_tests(gltf appearance_test.cpp read_test.cpp sample.cpp write_test.cpp)
+understudy_tests(gltf)
