@@ -40,8 +40,8 @@ int run(const AddCharacterCommand& command) {
   say("to correct its mapping, edit {}", path_to_utf8(library.rig_file(command.name)));
   for (const std::string& note : rig.notes()) print_message("note", note);
   if (!lacking.empty()) {
-    print_message("warning", fmt::format("not in the character's folder or below, so not kept: {}; "
-                                         "put them there and add it again with --replace",
+    print_message("warning", fmt::format("these textures were not found: {}; put them beside the "
+                                         "character, and add it again with --replace",
                                          list_some(lacking, 3)));
   }
   return kDone;

@@ -97,10 +97,6 @@ void print_notes(const std::vector<std::string>& notes) {
   print_message("note", fmt::format("and {} more; --report lists all", notes.size() - kMostShown));
 }
 
-bool has_extension(const fs::path& file, std::string_view extension) {
-  return lower_case(path_to_utf8(file.extension())) == extension;
-}
-
 /// Before any work is done: the reports and saved files are no inputs, and all different.
 void check_side_outputs(const RetargetCommand& command) {
   for (const fs::path& report : command.reports) {

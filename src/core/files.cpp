@@ -46,6 +46,10 @@ std::string path_to_utf8(const fs::path& path) {
   return {text.begin(), text.end()};
 }
 
+bool has_extension(const fs::path& path, std::string_view extension) {
+  return lower_case(path_to_utf8(path.extension())) == extension;
+}
+
 std::string read_file(const fs::path& path) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
@@ -59,6 +63,18 @@ std::string read_file(const fs::path& path) {
   }
   fail(ErrorKind::Io, "{}: cannot be read ({}); check the path", path_to_utf8(path),
        error.message());
+}
+
+std::string read_part(const fs::path& path, std::uintmax_t offset, std::size_t count) {
+  std::error_code error;
+  const std::uintmax_t size = fs::file_size(path, error);
+  if (error || offset >= size) return {};
+  std::string bytes(std::min<std::uintmax_t>(count, size - offset), '\0');
+  std::ifstream stream(path, std::ios::binary);
+  stream.seekg(static_cast<std::streamoff>(offset));
+  stream.read(bytes.data(), std::ssize(bytes));
+  bytes.resize(stream.gcount());
+  return bytes;
 }
 
 void write_file(const fs::path& path, std::string_view bytes) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <cstdint>
 
 namespace understudy {
 
@@ -14,8 +15,13 @@ std::filesystem::path path_from_utf8(std::string_view text);
 /// With forward slashes on every system.
 std::string path_to_utf8(const std::filesystem::path& path);
 
+/// `extension` has its dot, and is in lower case; the path's may be in any.
+bool has_extension(const std::filesystem::path& path, std::string_view extension);
+
 /// Throws Error, naming the path, if it cannot be read or is past the size limit.
 std::string read_file(const std::filesystem::path& path);
+/// At most `count` bytes from `offset` on; none of what is no plain file, or cannot be read.
+std::string read_part(const std::filesystem::path& path, std::uintmax_t offset, std::size_t count);
 
 /// Writes beside `path` and then renames, so that it holds the old bytes or all the new ones.
 /// Makes missing folders. Throws Error, naming the path.

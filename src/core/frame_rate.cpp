@@ -8,7 +8,7 @@
 namespace understudy {
 
 FrameRate snap_frame_rate(double per_second) {
-  if (!std::isfinite(per_second) || per_second < 0.001 || per_second > 10'000.0) {
+  if (!std::isfinite(per_second) || per_second < 0.001 || per_second > kFastestRate) {
     fail(ErrorKind::Malformed, "a rate of {} frames a second cannot be right", per_second);
   }
   // NTSC rates are 0.1% under whole ones, so they get the tighter tolerance.

@@ -1,6 +1,6 @@
 #include "core/slots.h"
 
-#include <algorithm>
+#include "core/names.h"
 
 namespace understudy {
 namespace {
@@ -37,7 +37,7 @@ std::optional<Slot> slot_from_name(std::string_view name) {
 }
 
 const Chain* Mapping::chain(std::string_view name) const {
-  const auto found = std::ranges::find(chains, name, &Chain::name);
+  const auto found = find_named(chains, name, &Chain::name);
   return found == chains.end() ? nullptr : &*found;
 }
 

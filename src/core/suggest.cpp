@@ -10,9 +10,10 @@
 namespace understudy {
 namespace {
 
+constexpr int kEdit = 8;
+
 /// Edit distance, with the start of `known` nearly free, since users leave out namespaces.
 int distance(std::string_view unknown, std::string_view known) {
-  constexpr int kEdit = 8;
   std::vector<int> row(known.size() + 1);
   std::iota(row.begin(), row.end(), 0);
   for (const char letter : unknown) {
@@ -44,6 +45,11 @@ std::string suggest(std::string_view unknown, const std::vector<std::string>& kn
   for (const auto& [score, name] : ranked) text += fmt::format(" '{}',", name);
   text.pop_back();
   return text;
+}
+
+bool is_slip_of(std::string_view word, std::string_view known) {
+  return word != known && std::abs(std::ssize(word) - std::ssize(known)) <= 2 &&
+         distance(word, known) <= 2 * kEdit;
 }
 
 std::string list_some(const std::vector<std::string>& names, std::size_t most) {

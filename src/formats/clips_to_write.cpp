@@ -3,29 +3,45 @@
 #include <algorithm>
 
 #include "core/clip_check.h"
+#include "core/names.h"
 
 namespace understudy {
 
+bool keeps_take(const WriteRequest& request, const Take& own, WriteReport& report) {
+  if (!own.has_keys) return false;
+  if (!request.options.keep_clips) {
+    ++report.clips_left_out;
+    return false;
+  }
+  if (own.name.empty() || find_named(request.clips, own.name, &Clip::name) == request.clips.end()) {
+    return true;
+  }
+  report.warnings.push_back("a new clip takes the place of its own '" + own.name + "'");
+  return false;
+}
+
 ClipsToWrite::ClipsToWrite(const WriteRequest& request, WriteReport& report)
-    : with_curves_(request.options.meshes) {
+    : given_(request.clips), with_curves_(request.options.meshes) {
   const Asset& character = request.character;
   if (!request.options.keep_clips) {
-    report.clips_left_out =
-        static_cast<int>(std::ranges::count(character.takes, true, &Take::has_keys));
-  } else if (character.clips.empty() && character.document) {
-    own_read_again_ = character.document->read({.meshes = false}).clips;
-  } else {
-    own_ = character.clips;
+    for (const Take& take : character.takes) keeps_take(request, take, report);
+    return;
   }
-  for (const Clip* own : all()) check_clip(*own, character.skeleton);
-  given_ = request.clips;
+  if (character.clips.empty() && character.document) {
+    read_again_ = std::make_shared<Asset>(character.document->read({.meshes = false}));
+  }
+  for (const Clip& own : (read_again_ ? *read_again_ : character).clips) {
+    if (!keeps_take(request, {own.name, true}, report)) continue;
+    check_clip(own, character.skeleton);
+    own_.push_back(&own);
+  }
 }
 
 std::vector<const Clip*> ClipsToWrite::all() const {
   std::vector<const Clip*> clips;
-  for (const std::span<const Clip> group : {own_, std::span(own_read_again_), given_}) {
-    for (const Clip& clip : group) clips.push_back(&clip);
-  }
+  clips.reserve(given_.size() + own_.size());
+  for (const Clip& clip : given_) clips.push_back(&clip);
+  clips.insert(clips.end(), own_.begin(), own_.end());
   return clips;
 }
 

@@ -12,12 +12,16 @@ struct Rescale {
   glm::vec3 scale_divisor{1.0F};
 };
 
+/// Whether one of the character's own takes stays in the file. It goes if it is empty, if the
+/// request keeps none, or if a new clip has its name; `report` tells of the last two.
+bool keeps_take(const WriteRequest& request, const Take& own, WriteReport& report);
+
 /// The clips for a file. A clip may take a gigabyte, so it is copied only a track at a time.
 class ClipsToWrite {
  public:
   /// These clips as they are. They must outlive it.
   explicit ClipsToWrite(std::span<const Clip> clips) : given_(clips) {}
-  /// The request's clips, after the character's own if those are kept. `report` counts them if not.
+  /// The request's clips, and then those of the character's own that are kept.
   ClipsToWrite(const WriteRequest& request, WriteReport& report);
 
   /// For their names and timing; the motion comes from `track` and `curves`.
@@ -30,9 +34,9 @@ class ClipsToWrite {
   void set_rescales(std::vector<Rescale> rescales) { rescales_ = std::move(rescales); }
 
  private:
-  std::span<const Clip> own_;
-  std::vector<Clip> own_read_again_;
   std::span<const Clip> given_;
+  std::vector<const Clip*> own_;
+  std::shared_ptr<const Asset> read_again_;  ///< Holds those, if the character was read without.
   bool with_curves_ = true;
   std::vector<Rescale> rescales_;
 };

@@ -4,11 +4,15 @@
 #include <mutex>
 #include <optional>
 #include <span>
+#include <string_view>
 
 #include "core/file_draft.h"
 #include "understudy/asset.h"
 
 namespace understudy {
+
+/// Every Clip::provenance starts with this, and no format escapes any of its letters.
+inline constexpr std::string_view kProvenanceMark = "understudy-result/";
 
 /// A joint to put between a node of the skeleton and its children, with no transform of its own.
 struct NewRoot {
@@ -51,7 +55,7 @@ struct WriteRequest {
   const Asset& character;
   std::span<const Clip> clips;
   WriteOptions options;
-  std::filesystem::path path;  ///< Where the bytes will go, for paths relative to it.
+  std::filesystem::path path;  ///< Where the bytes will go.
 };
 
 }  // namespace understudy

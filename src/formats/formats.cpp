@@ -14,6 +14,7 @@
 #include "formats/side_files.h"
 #include "formats/smpl/smpl.h"
 #include "understudy/asset.h"
+#include "core/asset_check.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -46,7 +47,11 @@ void serialise(const WriteRequest& request, WriteReport& report, const Sink& sin
 
 Asset read_asset(const fs::path& path, const ReadOptions& options) {
   std::string bytes = without_byte_order_mark(read_file(path));
-  return naming_file(path_to_utf8(path), [&] { return parse(std::move(bytes), path, options); });
+  return naming_file(path_to_utf8(path), [&] {
+    Asset asset = parse(std::move(bytes), path, options);
+    check_numbers(asset);
+    return asset;
+  });
 }
 
 std::vector<SideFile> side_files(const Asset& asset) {

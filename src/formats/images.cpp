@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <climits>
 #include <span>
+#include <array>
 
 #include "core/png.h"
 
@@ -71,6 +72,15 @@ std::string_view image_type(std::string_view bytes) {
   if (has_at(1, "KTX 20")) return "image/ktx2";
   if (has_at(4, "ftypavif")) return "image/avif";
   return has_at(0, "DDS ") ? "image/vnd-ms.dds" : "";
+}
+
+bool is_image(std::string_view header) {
+  using namespace std::string_view_literals;
+  constexpr std::array kTiffAndExr{"II*\0"sv, "MM\0*"sv, "v/1\1"sv};
+  const auto has_mark = [&](std::string_view mark) { return header.starts_with(mark); };
+  return !image_type(header).empty() || std::ranges::any_of(kTiffAndExr, has_mark) ||
+         stbi_info_from_memory(reinterpret_cast<const std::uint8_t*>(header.data()),
+                               static_cast<int>(header.size()), nullptr, nullptr, nullptr) != 0;
 }
 
 std::shared_ptr<const Image> portable_image(std::string_view file_name, std::string bytes) {

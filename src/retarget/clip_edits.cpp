@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/filters.h"
 #include "core/math.h"
+#include "core/names.h"
 #include "core/text.h"
 
 namespace understudy {
@@ -116,9 +117,14 @@ Clip resampled(Clip clip, int frame_count, double step, double latest) {
   return clip;
 }
 
-std::string renamed(const std::string& name, const Settings& settings) {
+std::string renamed(const std::string& name, const Settings& settings,
+                    std::span<const std::string> siblings) {
+  const auto nearest = find_named(settings.rename, name, &Rename::from);
+  const bool fits =
+      nearest != settings.rename.end() && std::ranges::count(siblings, nearest->from) == 0;
+  const std::string& spelling = fits ? nearest->from : name;
   for (const Rename& rule : settings.rename) {
-    if (!rule.from.empty() && rule.from != name) continue;
+    if (!rule.from.empty() && rule.from != spelling) continue;
     std::string result;
     for (const char letter : rule.to) result += letter == '*' ? name : std::string(1, letter);
     return result;

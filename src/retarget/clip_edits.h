@@ -1,6 +1,7 @@
 // Changes to a clip that need no knowledge of its skeleton.
 #pragma once
 #include <cmath>
+#include <span>
 #include <string>
 
 #include "core/filters.h"
@@ -21,8 +22,10 @@ Clip trimmed(Clip clip, const Span& frames);
 /// its frame `latest`. Between its frames the motion is curved, and past the last it carries on.
 Clip resampled(Clip clip, int frame_count, double step, double latest = INFINITY);
 
-/// What the settings call a clip.
-std::string renamed(const std::string& name, const Settings& settings);
+/// What the settings call a clip. A rule may have its name in another letter case, unless that is
+/// the very name of one of `siblings`, the clips of its file.
+std::string renamed(const std::string& name, const Settings& settings,
+                    std::span<const std::string> siblings = {});
 
 /// Takes the jitter out of every track by averaging over `seconds` to either side, in a way that
 /// keeps the height of peaks.

@@ -7,6 +7,7 @@
 #include "core/files.h"
 #include "core/frame_rate.h"
 #include "core/json.h"
+#include "core/names.h"
 
 namespace understudy {
 namespace {
@@ -38,6 +39,11 @@ std::vector<Footstep> footsteps_of(std::span<const Contact> contacts) {
     until = std::max(until, contact.last);
   }
   return steps;
+}
+
+const ClipContacts* find_contacts(const ContactSheet& sheet, std::string_view clip) {
+  const auto found = find_named(sheet, clip, &ContactSheet::value_type::first);
+  return found == sheet.end() ? nullptr : &found->second;
 }
 
 ContactSheet parse_contacts(const std::string& text) {

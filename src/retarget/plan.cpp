@@ -1,6 +1,7 @@
 #include "retarget/plan.h"
 
 #include "core/fail.h"
+#include "core/text.h"
 #include "retarget/settings_json.h"
 #include "rig/rig_data.h"
 
@@ -8,7 +9,7 @@ namespace understudy {
 namespace {
 
 void check_pose(const Rig& rig, const std::string& wanted) {
-  if (wanted.empty() || wanted == RigData::of(rig).spec.pose) return;
+  if (wanted.empty() || lower_case(wanted) == lower_case(RigData::of(rig).spec.pose)) return;
   fail(ErrorKind::Usage, "the settings ask for reference pose '{}'; make the Rig with it", wanted);
 }
 
@@ -25,11 +26,15 @@ void check_scales(const RigData& rig) {
   }
 }
 
-Settings checked(const Rig& source, const Rig& target, const Settings& settings) {
+Settings checked(const Rig& source, const Rig& target, Settings settings) {
   check_settings(settings);
   check_pose(source, settings.source_pose);
   check_pose(target, settings.target_pose);
   check_scales(RigData::of(target));
+  for (ChainPair& pair : settings.chains) {
+    // The user may have typed the name in another letter case.
+    if (const Chain* chain = target.mapping().chain(pair.target)) pair.target = chain->name;
+  }
   return settings;
 }
 

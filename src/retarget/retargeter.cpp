@@ -16,6 +16,7 @@
 #include "retarget/tracks.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
+#include "retarget/provenance.h"
 
 namespace understudy {
 namespace {
@@ -61,6 +62,7 @@ Retargeted retarget_by(const RetargetPlan& plan, const Clip& original, const Cli
   apply_root_motion(setup, pairing, motion, result);
 
   result.clip = {renamed(clip.name, settings), clip.rate, motion.frame_count()};
+  result.clip.provenance = provenance_text(original, settings);
   result.clip.tracks = bake_tracks(setup, pairing, plan.bake, clip, motion);
   motion.target = {};
   if (const int node = first_unsound_track(result.clip); node != kNoNode) {

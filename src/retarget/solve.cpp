@@ -39,8 +39,8 @@ bool fits_arms(const RetargetPlan& plan) {
          plan.props.grip();
 }
 
-std::vector<Contact> find_contacts(const RetargetPlan& plan, const Clip& clip,
-                                   const ClipContacts* given, Motion& motion) {
+std::vector<Contact> settle_contacts(const RetargetPlan& plan, const Clip& clip,
+                                     const ClipContacts* given, Motion& motion) {
   const RigData& source = plan.setup.source;
   find_ground(source, motion);
   if (fits_arms(plan) || hand_comes_low(source, motion, Side::Left) ||
@@ -49,6 +49,10 @@ std::vector<Contact> find_contacts(const RetargetPlan& plan, const Clip& clip,
   }
   std::vector<Contact> contacts =
       given != nullptr ? given->contacts : detect_contacts(source, motion);
+  for (Contact& contact : contacts) {
+    // A file may have the name in another letter case.
+    if (const Chain* limb = source.mapping.chain(contact.limb)) contact.limb = limb->name;
+  }
   adopt_contacts(source, contacts, motion);
   return contacts;
 }
@@ -64,7 +68,7 @@ std::vector<Contact> solve_motion(const RetargetPlan& plan, const Clip& clip,
   if (solves) extend_loop(setup.source, motion);
   measure_scale(setup, plan.pairing, motion);
   std::vector<Contact> contacts;
-  if (solves) contacts = find_contacts(plan, clip, given, motion);
+  if (solves) contacts = settle_contacts(plan, clip, given, motion);
   transfer_motion(plan.transfer, motion);
   space_arms(setup, plan.arms, motion);
   if (solves) {

@@ -133,7 +133,8 @@ void apply_chain(Mapping& mapping, const Skeleton& skeleton, const ChainSpec& sp
     }
     chain.joints.push_back(joint);
   }
-  if (const Chain* old = mapping.chain(spec.name); old != nullptr && !chain.joints.empty()) {
+  const auto old = std::ranges::find(mapping.chains, spec.name, &Chain::name);
+  if (old != mapping.chains.end() && !chain.joints.empty()) {
     chain.role = spec.role.value_or(old->role);
     chain.side = spec.side.value_or(old->side);
     if (!old->joints.empty() && old->joints.front() == chain.joints.front()) chain.base = old->base;
@@ -143,12 +144,23 @@ void apply_chain(Mapping& mapping, const Skeleton& skeleton, const ChainSpec& sp
   if (chain.base == kNoNode && !chain.joints.empty()) {
     chain.base = base_for(skeleton, mapping, chain.joints.front());
   }
-  const auto old = std::ranges::find(mapping.chains, spec.name, &Chain::name);
   if (old == mapping.chains.end()) {
     mapping.chains.push_back(std::move(chain));
   } else {
     *old = std::move(chain);
   }
+}
+
+/// `chains`, with the name of an automatic chain in its own letter case. Of several that could
+/// mean it, the exact one does, or else the first.
+std::vector<ChainSpec> respelt(const Mapping& mapping, std::vector<ChainSpec> chains) {
+  for (ChainSpec& chain : chains) {
+    const Chain* meant = mapping.chain(chain.name);
+    if (meant != nullptr && std::ranges::count(chains, meant->name, &ChainSpec::name) == 0) {
+      chain.name = meant->name;
+    }
+  }
+  return chains;
 }
 
 /// A misspelt name would otherwise remove nothing, and say nothing.
@@ -191,7 +203,9 @@ Mapping corrected_mapping(const Asset& asset, const RigSpec& spec, std::span<con
          asset.skeleton.size());
   }
   check_removals(mapping, spec);
-  for (const ChainSpec& chain : spec.chains) apply_chain(mapping, asset.skeleton, chain);
+  for (const ChainSpec& chain : respelt(mapping, spec.chains)) {
+    apply_chain(mapping, asset.skeleton, chain);
+  }
   std::erase_if(mapping.chains, [](const Chain& chain) { return chain.joints.empty(); });
   if (!spec.chains.empty()) empty_loose_slots(mapping);
   if (spec.root) mapping.root = root_named(asset.skeleton, mapping, *spec.root);

@@ -5,6 +5,7 @@
 #include "core/euler.h"
 #include "core/fail.h"
 #include "core/math.h"
+#include "core/names.h"
 #include "core/suggest.h"
 #include "rig/align.h"
 #include "rig/anatomy.h"
@@ -70,11 +71,10 @@ Candidate requested_stance(const Asset& asset, const Mapping& mapping, const Pos
       if (!asset.clips.empty()) return {spec.origin, first_frame(asset, asset.clips.front())};
       fail(ErrorKind::Usage, "there is no clip, so no first frame; choose another reference pose");
     case PoseOrigin::Take: {
-      std::vector<std::string> names;
-      for (const Clip& clip : asset.clips) {
-        if (clip.name == spec.take) return {spec.origin, first_frame(asset, clip)};
-        names.push_back(clip.name);
-      }
+      const auto take = find_named(asset.clips, spec.take, &Clip::name);
+      if (take != asset.clips.end()) return {spec.origin, first_frame(asset, *take)};
+      std::vector<std::string> names(asset.clips.size());
+      std::ranges::transform(asset.clips, names.begin(), &Clip::name);
       fail(ErrorKind::Usage, "there is no take '{}' for the reference pose; {}", spec.take,
            suggest(spec.take, names));
     }
@@ -154,19 +154,21 @@ void apply_offsets(RigData& rig, const PoseSpec& spec) {
 PoseSpec pose_in_use(const RigSpec& spec, const Asset& asset) {
   if (spec.pose.empty()) return spec.poses.size() == 1 ? spec.poses.begin()->second : PoseSpec{};
   std::vector<std::string> known;
-  for (const auto& [name, pose] : spec.poses) {
-    if (name == spec.pose) return pose;
-    known.push_back(name);
-  }
+  std::vector<PoseSpec> poses;
+  const auto offer = [&](std::string_view name, const PoseSpec& pose) {
+    known.emplace_back(name);
+    poses.push_back(pose);
+  };
+  for (const auto& [name, pose] : spec.poses) offer(name, pose);
   for (const PoseOrigin origin : {PoseOrigin::Automatic, PoseOrigin::Bind, PoseOrigin::Node,
                                   PoseOrigin::FirstFrame, PoseOrigin::Recovered}) {
-    if (spec.pose == word_for(origin)) return {.origin = origin};
-    known.emplace_back(word_for(origin));
+    offer(word_for(origin), {.origin = origin});
   }
   for (const Clip& clip : asset.clips) {
-    if (spec.pose == clip.name) return {.origin = PoseOrigin::Take, .take = clip.name};
-    known.push_back(clip.name);
+    offer(clip.name, {.origin = PoseOrigin::Take, .take = clip.name});
   }
+  const auto found = find_named(known, spec.pose);
+  if (found != known.end()) return poses[found - known.begin()];
   fail(ErrorKind::Usage, "there is no reference pose '{}'; {}", spec.pose,
        suggest(spec.pose, known));
 }

@@ -6,13 +6,6 @@
 
 namespace understudy {
 
-glm::vec3 to_vector(Axis axis) {
-  const int index = static_cast<int>(axis);
-  glm::vec3 vector(0.0F);
-  vector[index / 2] = index % 2 == 0 ? 1.0F : -1.0F;
-  return vector;
-}
-
 Axis nearest_axis(const glm::vec3& direction) {
   int longest = 0;
   for (const int axis : {1, 2}) {

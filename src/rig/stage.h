@@ -4,10 +4,10 @@
 #include <span>
 
 #include "understudy/rig.h"
+#include "core/axes.h"
 
 namespace understudy {
 
-glm::vec3 to_vector(Axis axis);
 Axis nearest_axis(const glm::vec3& direction);
 /// The nearest axis if that is within `tolerance` radians, else `direction` itself.
 glm::vec3 snap_to_axis(const glm::vec3& direction, float tolerance);

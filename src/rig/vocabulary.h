@@ -2,11 +2,10 @@
 #pragma once
 #include "core/words.h"
 #include "understudy/rig.h"
+#include "core/axes.h"
 
 namespace understudy {
 
-template <>
-inline constexpr std::array kWords<Axis>{"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
 template <>
 inline constexpr std::array kWords<Side>{"centre", "left", "right"};
 template <>

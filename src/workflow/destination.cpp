@@ -37,13 +37,7 @@ std::string Destination::digest_of_all() const {
              digest_of_rig(asset, character_.rig), settings_text(settings_), job_.engine,
              job_.add_root, job_.keep_clips.value_or(false), job_.keep_clips.has_value(),
              job_.meshes);
-  for (const SideFile& file : side_files(asset)) {
-    if (file.found.empty()) continue;
-    // An FBX file names its textures by the way to them.
-    std::error_code ignored;
-    digest.add(digest_of_file(file.found),
-               path_to_utf8(fs::proximate(file.found, fs::absolute(folder_, ignored), ignored)));
-  }
+  for (const SideFile& file : side_files(asset)) digest.add(digest_of_file(file.found));
   return digest.text();
 }
 

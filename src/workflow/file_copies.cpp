@@ -1,6 +1,7 @@
 #include "workflow/file_copies.h"
 
 #include <algorithm>
+#include <map>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -9,36 +10,36 @@
 namespace understudy {
 namespace fs = std::filesystem;
 
-std::vector<std::string> copy_with_side_files(const Asset& asset, const fs::path& copy) {
-  write_file(copy, read_file(asset.file.path));
+Copy copy_with_side_files(const Asset& asset, const fs::path& folder) {
+  Copy copy{.file = folder};
+  std::map<fs::path, fs::path> places;  // From the way to a side file, to the file.
+  std::ptrdiff_t steps_up = 0;
   for (const SideFile& side : side_files(asset)) {
-    if (side.found.empty()) continue;
-    fs::path place = path_from_utf8(side.name).lexically_normal();
-    if (place.has_root_path() || *place.begin() == "..") place = side.found.filename();
-    place = copy.parent_path() / place;
-    if (std::error_code ignored; !fs::exists(place, ignored))
-      write_file(place, read_file(side.found));
-  }
-  std::vector<std::string> lacking;
-  for (const SideFile& side : side_files(read_asset(copy))) {
-    if (side.found.empty() && std::ranges::count(lacking, side.name) == 0) {
-      lacking.push_back(side.name);
+    if (side.found.empty()) {
+      if (std::ranges::count(copy.lacking, side.name) == 0) copy.lacking.push_back(side.name);
+      continue;
     }
+    fs::path way = path_from_utf8(side.name).lexically_normal();
+    if (way.has_root_path()) way = way.filename();
+    steps_up = std::max(steps_up, std::ranges::count(way, ".."));
+    places.emplace(way, side.found);
   }
-  return lacking;
-}
-
-void copy_pose_file(const fs::path& file, const fs::path& copy) {
-  copy_with_side_files(read_asset(file, {.clips = false, .meshes = false}), copy);
+  // Deep enough that ../textures is still in the folder.
+  for (; steps_up > 0; --steps_up) copy.file /= "model";
+  for (const auto& [way, file] : places) {
+    write_file((copy.file / way).lexically_normal(), read_file(file));
+  }
+  copy.file /= asset.file.path.filename();
+  write_file(copy.file, read_file(asset.file.path));
+  return copy;
 }
 
 RigSpec with_pose_files_in(const fs::path& folder, RigSpec spec) {
   int count = 0;
   for (auto& [name, pose] : spec.poses) {
     if (pose.origin != PoseOrigin::File) continue;
-    const fs::path copy = folder / fmt::format("pose-{}", ++count) / pose.file.filename();
-    copy_pose_file(pose.file, copy);
-    pose.file = copy;
+    const Asset asset = read_asset(pose.file, {.clips = false, .meshes = false});
+    pose.file = copy_with_side_files(asset, folder / fmt::format("pose-{}", ++count)).file;
   }
   return spec;
 }

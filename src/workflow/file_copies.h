@@ -8,12 +8,14 @@
 
 namespace understudy {
 
-/// Copies the asset's file to `copy`, with its textures and buffers. Returns the side files that
-/// the copy lacks.
-std::vector<std::string> copy_with_side_files(const Asset& asset,
-                                              const std::filesystem::path& copy);
+struct Copy {
+  std::filesystem::path file;
+  std::vector<std::string> lacking;  ///< The side files that were not found.
+};
 
-void copy_pose_file(const std::filesystem::path& file, const std::filesystem::path& copy);
+/// Copies the asset's file into `folder` or below, with its textures and buffers around it as they
+/// were.
+Copy copy_with_side_files(const Asset& asset, const std::filesystem::path& folder);
 
 /// `spec` with copies of its pose files below `folder`, as a rig file may name only those near it.
 RigSpec with_pose_files_in(const std::filesystem::path& folder, RigSpec spec);

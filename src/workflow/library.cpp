@@ -15,6 +15,7 @@
 #include "workflow/file_copies.h"
 #include "workflow/folder_lock.h"
 #include "workflow/outputs.h"
+#include "formats/side_files.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -176,30 +177,35 @@ RigSpec for_another_file(RigSpec spec, bool same_build) {
 /// All but the rig file. Returns the side files that could not be kept.
 std::vector<std::string> build_entry(const fs::path& folder, const std::string& name,
                                      const Asset& asset) {
-  const fs::path file = "files" / asset.file.path.filename();
-  std::vector<std::string> lacking = copy_with_side_files(asset, folder / file);
+  Copy copy = copy_with_side_files(asset, folder / "files");
 
   Json json = versioned_json(kEntryFormat, kEntryVersion);
   json["name"] = name;
-  json["file"] = path_to_utf8(file);
+  json["file"] = path_to_utf8(copy.file.lexically_relative(folder));
   json["joints"] = Json::object();
   for (const auto& [key, joint] : print_of(asset.skeleton)) {
     json["joints"][key] = {
         {"node", joint.node}, {"parent", joint.parent}, {"length", tidy(joint.length)}};
   }
   write_file(folder / kEntryFile, to_text(json));
-  return lacking;
+  return std::move(copy.lacking);
 }
 
-/// As it is, with the user's comments, and with its pose files where it names them.
+/// The rig file as it is, with the user's comments, and all that its pose files need.
 void copy_rig_file(const fs::path& entry, const fs::path& draft) {
-  write_file(draft / kEntryRig, read_file(entry / kEntryRig));
+  const auto copy = [&](const fs::path& file) {
+    std::error_code error;
+    const fs::path way = fs::relative(file, entry, error);
+    check_done(error, file);
+    if (*way.begin() != "..") write_file(draft / way, read_file(file));
+  };
+  copy(entry / kEntryRig);
   for (const auto& [name, pose] : read_rig_file(entry / kEntryRig).poses) {
     if (pose.origin != PoseOrigin::File) continue;
-    std::error_code error;
-    const fs::path copy = draft / fs::relative(pose.file, entry, error);
-    check_done(error, pose.file);
-    if (!is_there(copy)) copy_pose_file(pose.file, copy);
+    copy(pose.file);
+    for (const SideFile& side : side_files(read_asset(pose.file, {.clips = false, .meshes = false}))) {
+      if (!side.found.empty()) copy(side.found);
+    }
   }
 }
 
@@ -305,12 +311,12 @@ std::vector<std::string> CharacterLibrary::store(const std::string& name, const 
   }
   const fs::path draft = folder_ / kWorkFolder / "draft";
   try {
-    std::vector<std::string> lacking = build_entry(draft, name, asset);
     if (spec == nullptr) {
       copy_rig_file(entry, draft);
     } else {
       write_rig_file(draft / kEntryRig, with_pose_files_in(draft, *spec));
     }
+    std::vector<std::string> lacking = build_entry(draft, name, asset);
     if (is_there(entry)) move_entry(entry, folder_ / kReplacedFolder / entry.filename());
     move_entry(draft, entry);
     clear_work(folder_);

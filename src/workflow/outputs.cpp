@@ -79,10 +79,6 @@ std::vector<fs::path> list_inputs(std::span<const fs::path> named, const fs::pat
   return files;
 }
 
-bool has_extension(const fs::path& path, std::string_view extension) {
-  return lower_case(path_to_utf8(path.extension())) == extension;
-}
-
 bool names_folder(const fs::path& output) {
   std::error_code ignored;
   return fs::is_directory(output, ignored) || !output.has_extension();

@@ -20,9 +20,6 @@ std::vector<std::filesystem::path> list_inputs(std::span<const std::filesystem::
 /// True if it is one, ends in a slash or has no extension.
 bool names_folder(const std::filesystem::path& output);
 
-/// `extension` has its dot, and is in lower case; the path's may be in any.
-bool has_extension(const std::filesystem::path& path, std::string_view extension);
-
 /// The extension, with its dot, under which a character is written in its own format.
 std::string own_extension(Format format);
 

@@ -28,7 +28,7 @@ Asset as_humanoid(const RigData& rig, std::span<const Clip> clips) {
   }
   for (const Clip& clip : clips) {
     Clip& flat = humanoid.clips.emplace_back(Clip{clip.name, clip.rate, clip.frame_count,
-                                                  std::vector<Track>(sources.size()), clip.curves});
+                                                  std::vector<Track>(sources.size()), clip.curves, clip.provenance});
     for (int frame = 0; frame < clip.frame_count; ++frame) {
       const Pose world = rig.stage_pose(clip, frame);
       for (std::size_t at = 0; at < sources.size(); ++at) {

@@ -1,9 +1,12 @@
 // Prints, as JSON, where a character's joints and vertices are in memory. No writer has a part in
-// this, so it is what the readers of a written file must find.
+// this, so it is what the readers of a written file must find. With --play it plays a file as it is.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdio>
+#include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/skinning.h"
 #include "formats/add_root.h"
@@ -54,16 +57,53 @@ std::string describe_frame(const Asset& character, const Clip& clip, int frame) 
                      clip.rate.seconds_at(frame), joints, to_list(exact), to_list(cut));
 }
 
+/// The first clip: the joints on every frame, and the skin on the middle one.
+std::string describe_playback(const Asset& file) {
+  const Clip& clip = file.clips.at(0);
+  const Skeleton& skeleton = file.skeleton;
+  const int skin_frame = clip.frame_count / 2;
+  std::vector<std::string> frames;
+  std::vector<glm::vec3> vertices;
+  for (int frame = 0; frame < clip.frame_count; ++frame) {
+    const Pose world = skeleton.to_world(clip.pose_at(skeleton, frame));
+    std::vector<glm::vec3> joints;
+    for (int node = 0; node < skeleton.size(); ++node) {
+      if (skeleton.nodes[node].is_joint) joints.push_back(world[node].translation);
+    }
+    frames.push_back(to_list(joints));
+    if (frame != skin_frame) continue;
+    for (const Mesh& mesh : file.meshes) {
+      const std::vector<glm::vec3> posed = skin_vertices(mesh, file.skins[mesh.skin], world);
+      // Importers drop the vertices that no triangle uses.
+      std::set<std::uint32_t> used;
+      for (const glm::uvec3& corners : mesh.triangles) used.insert({corners.x, corners.y, corners.z});
+      for (const std::uint32_t vertex : used) vertices.push_back(posed[vertex]);
+    }
+  }
+  std::vector<std::string> names;
+  for (const Node& node : skeleton.nodes) {
+    if (node.is_joint) names.push_back(nlohmann::json(node.name).dump());
+  }
+  return fmt::format(R"({{"fps":{},"names":[{}],"joints":[{}],"skin_frame":{},"vertices":{}}})",
+                     clip.rate.per_second(), fmt::join(names, ","), fmt::join(frames, ","),
+                     skin_frame, to_list(vertices));
+}
+
 }  // namespace
 }  // namespace understudy
 
 int main(int argc, char** argv) {
   using namespace understudy;
   if (argc != 3 && argc != 4) {
-    std::fputs("usage: understudy-probe CLIP CHARACTER [OUTPUT_WITH_ADDED_ROOT]\n", stderr);
+    std::fputs("usage: understudy-probe CLIP CHARACTER [OUTPUT_WITH_ADDED_ROOT] | --play FILE\n",
+               stderr);
     return 2;
   }
   try {
+    if (std::string_view(argv[1]) == "--play") {
+      fmt::print("{}\n", describe_playback(read_asset(argv[2])));
+      return 0;
+    }
     const Asset source = read_asset(argv[1]);
     Asset character = read_asset(argv[2]);
     if (argc == 4) character = add_root(character, Rig(character).mapping().node(Slot::Hips));

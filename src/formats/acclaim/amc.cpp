@@ -59,6 +59,7 @@ class AmcParser {
   }
 
   void read_setting() {
+    lines_.refuse_misspelt_section();
     const std::string key = lines_.keyword();
     if (key == ":fully-specified") is_fully_specified_ = true;
     if (key == ":degrees") degrees_per_angle_ = 1.0;

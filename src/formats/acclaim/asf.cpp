@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <glm/gtc/quaternion.hpp>
 #include <numbers>
+#include <optional>
 
 #include "core/fail.h"
 #include "core/limits.h"
@@ -15,12 +16,16 @@ namespace {
 /// Angles are kept as they are written until the end, since the units may come after them.
 struct StatedSegment {
   Segment segment;
-  glm::dvec3 direction{0.0};
-  double length = 0.0;
+  std::optional<glm::dvec3> direction;
+  std::optional<double> length;
   glm::dvec3 angles{0.0};
   EulerOrder order{0, 1, 2};
   std::vector<int> children;
 };
+
+bool is_limit(const std::string& word) {
+  return word.starts_with("inf") || word.find_first_of("+-.,0123456789") == 0;
+}
 
 class AsfParser {
  public:
@@ -38,6 +43,7 @@ class AsfParser {
       const std::string key = lines_.keyword();
       const Words values = lines_.words().subspan(1);
       if (lines_.starts_section()) {
+        lines_.refuse_misspelt_section();
         section = key;
         if (key == ":version") asf_.version = joined(values).substr(0, 20);
       } else if (section == ":units") {
@@ -89,13 +95,19 @@ class AsfParser {
   }
 
   void read_unit(const std::string& key, Words values) {
+    lines_.expect_keyword({"mass", "length", "angle"});
     if (key == "length") asf_.length_factor = lines_.numbers(values, 1, key)[0];
-    if (key == "angle" && lower_case(joined(values)).starts_with("rad")) {
+    if (key != "angle") return;
+    const std::string unit = lower_case(joined(values));
+    if (unit.starts_with("rad")) {
       asf_.degrees_per_angle = 180.0 / std::numbers::pi;
+    } else if (!unit.starts_with("deg")) {
+      lines_.refuse(fmt::format("'{:.60}' is no unit of angles; write 'deg' or 'rad'", unit));
     }
   }
 
   void read_root(const std::string& key, Words values) {
+    lines_.expect_keyword({"order", "axis", "position", "orientation"});
     StatedSegment& root = stated_[0];
     if (key == "order") root.segment.channels = channels(values);
     if (key == "axis") root.order = axis_order(joined(values));
@@ -104,6 +116,11 @@ class AsfParser {
   }
 
   void read_bone(const std::string& key, Words values) {
+    const bool goes_on_with_limits = last_key_ == "limits" && is_limit(key);
+    if (goes_on_with_limits) return;
+    lines_.expect_keyword({"begin", "end", "id", "name", "direction", "length", "axis", "dof",
+                           "limits", "bodymass", "cofmass"});
+    last_key_ = key;
     if (key == "begin") {
       limits::kNodes.check(stated_.size());
       stated_.emplace_back();
@@ -118,6 +135,10 @@ class AsfParser {
     }
     if (key == "direction") bone.direction = triple(values, key);
     if (key == "length") bone.length = lines_.numbers(values, 1, key)[0];
+    if (key == "end" && !(bone.direction && bone.length)) {
+      lines_.refuse(fmt::format("the bone '{:.60}' ends without its {}", bone.segment.name,
+                                bone.length ? "direction" : "length"));
+    }
     if (key == "dof") bone.segment.channels = channels(values);
     if (key == "axis" && !values.empty()) {
       const bool has_order = values.back().find_first_of("xX") != std::string_view::npos;
@@ -156,8 +177,9 @@ class AsfParser {
     places[index] = static_cast<int>(asf_.segments.size());
     Segment& segment = asf_.segments.emplace_back(stated.segment);
     segment.parent = parent;
-    const double norm = glm::length(stated.direction);
-    if (norm > 1e-12) segment.span = stated.direction * (stated.length / norm);
+    const glm::dvec3 direction = stated.direction.value_or(glm::dvec3(0.0));
+    const double norm = glm::length(direction);
+    if (norm > 1e-12) segment.span = direction * (stated.length.value_or(0.0) / norm);
     (index == 0 ? asf_.root_turn : segment.axes) =
         from_euler(stated.angles * asf_.degrees_per_angle, stated.order);
     for (const int child : stated.children) add_tree(child, places[index], depth + 1, places);
@@ -179,6 +201,7 @@ class AsfParser {
   Lines& lines_;
   Asf asf_;
   std::vector<StatedSegment> stated_;
+  std::string last_key_;  ///< Of a bone.
   bool has_hierarchy_ = false;
 };
 
@@ -218,10 +241,7 @@ EulerOrder order_of(const std::vector<Channel>& channels) {
 
 bool starts_motion(const Lines& lines) {
   if (!lines.starts_section()) return lines.starts_frame();
-  constexpr std::array<std::string_view, 6> kKeywords{
-      ":fully-specified",    ":degrees",  ":radians",
-      ":samples-per-second", ":asf-file", ":force-all-joints-be-3dof"};
-  return std::ranges::count(kKeywords, lines.keyword()) > 0;
+  return std::ranges::count(kMotionSections, lines.keyword()) > 0;
 }
 
 Asf parse_asf(Lines& lines) { return AsfParser(lines).parse(); }

@@ -6,6 +6,7 @@
 #include "core/fail.h"
 #include "core/limits.h"
 #include "core/text.h"
+#include "core/suggest.h"
 
 namespace understudy::acclaim {
 namespace {
@@ -72,6 +73,20 @@ std::vector<double> Lines::numbers(Words words, std::size_t count, std::string_v
     values.push_back(*value);
   }
   return values;
+}
+
+void Lines::expect_keyword(const std::vector<std::string>& known) const {
+  if (std::ranges::count(known, keyword()) > 0) return;
+  refuse(fmt::format("'{:.60}' is no keyword here; {}", words_[0], suggest(words_[0], known)));
+}
+
+void Lines::refuse_misspelt_section() const {
+  const auto check = [this, word = keyword()](std::string_view section) {
+    if (!is_slip_of(word, section)) return;
+    refuse(fmt::format("'{}' is no keyword; write '{}'", words_[0], section));
+  };
+  std::ranges::for_each(kSkeletonSections, check);
+  std::ranges::for_each(kMotionSections, check);
 }
 
 void Lines::refuse(const std::string& cause) const {

@@ -4,10 +4,18 @@
 #include <string>
 #include <string_view>
 #include <vector>
+#include <array>
 
 namespace understudy::acclaim {
 
 using Words = std::span<const std::string_view>;
+
+// The sections that change what a file means.
+inline constexpr std::array<std::string_view, 4> kSkeletonSections{
+    ":units", ":root", ":bonedata", ":hierarchy"};
+inline constexpr std::array<std::string_view, 6> kMotionSections{
+    ":fully-specified",    ":degrees",  ":radians",
+    ":samples-per-second", ":asf-file", ":force-all-joints-be-3dof"};
 
 /// Steps through the lines that have words, without their comments. Brackets count as spaces.
 class Lines {
@@ -28,6 +36,11 @@ class Lines {
   /// decimal comma. Throws Error, which names `owner`.
   [[nodiscard]] std::vector<double> numbers(Words words, std::size_t count,
                                             std::string_view owner) const;
+  /// Throws Error unless the line starts with one of `known`.
+  void expect_keyword(const std::vector<std::string>& known) const;
+  /// Exporters add sections of their own, which are passed over; this throws Error if the line
+  /// starts a section that is a misspelling of one that counts.
+  void refuse_misspelt_section() const;
   /// Throws Error (Malformed) with the number of the line.
   [[noreturn]] void refuse(const std::string& cause) const;
 

@@ -97,14 +97,14 @@ class Scanner {
     refuse(fmt::format("expected {}, but found {}", wanted, shown(found)));
   }
 
-  [[noreturn]] void refuse(std::string_view problem) const {
+  [[noreturn]] void refuse(std::string_view problem,
+                           std::string_view remedy =
+                               "the file is truncated or damaged, so copy or export it again") const {
     std::size_t line = 1;
     for (std::size_t at = 0; at < at_; ++at) {
       if (is_line_end(text_[at]) && !text_.substr(at).starts_with("\r\n")) ++line;
     }
-    fail(ErrorKind::Malformed,
-         "line {}: {}; the file is truncated or damaged, so copy or export it again", line,
-         problem);
+    fail(ErrorKind::Malformed, "line {}: {}; {}", line, problem, remedy);
   }
 
  private:
@@ -116,6 +116,8 @@ struct Channel {
   enum class Kind : std::uint8_t { Position, Rotation, Scale };
   Kind kind = Kind::Rotation;
   int axis = 0;
+
+  friend bool operator==(const Channel&, const Channel&) = default;
 };
 
 struct AnimatedJoint {
@@ -124,6 +126,12 @@ struct AnimatedJoint {
 
   [[nodiscard]] bool has(Channel::Kind kind) const {
     return std::ranges::find(channels, kind, &Channel::kind) != channels.end();
+  }
+
+  /// Euler angles may come back to an axis, as ZXZ does, but only after another.
+  [[nodiscard]] bool repeats(const Channel& next) const {
+    if (next.kind == Channel::Kind::Rotation) return !channels.empty() && channels.back() == next;
+    return std::ranges::count(channels, next) > 0;
   }
 };
 
@@ -170,18 +178,33 @@ class Parser {
     scanner_.expect("{");
   }
 
+  /// A bone needs its length from somewhere.
+  void close_node() {
+    const int index = open_.back();
+    open_.pop_back();
+    const Node& node = file_.skeleton.nodes[index];
+    if (open_.empty() || !node.is_joint || with_offset_.contains(index)) return;
+    const auto joint = std::ranges::find(animated_, index, &AnimatedJoint::node);
+    if (joint != animated_.end() && joint->has(Channel::Kind::Position)) return;
+    scanner_.refuse(fmt::format("the joint '{:.60}' ends without an OFFSET", printable(node.name)));
+  }
+
+  void read_offset() {
+    if (!with_offset_.insert(open_.back()).second) scanner_.refuse("the joint has OFFSET twice");
+    glm::vec3& offset = file_.skeleton.nodes[open_.back()].rest.translation;
+    for (int axis = 0; axis < 3; ++axis) offset[axis] = static_cast<float>(scanner_.number());
+  }
+
   void read_tree() {
     open_node(scanner_.name(), true);
     while (!open_.empty()) {
       const std::string_view word = scanner_.word();
       const std::string keyword = lower_case(word);
-      Node& node = file_.skeleton.nodes[open_.back()];
+      const Node& node = file_.skeleton.nodes[open_.back()];
       if (keyword == "}") {
-        open_.pop_back();
+        close_node();
       } else if (keyword == "offset") {
-        for (int axis = 0; axis < 3; ++axis) {
-          node.rest.translation[axis] = static_cast<float>(scanner_.number());
-        }
+        read_offset();
       } else if (keyword == "channels") {
         read_channels();
       } else if (keyword == "joint" && node.is_joint) {
@@ -208,10 +231,14 @@ class Parser {
           name[0] > 'z') {
         scanner_.refuse_word(word, "a channel such as Xposition or Zrotation");
       }
-      joint.channels.push_back({kind == "position"   ? Channel::Kind::Position
-                                : kind == "rotation" ? Channel::Kind::Rotation
-                                                     : Channel::Kind::Scale,
-                                name[0] - 'x'});
+      const Channel channel{kind == "position"   ? Channel::Kind::Position
+                            : kind == "rotation" ? Channel::Kind::Rotation
+                                                 : Channel::Kind::Scale,
+                            name[0] - 'x'};
+      if (joint.repeats(channel)) {
+        scanner_.refuse(fmt::format("the joint has {} twice", word), "correct its CHANNELS");
+      }
+      joint.channels.push_back(channel);
     }
     row_.resize(row_.size() + joint.channels.size());
     if (!joint.channels.empty()) animated_.push_back(std::move(joint));
@@ -224,6 +251,7 @@ class Parser {
     scanner_.expect("Frame");
     scanner_.expect("Time");
     const double frame_time = scanner_.number();
+    const Scanner at_frame_time = scanner_;
     if (row_.empty()) return;
 
     reserve(std::min(stated + 2, scanner_.remaining() / (2 * row_.size())));
@@ -235,11 +263,12 @@ class Parser {
     }
     check_row_count(stated);
     for (Track& track : clip.tracks) make_continuous(track.rotations);
-    if (frame_time > 0.0) {
+    if (frame_time >= 1.0 / kFastestRate && frame_time <= 1.0 / kSlowestRate) {
       clip.rate = rate_of(frame_time);
     } else if (clip.frame_count > 1) {
-      file_.warnings.push_back(
-          fmt::format("the Frame Time is {}; 30 frames a second is assumed", frame_time));
+      at_frame_time.refuse(fmt::format("a Frame Time of {} cannot be right", frame_time),
+                           "write the seconds that one frame lasts, such as 0.008333 for 120 "
+                           "frames a second");
     }
   }
 
@@ -315,6 +344,7 @@ class Parser {
   Scanner scanner_;
   ParsedFile file_;
   std::vector<int> open_;  ///< The nodes whose closing brace is still to come.
+  std::set<int> with_offset_;
   std::set<int> with_channels_;
   std::vector<AnimatedJoint> animated_;  ///< In the order of their columns.
   std::vector<double> row_;

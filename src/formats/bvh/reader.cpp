@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <utility>
 
@@ -71,39 +70,51 @@ void apply_channels(std::vector<glm::vec3>& channels, const glm::vec3& offset, b
   }
 }
 
-/// The box around the joints, averaged over a spread of frames.
+/// The box around the joints of one ROOT, averaged over a spread of frames.
 struct MeanBox {
   glm::vec3 low{0.0F};
   glm::vec3 high{0.0F};
 };
 
-MeanBox mean_box(const ParsedFile& file) {
+/// For each node, that of its ROOT: each actor in a file stands by itself.
+std::vector<MeanBox> mean_boxes(const ParsedFile& file) {
   constexpr int kFrames = 16;
-  MeanBox box;
+  const std::vector<Node>& nodes = file.skeleton.nodes;
+  std::vector<MeanBox> boxes(nodes.size());
   for (int step = 0; step < kFrames; ++step) {
     const int frame = step * file.clip.frame_count / kFrames;
-    glm::vec3 low(std::numeric_limits<float>::max());
-    glm::vec3 high = -low;
-    for (const Transform& joint : file.skeleton.to_world(file.clip.pose_at(file.skeleton, frame))) {
-      low = glm::min(low, joint.translation);
-      high = glm::max(high, joint.translation);
+    const Pose world = file.skeleton.to_world(file.clip.pose_at(file.skeleton, frame));
+    for (std::size_t root = 0, end = 0; root < nodes.size(); root = end) {
+      glm::vec3 low = world[root].translation;
+      glm::vec3 high = low;
+      for (end = root + 1; end < nodes.size() && nodes[end].parent != kNoNode; ++end) {
+        low = glm::min(low, world[end].translation);
+        high = glm::max(high, world[end].translation);
+      }
+      boxes[root].low += low / float{kFrames};
+      boxes[root].high += high / float{kFrames};
     }
-    box.low += low / float{kFrames};
-    box.high += high / float{kFrames};
   }
-  return box;
+  for (std::size_t node = 0; node < nodes.size(); ++node) {
+    if (nodes[node].parent != kNoNode) boxes[node] = boxes[nodes[node].parent];
+  }
+  return boxes;
 }
 
 /// A carrier's channels have replaced its OFFSET. Where that OFFSET is the hips' height and the
 /// feet are now that far below the floor, they were meant to be added to it.
 void lift_sunken_carriers(ParsedFile& file, const std::vector<bool>& carriers) {
-  const MeanBox box = mean_box(file);
-  const glm::vec3 extent = box.high - box.low;
-  const int up = extent.z > extent.y ? 2 : 1;
+  const std::vector<MeanBox> boxes = mean_boxes(file);
+  const bool has_several_roots = std::ranges::count(file.skeleton.nodes, kNoNode, &Node::parent) > 1;
   for (int node = 0; node < file.skeleton.size(); ++node) {
+    const MeanBox& box = boxes[node];
+    const glm::vec3 extent = box.high - box.low;
+    const int up = extent.z > extent.y ? 2 : 1;
     const glm::vec3 offset = file.skeleton.nodes[node].rest.translation;
     const float height = offset[up];
-    const bool sunken = height > 0.9F * glm::length(offset) && height < extent[up] &&
+    // An OFFSET is a place on the stage too where it keeps several actors apart.
+    const bool is_height = height > 0.9F * glm::length(offset) || has_several_roots;
+    const bool sunken = is_height && height < extent[up] &&
                         std::abs(box.low[up] + height) < 0.25F * height;
     if (carriers[node] && sunken) apply_channels(file.clip.tracks[node].translations, offset, true);
   }

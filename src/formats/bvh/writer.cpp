@@ -193,10 +193,8 @@ std::string write(const WriteRequest& request, WriteReport& report) {
          "a BVH file holds one clip, and there are {}; write to a folder, or choose one clip",
          request.clips.size());
   }
-  report.clips_left_out = static_cast<int>(character.takes.size());
-  if (request.options.keep_clips && report.clips_left_out > 0) {
-    report.warnings.emplace_back("a BVH file holds one clip, so the character's own are not kept");
-  }
+  report.clips_left_out =
+      static_cast<int>(std::ranges::count(character.takes, true, &Take::has_keys));
   const Clip rest{.frame_count = 1, .tracks = std::vector<Track>(character.skeleton.nodes.size())};
   const Clip& clip = request.clips.empty() ? rest : request.clips.front();
   if (!clip.curves.empty()) {

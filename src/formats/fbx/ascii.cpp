@@ -80,10 +80,13 @@ class Parser {
       if (record.name.empty() || record.name.size() > 255) fail_here("a record's name");
       expect(':');
       if (accept('*')) {
-        record.values.push_back(read_array(record.name));
+        record.values.push_back(read_array(record));
         continue;
       }
       read_values(record);
+      if (const auto miscount = find_miscount(record)) {
+        fail_count(record, miscount->found, miscount->stated);
+      }
       if (record.name == "FBXVersion") tree_.version = static_cast<int>(record.integer());
       // FBX 6 is never written back, and its long rows of keys mix the types.
       if (tree_.version / 1000 != 6) restore_types(record, parent.name, tree_.storage);
@@ -95,12 +98,23 @@ class Parser {
   }
 
  private:
+  [[nodiscard]] std::ptrdiff_t line_at(std::size_t at) const {
+    const std::string_view before = text_.substr(0, at);
+    return 1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
+  }
+
   [[noreturn]] void fail_here(std::string_view expected) const {
-    const std::string_view before = text_.substr(0, at_);
-    const auto line =
-        1 + std::max(std::ranges::count(before, '\n'), std::ranges::count(before, '\r'));
     fail(ErrorKind::Malformed, "line {}: expected {}; the file is {}, so copy or export it again",
-         line, expected, at_ < text_.size() ? "damaged" : "truncated");
+         line_at(at_), expected, at_ < text_.size() ? "damaged" : "truncated");
+  }
+
+  /// A decimal comma makes two numbers of one, and nothing tells which two.
+  [[noreturn]] void fail_count(const Record& record, std::size_t found, std::size_t stated) const {
+    fail(ErrorKind::Malformed, "line {}: '{}' has {} numbers in place of {}; {}",
+         line_at(record.name.data() - text_.data()),
+         shown(record.text().empty() ? record.name : record.text()), found, stated,
+         found > stated ? "if it has decimal commas, export it again with points, or as binary FBX"
+                        : "the file is damaged, so copy or export it again");
   }
 
   /// Skips spaces and comments.
@@ -165,12 +179,14 @@ class Parser {
     }
   }
 
-  /// `*count { a: 1,2,3 }`. The numbers that are there count, not the figure in front.
-  Value read_array(std::string_view name) {
+  /// `*count { a: 1,2,3 }`.
+  Value read_array(const Record& record) {
+    const std::string_view name = record.name;
     Value array{.type = array_type(name)};
     // From 7200 on, these floats are printed as the integers that have the same bits.
     const char parsed_as = name == "KeyAttrDataFloat" && tree_.version >= 7200 ? 'i' : array.type;
-    read_word();
+    const auto stated = to_number(read_word());
+    if (!stated || stated->integer < 0) fail_here("the array's length");
     expect('{');
     if (accept('a')) expect(':');
     std::string bytes;
@@ -182,6 +198,7 @@ class Parser {
       ++array.count;
       accept(',');
     }
+    if (array.count != stated->integer) fail_count(record, array.count, stated->integer);
     array.bytes = tree_.storage.keep(std::move(bytes));
     return array;
   }

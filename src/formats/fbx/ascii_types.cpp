@@ -42,6 +42,18 @@ char number_type(const Record& record, std::string_view parent_name) {
   return std::ranges::any_of(record.values, is_wide) ? 'L' : 'I';
 }
 
+/// 0 where the type does not say.
+std::size_t numbers_in_property(std::string_view type) {
+  if (type.starts_with("Lcl ") || among(type, {"Vector", "Vector3D", "ColorRGB", "Color"})) return 3;
+  return among(type, {"double", "Number", "Real", "float", "Float", "Visibility"}) ? 1 : 0;
+}
+
+/// 0 where the name does not say.
+std::size_t numbers_in_record(std::string_view name) {
+  if (among(name, {"Transform", "TransformLink", "Matrix"})) return 16;
+  return among(name, {"Default", "DeformPercent"}) ? 1 : 0;
+}
+
 /// Each piece of text is padded on its own.
 std::string decode_base64(std::span<const Value> pieces) {
   constexpr std::string_view kDigits =
@@ -83,6 +95,19 @@ char array_type(std::string_view record_name) {
             {"Edges", "Indexes", "Materials", "Smoothing", "KeyAttrFlags", "KeyAttrRefCount",
              "TextureId", "PolygonGroup", "MultiplicityU", "MultiplicityV", "Multiplicity"});
   return integers ? 'i' : 'd';
+}
+
+std::optional<Miscount> find_miscount(const Record& record) {
+  const bool is_property = record.name == "P" || record.name == "Property";
+  const std::size_t stated =
+      is_property ? numbers_in_property(record.text(1)) : numbers_in_record(record.name);
+  if (stated == 0) return std::nullopt;
+  const std::size_t found =
+      record.values.size() - std::ranges::count_if(record.values, &Value::is_text);
+  const bool has_range = is_property && stated == 1 && found == 3;  // The least and the most.
+  const bool has_alpha = record.text(1) == "Color" && found == 4;
+  if (found == 0 || found == stated || has_range || has_alpha) return std::nullopt;
+  return Miscount{found, stated};
 }
 
 void restore_types(Record& record, std::string_view parent_name, Arena& arena) {

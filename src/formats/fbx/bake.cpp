@@ -58,8 +58,8 @@ Timing choose_timing(const Scene& scene, const Stack& stack, Evaluator& evaluato
   }
   const bool is_pose = keyed.start == keyed.stop;
   TimeSpan span = is_pose ? keyed : stack.span.value_or(keyed);
-  const FrameRate rate =
-      baked > 1.01 * scene.rate.per_second() ? snap_frame_rate(baked) : scene.rate;
+  const FrameRate stated = stack.rate > 0.0 ? snap_frame_rate(stack.rate) : scene.rate;
+  const FrameRate rate = baked > 1.01 * stated.per_second() ? snap_frame_rate(baked) : stated;
   if (baked > 0.99 * rate.per_second() && !extrapolates) {
     // Exporters often state the scene's time line, which would pad baked keys with a held pose.
     span = {std::max(span.start, keyed.start), std::min(span.stop, keyed.stop)};
@@ -199,6 +199,7 @@ std::vector<Clip> bake_clips(const FbxDocument& document, ArrayDecoder& decoder)
       limits::kSamples.check(samples += baker.sample_count());
       return baker.bake(stack.name);
     }));
+    clips.back().provenance = stack.provenance;
   }
   return clips;
 }

@@ -91,14 +91,7 @@ class MaterialWriter {
     const std::string_view file =
         draft_.arena.keep(files_.take(picture_file_name(image.name)) +
                           (image_type(image.bytes) == "image/jpeg" ? ".jpg" : ".png"));
-    Record body{.name = "Video"};
-    body.add("Type", {text_value("Clip")});
-    set_property(body, "Path", "KString", "XRefUrl", "", text_value(file));
-    body.add("UseMipMap", {int_value(0)});
-    body.add("Filename", {text_value(file)});
-    body.add("RelativeFilename", {text_value(file)});
-    body.add("Content", {{.type = 'R', .bytes = image.bytes}});
-    return videos_[&image] = {draft_.add_object(std::move(body), file, "Video", "Clip"), file};
+    return videos_[&image] = {add_video(draft_, file, image.bytes), file};
   }
 
   Draft& draft_;

@@ -1,6 +1,5 @@
 // The user's document while it is edited.
 #pragma once
-#include <filesystem>
 #include <set>
 #include <string>
 
@@ -54,10 +53,18 @@ void set_time_property(Record& owner, std::string_view name, std::int64_t ticks)
 void add_clip(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips, const Clip& clip,
               const std::string& name);
 
+/// Takes out the document's own takes that the request does not keep, and returns the others.
+std::vector<const Stack*> sift_own_takes(Draft& draft, const WriteRequest& request,
+                                         WriteReport& report);
+/// Importers play the first take of a file.
+void put_takes_last(Draft& draft, std::span<const Stack* const> own);
+
 /// Leaves the hierarchy without its geometry, skins, shapes and materials.
 void remove_meshes(Draft& draft);
 
-/// Points the textures that lie beside the character at their files, as seen from `output`.
-void relocate_textures(Draft& draft, const std::filesystem::path& output);
+/// Adds a Video that holds the picture `bytes`, and returns its id. Neither text is copied.
+std::int64_t add_video(Draft& draft, std::string_view file, std::string_view bytes);
+/// Moves the textures that are files of their own into the document.
+void embed_textures(Draft& draft, WriteReport& report);
 
 }  // namespace understudy::fbx

@@ -62,19 +62,6 @@ std::string_view content_of(const Object& video) {
   return values.empty() ? "" : values[0].bytes;
 }
 
-/// Of several Videos of one file, only one has the content.
-std::string_view embedded_bytes(const Object& texture, const ObjectGraph& objects) {
-  const std::vector<const Object*> videos = texture.parts("Video");
-  if (!videos.empty() && !content_of(*videos[0]).empty()) return content_of(*videos[0]);
-  const std::string_view name = file_name_of(videos.empty() ? texture : *videos[0]);
-  for (const Object& video : objects.all()) {
-    if (video.kind == "Video" && file_name_of(video) == name && !content_of(video).empty()) {
-      return content_of(video);
-    }
-  }
-  return {};
-}
-
 /// The texture of each kind, in the order of MapKind.
 std::array<const Object*, 4> find_maps(const Object& material, Losses& losses) {
   std::array<const Object*, 4> maps{};
@@ -99,6 +86,19 @@ std::array<const Object*, 4> find_maps(const Object& material, Losses& losses) {
 
 }  // namespace
 
+/// Of several Videos of one file, only one has the content.
+std::string_view embedded_bytes(const Object& texture, const ObjectGraph& objects) {
+  const std::vector<const Object*> videos = texture.parts("Video");
+  if (!videos.empty() && !content_of(*videos[0]).empty()) return content_of(*videos[0]);
+  const std::string_view name = file_name_of(videos.empty() ? texture : *videos[0]);
+  for (const Object& video : objects.all()) {
+    if (video.kind == "Video" && file_name_of(video) == name && !content_of(video).empty()) {
+      return content_of(video);
+    }
+  }
+  return {};
+}
+
 Material plain_material(const Object& material) {
   const Properties properties = material.properties();
   Material plain{.name = to_utf8(material.name)};
@@ -114,20 +114,20 @@ Material plain_material(const Object& material) {
   return plain;
 }
 
-std::optional<std::filesystem::path> find_texture_file(const Record& texture,
-                                                       const FbxDocument& character) {
-  const std::string media_folder = path_to_utf8(character.path.stem()) + ".fbm/";
-  for (const std::string_view field : {"RelativeFilename", "FileName", "Filename"}) {
-    const std::string named = to_utf8(texture.child(field).text());
-    const std::string bare = named.substr(named.find_last_of("/\\") + 1);
-    if (bare.empty()) continue;
-    for (const std::string& candidate : {named, bare, media_folder + bare, "textures/" + bare}) {
-      if (auto found = find_side_file(character.path, candidate, character.outside_files)) {
-        return found;
-      }
+SideFile find_texture_file(const Object& texture, const FbxDocument& character) {
+  std::vector<const Object*> namers = texture.parts("Video");
+  namers.insert(namers.begin(), &texture);
+  SideFile first;
+  for (const Object* namer : namers) {
+    for (const std::string_view field : {"RelativeFilename", "FileName", "Filename"}) {
+      const std::string_view named = namer->record->child(field).text();
+      if (named.empty()) continue;
+      SideFile file = find_texture(character.path, named, character.outside_files);
+      if (!file.found.empty()) return file;
+      if (first.name.empty()) first = std::move(file);
     }
   }
-  return std::nullopt;
+  return first;
 }
 
 Look TextureReader::look_of(const Object* material, const Object* colour_texture,
@@ -172,12 +172,12 @@ std::shared_ptr<const Image> TextureReader::load(const Object& texture) {
   const std::string name = path.substr(path.find_last_of("/\\") + 1);
   std::string bytes(embedded_bytes(texture, document_.scene.objects));
   if (bytes.empty()) {
-    const auto file = find_texture_file(*texture.record, document_);
-    if (!file) {
+    const std::filesystem::path file = find_texture_file(texture, document_).found;
+    if (file.empty()) {
       losses_.add(kMissingTextures, name);
       return nullptr;
     }
-    bytes = read_file(*file);
+    bytes = read_file(file);
   }
   auto image = portable_image(name, std::move(bytes));
   if (!image) losses_.add(kUnreadableTextures, name);

@@ -5,15 +5,18 @@
 
 #include "formats/fbx/document.h"
 #include "formats/losses.h"
+#include "formats/side_files.h"
 
 namespace understudy::fbx {
 
 /// Without its textures.
 Material plain_material(const Object& material);
 
-/// The file that a Texture or Video names, if `character` may reach it.
-std::optional<std::filesystem::path> find_texture_file(const Record& texture,
-                                                       const FbxDocument& character);
+/// The picture of a Texture, if the document holds it.
+std::string_view embedded_bytes(const Object& texture, const ObjectGraph& objects);
+
+/// The file that a Texture or its Video names.
+SideFile find_texture_file(const Object& texture, const FbxDocument& character);
 
 /// A material with its textures, and what its colour map does to UVs (whose origin is at the
 /// bottom).

@@ -1,6 +1,7 @@
 #include "formats/fbx/objects.h"
 
 #include <algorithm>
+#include "core/fail.h"
 
 namespace understudy::fbx {
 namespace {
@@ -50,6 +51,10 @@ std::string_view Properties::text(std::string_view name) const {
 
 glm::dvec3 Properties::vector(std::string_view name, const glm::dvec3& fallback) const {
   const auto found = values(name);
+  if (found.size() == 2) {
+    fail(ErrorKind::Malformed, "a property '{}' has 2 numbers in place of 3; export the file again",
+         name);
+  }
   return found.size() < 3 ? fallback : glm::dvec3(found[0].real, found[1].real, found[2].real);
 }
 

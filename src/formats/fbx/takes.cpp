@@ -5,6 +5,7 @@
 
 #include "core/text.h"
 #include "formats/fbx/curve.h"
+#include "formats/format.h"
 
 namespace understudy::fbx {
 namespace {
@@ -56,7 +57,13 @@ class StackReader {
 
   Stack read_stack(const Object& object) {
     const Properties properties = object.properties();
-    Stack stack{.name = to_utf8(object.name)};
+    Stack stack{.name = to_utf8(object.name),
+                .object = &object,
+                .rate = properties.real(kRateProperty, 0.0)};
+    if (takes_.contains(object.name)) {
+      const std::string_view comment = takes_.at(object.name)->child("Comments").text();
+      if (comment.starts_with(kProvenanceMark)) stack.provenance = comment;
+    }
     stack.span = span(properties.real("LocalStart", 0.0), properties.real("LocalStop", 0.0));
     if (!stack.span) {
       stack.span =
@@ -169,6 +176,17 @@ class StackReader {
 bool Stack::has_keys() const {
   return std::ranges::any_of(layers, [](const Layer& layer) {
     return std::ranges::any_of(layer.bindings, &CurveSet::has_keys, &Binding::values);
+  });
+}
+
+bool Stack::is_motion() const {
+  const auto moves = [](const Record* curve) {
+    return curve != nullptr && KeyCurve::key_count(*curve) > 2;
+  };
+  return std::ranges::any_of(layers, [&](const Layer& layer) {
+    return std::ranges::any_of(layer.bindings, [&](const Binding& binding) {
+      return std::ranges::any_of(binding.values.curves, moves);
+    });
   });
 }
 

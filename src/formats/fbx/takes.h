@@ -49,12 +49,20 @@ struct TimeSpan {
   double stop = 0.0;
 };
 
+/// The property of a stack in which we state its own rate, as a file has only one for all.
+inline constexpr std::string_view kRateProperty = "UnderstudyFrameRate";
+
 struct Stack {
   std::string name;
+  const Object* object = nullptr;  ///< Null in FBX 6.
+  std::string provenance;          ///< As in Clip. It is the comment of the Take.
+  double rate = 0.0;               ///< Frames a second, or 0 for the file's.
   std::optional<TimeSpan> span;  ///< As stated, unless that is empty.
   std::vector<Layer> layers;     ///< From the bottom up, without the muted ones.
 
   [[nodiscard]] bool has_keys() const;
+  /// More than a pose, which exporters key once or at both ends.
+  [[nodiscard]] bool is_motion() const;
 };
 
 /// The takes of the file, in its order.

@@ -1,64 +1,105 @@
-// Keeps textures within reach when the output goes to another folder.
+// Pictures go inside the file, so that they open wherever it is put and no folder is named.
 #include <algorithm>
 
 #include "core/files.h"
-#include "core/text.h"
+#include "core/unique_names.h"
 #include "formats/fbx/draft.h"
 #include "formats/fbx/materials.h"
-#include "formats/side_files.h"
 
 namespace understudy::fbx {
 namespace {
 
 namespace fs = std::filesystem;
 
-void set_paths(Record& texture, const Value& absolute, const Value& relative) {
+void set_paths(Record& texture, std::string_view file) {
   for (Record& field : texture.children) {
-    if (field.name == "FileName" || field.name == "Filename") field.values = {absolute};
-    if (field.name == "RelativeFilename") field.values = {relative};
+    if (field.name == "FileName" || field.name == "Filename") field.values = {text_value(file)};
     if (field.name != "Properties70") continue;
     for (Record& property : field.children) {
-      if (property.text(4).empty()) continue;
-      if (property.text() == "Path") property.values[4] = absolute;
-      if (property.text() == "RelPath") property.values[4] = relative;
+      const bool is_path = property.text() == "Path" || property.text() == "RelPath";
+      if (is_path && !property.text(4).empty()) property.values[4] = text_value(file);
     }
   }
+  texture.ensure("RelativeFilename") = {.name = "RelativeFilename", .values = {text_value(file)}};
+}
+
+void set_content(Record& video, std::string_view bytes) {
+  video.ensure("Content") = {.name = "Content", .values = {{.type = 'R', .bytes = bytes}}};
+}
+
+/// The Textures whose pictures the document does not hold, and their files.
+std::vector<std::pair<const Object*, SideFile>> linked_textures(const FbxDocument& document) {
+  std::vector<std::pair<const Object*, SideFile>> linked;
+  for (const Object& object : document.scene.objects.all()) {
+    if (object.kind != "Texture" || !embedded_bytes(object, document.scene.objects).empty()) {
+      continue;
+    }
+    SideFile file = find_texture_file(object, document);
+    if (!file.name.empty()) linked.emplace_back(&object, std::move(file));
+  }
+  return linked;
+}
+
+/// Importers unpack all pictures into one folder, by the last part of their paths.
+UniqueNames embedded_stems(const FbxDocument& document) {
+  UniqueNames stems;
+  for (const Object& video : document.scene.objects.all()) {
+    if (video.kind != "Video" || video.record->child("Content").values.empty()) continue;
+    std::string_view name = video.record->child("RelativeFilename").text();
+    name.remove_prefix(name.find_last_of("/\\") + 1);
+    stems.take(to_utf8(name.substr(0, name.rfind('.'))));
+  }
+  return stems;
 }
 
 }  // namespace
 
 std::vector<SideFile> side_files(const Document& document) {
-  const auto& fbx = dynamic_cast<const FbxDocument&>(document);
   std::vector<SideFile> files;
-  std::set<std::string> embedded;
-  for (const Object& object : fbx.scene.objects.all()) {
-    if (object.kind != "Texture" && object.kind != "Video") continue;
-    const Record& texture = *object.record;
-    std::string name;
-    for (const std::string_view field : {"RelativeFilename", "FileName", "Filename"}) {
-      if (name.empty()) name = to_utf8(texture.child(field).text());
-    }
-    std::ranges::replace(name, '\\', '/');
-    if (!texture.child("Content").values.empty()) embedded.insert(name);
-    if (!name.empty()) files.push_back({name, find_texture_file(texture, fbx).value_or("")});
+  for (auto& [texture, file] : linked_textures(dynamic_cast<const FbxDocument&>(document))) {
+    files.push_back(std::move(file));
   }
-  std::erase_if(files, [&](const SideFile& file) {
-    return file.found.empty() && embedded.contains(file.name);
-  });
   return files;
 }
 
-void relocate_textures(Draft& draft, const fs::path& output) {
-  std::error_code error;  // A failure leaves an empty path, and the absolute one is used.
-  const fs::path folder = fs::absolute(output, error).parent_path();
-  for (Record& object : draft.root.ensure("Objects").children) {
-    if (object.name != "Texture" && object.name != "Video") continue;
-    const auto file = find_texture_file(object, draft.document);
-    if (!file) continue;
-    const fs::path relative = fs::relative(*file, folder, error);
-    set_paths(object, draft.arena.text(path_to_utf8(*file)),
-              draft.arena.text(path_to_utf8(relative.empty() ? *file : relative)));
+std::int64_t add_video(Draft& draft, std::string_view file, std::string_view bytes) {
+  Record body{.name = "Video"};
+  body.add("Type", {text_value("Clip")});
+  set_property(body, "Path", "KString", "XRefUrl", "", text_value(file));
+  body.add("UseMipMap", {int_value(0)});
+  body.add("Filename", {text_value(file)});
+  body.add("RelativeFilename", {text_value(file)});
+  if (!bytes.empty()) set_content(body, bytes);
+  return draft.add_object(std::move(body), file, "Video", "Clip");
+}
+
+void embed_textures(Draft& draft, WriteReport& report) {
+  const FbxDocument& document = draft.document;
+  UniqueNames stems = embedded_stems(document);
+  std::map<fs::path, std::string_view> names;
+  Losses losses;
+  for (const auto& [texture, file] : linked_textures(document)) {
+    if (file.found.empty()) {
+      // What the character lacked already is no loss.
+      if (find_side_file(document.path, file.name, true)) losses.add(kMissingTextures, file.name);
+      continue;
+    }
+    const auto [entry, is_new] = names.try_emplace(file.found);
+    std::string_view& name = entry->second;
+    if (is_new) {
+      const fs::path called = path_from_utf8(file.name);
+      name = draft.arena.keep(stems.take(path_to_utf8(called.stem())) +
+                              path_to_utf8(called.extension()));
+    }
+    // Of several Videos of one file, only one has the content.
+    const std::string_view bytes = is_new ? draft.arena.keep(read_file(file.found)) : "";
+    set_paths(draft.copy_of(*texture), name);
+    const std::vector<const Object*> videos = texture->parts("Video");
+    if (videos.empty()) draft.connect(add_video(draft, name, bytes), texture->record->integer());
+    for (const Object* video : videos) set_paths(draft.copy_of(*video), name);
+    if (is_new && !videos.empty()) set_content(draft.copy_of(*videos.front()), bytes);
   }
+  losses.report(report.warnings);
 }
 
 }  // namespace understudy::fbx

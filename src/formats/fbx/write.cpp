@@ -1,7 +1,5 @@
 // Adds clips to the character's own document, and brings its bookkeeping up to date.
 #include <algorithm>
-#include <array>
-#include <set>
 
 #include "core/fail.h"
 #include "core/unique_names.h"
@@ -10,18 +8,6 @@
 
 namespace understudy::fbx {
 namespace {
-
-constexpr std::array<std::string_view, 4> kAnimationKinds{"AnimationStack", "AnimationLayer",
-                                                          "AnimationCurveNode", "AnimationCurve"};
-
-void remove_animation(Draft& draft) {
-  std::set<std::int64_t> removed;
-  for (const Record& object : draft.root.child("Objects").children) {
-    if (std::ranges::count(kAnimationKinds, object.name) > 0) removed.insert(object.integer());
-  }
-  draft.remove(removed);
-  draft.root.ensure("Takes").children.clear();
-}
 
 void set_active_take(Draft& draft, const std::string& name) {
   const Value text = draft.arena.text(name);
@@ -35,22 +21,16 @@ void set_active_take(Draft& draft, const std::string& name) {
 }
 
 /// A file states one rate, at which engines resample every take; the highest loses nothing.
-void set_time_line(Draft& draft, std::span<const Clip* const> clips, bool keeps_keys,
-                   WriteReport& report) {
+void set_time_line(Draft& draft, std::span<const Clip* const> clips,
+                   std::span<const Stack* const> own) {
   std::vector<FrameRate> rates;
   std::int64_t stop = 0;
   for (const Clip* clip : clips) {
     rates.push_back(clip->rate);
     stop = std::max(stop, draft.ticks(clip->rate, clip->frame_count - 1));
   }
-  if (keeps_keys) rates.push_back(draft.document.scene.rate);
-  const auto [lowest, highest] = std::ranges::minmax(rates, {}, &FrameRate::per_second);
-  if (lowest.per_second() != highest.per_second()) {
-    report.warnings.push_back(fmt::format(
-        "the clips run at {:.5g} to {:.5g} frames a second, and an FBX file states one rate; it "
-        "states the highest, and every clip keeps its timing",
-        lowest.per_second(), highest.per_second()));
-  }
+  if (std::ranges::any_of(own, &Stack::is_motion)) rates.push_back(draft.document.scene.rate);
+  const FrameRate highest = std::ranges::max(rates, {}, &FrameRate::per_second);
   Record& settings = section(draft.root, "GlobalSettings",
                              draft.root.find("Definitions") != nullptr ? "Definitions" : "Objects");
   set_property(settings, "TimeMode", "enum", "", "", int_value(time_mode_of(highest)));
@@ -60,16 +40,11 @@ void set_time_line(Draft& draft, std::span<const Clip* const> clips, bool keeps_
   set_time_property(settings, "TimeSpanStop", stop);
 }
 
-void add_takes(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& given, bool keep_own,
-               WriteReport& report) {
-  const std::vector<Stack>& stacks = draft.document.stacks;
+void add_takes(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& given,
+               std::span<const Stack* const> own, WriteReport& report) {
   UniqueNames names;
-  if (keep_own) {
-    for (const Stack& stack : stacks) names.take(stack.name);
-  } else {
-    remove_animation(draft);
-    set_active_take(draft, "");
-  }
+  for (const Stack* stack : own) names.take(stack->name);
+  set_active_take(draft, own.empty() ? "" : own.front()->name);
   const std::vector<const Clip*> clips = given.all();
   for (const Clip* clip : clips) {
     std::string name = clip->name.empty() ? "Take" : clip->name;
@@ -88,9 +63,9 @@ void add_takes(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& given
         "switched off in the output, or Autodesk's importer would bend it",
         draft.unlimited_nodes.size(), shown(*draft.unlimited_nodes.begin())));
   }
-  if (!clips.empty()) {
-    set_time_line(draft, clips, keep_own && std::ranges::any_of(stacks, &Stack::has_keys), report);
-  }
+  if (clips.empty()) return;
+  set_time_line(draft, clips, own);
+  put_takes_last(draft, own);
 }
 
 void bind_roots_off_centre(Rebuilt& character) {
@@ -114,7 +89,7 @@ void write_anew(const WriteRequest& request, WriteReport& report, const Sink& si
   bind_roots_off_centre(character);
   const auto document = build_document(character, request.options.meshes, report);
   Draft draft(*document);
-  add_takes(draft, character.skeleton, character.clips, false, report);
+  add_takes(draft, character.skeleton, character.clips, {}, report);
   draft.write(sink);
 }
 
@@ -127,15 +102,10 @@ void write(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   if (document->node_models.size() != character.skeleton.nodes.size()) {
     fail(ErrorKind::Usage, "the character's skeleton is not the one in its file; read it again");
   }
-  if (!request.options.keep_clips) {
-    report.clips_left_out =
-        static_cast<int>(std::ranges::count_if(document->stacks, &Stack::has_keys));
-  }
   Draft draft(*document);
-  add_takes(draft, character.skeleton, ClipsToWrite(request.clips), request.options.keep_clips,
-            report);
-  if (!request.options.meshes) remove_meshes(draft);
-  relocate_textures(draft, request.path);
+  const std::vector<const Stack*> own = sift_own_takes(draft, request, report);
+  add_takes(draft, character.skeleton, ClipsToWrite(request.clips), own, report);
+  request.options.meshes ? embed_textures(draft, report) : remove_meshes(draft);
   draft.write(sink);
 }
 

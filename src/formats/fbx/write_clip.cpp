@@ -201,12 +201,14 @@ class ClipWriter {
 };
 
 /// Returns the id of the stack's layer.
-std::int64_t add_stack(Draft& draft, const std::string& name, std::int64_t stop) {
+std::int64_t add_stack(Draft& draft, const std::string& name, const Clip& clip) {
+  const std::int64_t stop = draft.ticks(clip.rate, clip.frame_count - 1);
   Record stack{.name = "AnimationStack"};
   set_time_property(stack, "LocalStart", 0);
   set_time_property(stack, "LocalStop", stop);
   set_time_property(stack, "ReferenceStart", 0);
   set_time_property(stack, "ReferenceStop", stop);
+  set_property(stack, kRateProperty, "double", "Number", "U", real_value(clip.rate.per_second()));
   const std::int64_t stack_id = draft.add_object(std::move(stack), name, "AnimStack");
   const std::int64_t layer_id = draft.add_object({.name = "AnimationLayer"}, name, "AnimLayer");
   draft.connect(layer_id, stack_id);
@@ -214,6 +216,7 @@ std::int64_t add_stack(Draft& draft, const std::string& name, std::int64_t stop)
   // Takes are said to be obsolete, but some importers skip a stack that has none.
   Record& take = draft.root.ensure("Takes").add("Take", {draft.arena.text(name)});
   take.add("FileName", {draft.arena.text(name + ".tak")});
+  if (!clip.provenance.empty()) take.add("Comments", {text_value(clip.provenance)});
   take.add("LocalTime", {int_value(0, 'L'), int_value(stop, 'L')});
   take.add("ReferenceTime", {int_value(0, 'L'), int_value(stop, 'L')});
   return layer_id;
@@ -223,7 +226,7 @@ std::int64_t add_stack(Draft& draft, const std::string& name, std::int64_t stop)
 
 void add_clip(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips, const Clip& clip,
               const std::string& name) {
-  const std::int64_t layer = add_stack(draft, name, draft.ticks(clip.rate, clip.frame_count - 1));
+  const std::int64_t layer = add_stack(draft, name, clip);
   ClipWriter writer(draft, clip, layer);
   for (int node = 0; node < skeleton.size(); ++node) {
     writer.add_track(draft.document.node_models[node], skeleton.nodes[node].rest,

@@ -165,8 +165,8 @@ std::string_view Accessors::buffer_range(const Value& range) const {
   if (!bytes && !buffer["uri"]) buffer.refuse("has no data");
   if (!bytes) {
     fail(ErrorKind::Io,
-         "its buffer '{}' is missing, or not in the file's folder or below; put it there, or allow "
-         "other folders with --outside-files",
+         "its buffer '{}' is missing, or lies elsewhere and does not look like its own; put it in the "
+         "file's folder, or allow any file with --outside-files",
          printable(buffer["uri"].text()));
   }
   const std::size_t offset = range["byteOffset"].whole_or(0);

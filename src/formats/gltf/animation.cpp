@@ -102,6 +102,11 @@ std::vector<Channel> keyed_channels(const Value& animation, const Value& root,
   return channels;
 }
 
+std::string_view provenance_of(const Value& animation) {
+  const Value extras = animation["extras"];
+  return extras.is_object() && extras[kProvenanceKey].is_text() ? extras[kProvenanceKey].text() : "";
+}
+
 class ClipReader {
  public:
   ClipReader(const Value& root, const NodeTree& tree, Accessors& accessors)
@@ -143,14 +148,19 @@ class ClipReader {
 
   /// Refuses clips that are too large before any of them is sampled.
   void reserve(std::span<const Channel> channels, const Timing& timing) {
-    double samples_a_frame = 0.0;
+    // A node's translation, rotation and scale are one sample together.
+    std::set<std::size_t> nodes;
+    std::size_t curves = 0;
     for (const Channel& channel : channels) {
-      // A node's translation, rotation and scale are one sample together.
-      samples_a_frame += channel.target.path == "weights"
-                             ? static_cast<double>(names_of(channel).size())
-                             : 1.0 / 3.0;
+      if (channel.target.path == "weights") {
+        curves += names_of(channel).size();
+      } else {
+        nodes.insert(channel.target.node);
+      }
     }
-    spend(samples_a_frame * timing.frame_count);
+    // Channels may repeat, and each is sampled.
+    const std::size_t samples_a_frame = curves + std::max(nodes.size(), channels.size() / 3);
+    spend(static_cast<double>(samples_a_frame) * timing.frame_count);
   }
 
   [[nodiscard]] bool met_zero_rotation() const { return met_zero_rotation_; }
@@ -247,6 +257,7 @@ void read_animations(const Value& root, const NodeTree& tree, Accessors& accesso
                      Asset& asset) {
   ClipReader reader(root, tree, accessors);
   std::vector<std::string> names;
+  std::vector<std::string_view> provenances;
   std::vector<std::vector<Channel>> channels;
   std::vector<std::vector<float>> key_times;
   std::set<std::string> unread;
@@ -261,6 +272,7 @@ void read_animations(const Value& root, const NodeTree& tree, Accessors& accesso
     asset.takes.push_back({name, !keyed.empty()});
     if (keyed.empty() || !with_clips) continue;
     names.push_back(std::move(name));
+    provenances.push_back(provenance_of(animation));
     key_times.push_back(reader.key_times(keyed));
     channels.push_back(std::move(keyed));
   }
@@ -277,6 +289,7 @@ void read_animations(const Value& root, const NodeTree& tree, Accessors& accesso
   for (std::size_t clip = 0; clip < names.size(); ++clip) {
     asset.clips.push_back(reader.read(channels[clip], timings[clip], asset.skeleton.size()));
     asset.clips.back().name = names[clip];
+    asset.clips.back().provenance = provenances[clip];
   }
   if (reader.met_zero_rotation()) {
     asset.warnings.emplace_back("some rotation keys are all zero, and are taken as no rotation");

@@ -97,16 +97,28 @@ std::string decode_data_uri(const Value& uri) {
   return bytes;
 }
 
-std::optional<std::filesystem::path> find_file(const GltfDocument& owner, std::string_view name) {
-  return find_side_file(owner.path, name, owner.outside_files);
+bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == "data:"; }
+
+/// `item` is a buffer or an image.
+SideFile find_file(const Value& item, const GltfDocument& owner) {
+  const auto find = [&](std::string_view name) {
+    const Value length = item["byteLength"];
+    return length ? find_buffer(owner.path, name, length.whole(), owner.outside_files)
+                  : find_texture(owner.path, name, owner.outside_files);
+  };
+  const SideFile decoded = find(decode_percents(item["uri"].text()));
+  if (!decoded.found.empty()) return decoded;
+  // Some exporters do not encode, so "100%25.bin" may be the file's very name.
+  const SideFile literal = find(item["uri"].text());
+  return literal.found.empty() ? decoded : literal;
 }
 
 void load_buffers(GltfDocument& document, std::optional<std::string_view> binary_chunk) {
   double total = 0.0;
   for (const Value& buffer : document.root()["buffers"].items()) {
     std::optional<std::string> bytes;
-    if (const Value uri = buffer["uri"]) {
-      bytes = load_uri(uri, document);
+    if (buffer["uri"]) {
+      bytes = load_uri(buffer, document);
     } else if (document.buffers.empty()) {
       bytes = binary_chunk;
     }
@@ -155,14 +167,10 @@ std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesy
   return document;
 }
 
-std::optional<std::string> load_uri(const Value& uri, const GltfDocument& owner) {
-  const std::string_view text = uri.text();
-  if (lower_case(text.substr(0, 5)) == "data:") return decode_data_uri(uri);
-  // Some exporters do not encode, so "100%25.bin" may be the file's very name.
-  auto found = find_file(owner, decode_percents(text));
-  if (!found) found = find_file(owner, text);
-  if (!found) return std::nullopt;
-  return read_file(*found);
+std::optional<std::string> load_uri(const Value& item, const GltfDocument& owner) {
+  if (is_data_uri(item["uri"].text())) return decode_data_uri(item["uri"]);
+  const std::filesystem::path found = find_file(item, owner).found;
+  return found.empty() ? std::nullopt : std::optional(read_file(found));
 }
 
 std::vector<SideFile> side_files(const Document& document) {
@@ -171,12 +179,7 @@ std::vector<SideFile> side_files(const Document& document) {
   for (const std::string_view list : {"buffers", "images"}) {
     for (const Value& item : gltf.root()[list].items()) {
       const std::string_view uri = item["uri"].text();
-      if (uri.empty() || lower_case(uri.substr(0, 5)) == "data:") continue;
-      std::string name = decode_percents(uri);
-      if (!find_file(gltf, name) && find_file(gltf, uri)) name = uri;
-      name = to_utf8(name);
-      std::ranges::replace(name, '\\', '/');
-      files.push_back({name, find_file(gltf, name).value_or("")});
+      if (!uri.empty() && !is_data_uri(uri)) files.push_back(find_file(item, gltf));
     }
   }
   return files;

@@ -12,6 +12,8 @@ namespace understudy::gltf {
 inline constexpr std::string_view kGlbMagic = "glTF";
 inline constexpr std::string_view kJsonChunk = "JSON";
 inline constexpr std::string_view kBinaryChunk{"BIN\0", 4};
+/// Where the extras of an animation hold Clip::provenance.
+inline constexpr const char* kProvenanceKey = "understudy";
 inline constexpr std::array<std::string_view, 2> kMeshoptExtensions{"EXT_meshopt_compression",
                                                                     "KHR_meshopt_compression"};
 
@@ -43,8 +45,8 @@ struct GltfDocument final : Document {
 std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesystem::path& path,
                                             bool outside_files);
 
-/// The bytes of a data URI, or of a file that `owner` may reach; else no value.
-std::optional<std::string> load_uri(const Value& uri, const GltfDocument& owner);
+/// The bytes of a buffer or image in a data URI, or in a file that `owner` may name; else no value.
+std::optional<std::string> load_uri(const Value& item, const GltfDocument& owner);
 
 /// The meshopt extension of a buffer view, if it has one.
 Value meshopt_of(const Value& view);

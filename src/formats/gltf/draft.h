@@ -1,6 +1,7 @@
 // A GLB in the making, and the steps that fill it.
 #pragma once
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "core/fail.h"
 #include "core/text.h"
@@ -46,9 +47,10 @@ struct Draft {
 /// Gives `node` a translation, rotation and scale, leaving out those that are the default.
 void set_transform(Json& node, const Transform& transform);
 
-/// The user's own document, with its buffers and images moved into buffer 0. Unless `keep_clips`,
-/// it loses its animations and the data that only they use. Every other index stays as it is.
-Draft repack(const GltfDocument& document, bool keep_clips, WriteReport& report);
+/// The user's own document, with its buffers and images moved into buffer 0. It loses the
+/// `dropped` animations and the data that only they use. Every other index stays as it is.
+Draft repack(const GltfDocument& document, const std::set<std::size_t>& dropped,
+             WriteReport& report);
 
 /// A new document with the nodes of `skeleton`, at their indices.
 Draft draft_skeleton(const Skeleton& skeleton);
@@ -59,6 +61,7 @@ Draft draft_character(const Rebuilt& character, bool with_meshes);
 /// A whole VRM Animation, from the stated slots of a character whose rest is a T-pose.
 Draft draft_vrma(const Asset& character, const ClipsToWrite& given, WriteReport& report);
 
+/// They come before the animations that the draft has.
 void add_clips(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips,
                WriteReport& report);
 

@@ -86,7 +86,7 @@ std::shared_ptr<const Image> MaterialReader::load_image(const Value& reference) 
   const Value uri = stated["uri"];
   std::string name(uri && !uri.text().starts_with("data:") ? uri.text() : stated["name"].text());
   if (name.empty()) name = "image" + std::to_string(reference.whole());
-  std::optional<std::string> bytes = uri ? load_uri(uri, accessors_.document())
+  std::optional<std::string> bytes = uri ? load_uri(stated, accessors_.document())
                                          : std::string(accessors_.view_bytes(stated["bufferView"]));
   if (!bytes) {
     losses_->add(kMissingTextures, name);

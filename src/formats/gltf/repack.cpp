@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <ranges>
 
 #include "core/fail.h"
 #include "core/text.h"
@@ -44,13 +45,18 @@ void retire(Json& json, const char* list, const Indices& dead, const Json& stub)
   if (items.empty()) json.erase(list);
 }
 
-/// Removes the animations and their accessors, and returns the views that nothing uses any more.
-Indices drop_animations(Json& json) {
-  if (!json.contains("animations")) return {};
+/// Removes those animations and their accessors, and returns the views that nothing uses any more.
+Indices drop_animations(Json& json, const Indices& dropped) {
+  if (dropped.empty()) return {};
   Indices accessors;
-  for (const char* key : {"input", "output"}) collect(json["animations"], key, accessors);
-  json.erase("animations");
+  Json& animations = json["animations"];
+  for (const std::size_t index : std::views::reverse(dropped)) {
+    for (const char* key : {"input", "output"}) collect(animations[index], key, accessors);
+    animations.erase(index);
+  }
   Indices in_use;
+  for (const char* key : {"input", "output"}) collect(animations, key, in_use);
+  if (animations.empty()) json.erase("animations");
   for (const char* key : {"attributes", "indices", "targets", "inverseBindMatrices"}) {
     for (const char* list : {"meshes", "skins", "nodes", "extensions"}) {
       if (json.contains(list)) collect(json[list], key, in_use);
@@ -136,7 +142,7 @@ void warn_of_reference(std::string_view what, const Value& uri, std::string_view
 }
 
 constexpr std::string_view kOutOfReach =
-    "is missing, or not in the character's folder or below (see --outside-files)";
+    "is missing, is something else, or lies far from the character (see --outside-files)";
 
 void embed_buffers(Draft& draft, const GltfDocument& document, const Indices& dead_views,
                    WriteReport& report) {
@@ -167,7 +173,10 @@ void embed_images(Draft& draft, const GltfDocument& document, WriteReport& repor
     const Value uri = images[index]["uri"];
     if (!uri) continue;
     if (!embedded.contains(uri.text())) {
-      const std::optional<std::string> bytes = load_uri(uri, document);
+      std::optional<std::string> bytes = load_uri(images[index], document);
+      if (bytes && image_type(*bytes).empty()) {
+        if (const auto converted = portable_image("", *bytes)) bytes = converted->bytes;
+      }
       const std::string_view type = bytes ? image_type(*bytes) : "";
       if (type.empty()) {
         if (uri.text().starts_with("data:")) continue;
@@ -186,10 +195,10 @@ void embed_images(Draft& draft, const GltfDocument& document, WriteReport& repor
 
 }  // namespace
 
-Draft repack(const GltfDocument& document, bool keep_clips, WriteReport& report) {
+Draft repack(const GltfDocument& document, const Indices& dropped, WriteReport& report) {
   Draft draft{.file_nodes = document.file_nodes};
   draft.json = *document.json;
-  const Indices dead_views = keep_clips ? Indices() : drop_animations(draft.json);
+  const Indices dead_views = drop_animations(draft.json, dropped);
   embed_buffers(draft, document, dead_views, report);
   retire(draft.json, "bufferViews", dead_views, {{"buffer", 0}, {"byteLength", 4}});
   embed_images(draft, document, report);

@@ -30,7 +30,7 @@ bool is_below(const Skeleton& skeleton, int node, int ancestor) {
 std::shared_ptr<const Document> GltfDocument::with_root(const NewRoot& added) const {
   return naming_damage([&] {
     WriteReport unheard;  // The writer meets the same missing files, and tells of them.
-    Draft draft = repack(*this, true, unheard);
+    Draft draft = repack(*this, {}, unheard);
     std::vector<std::size_t> children;
     children.reserve(added.children.size());
     for (const int child : added.children) children.push_back(file_nodes[child]);

@@ -200,9 +200,10 @@ struct AnimationWriter {
       samplers.push_back(
           {{"input", input->second}, {"interpolation", "LINEAR"}, {"output", output}});
     });
-    draft.append(
-        "animations",
-        {{"name", name}, {"channels", std::move(targets)}, {"samplers", std::move(samplers)}});
+    Json animation{
+        {"name", name}, {"channels", std::move(targets)}, {"samplers", std::move(samplers)}};
+    if (!clip.provenance.empty()) animation["extras"][kProvenanceKey] = clip.provenance;
+    draft.append("animations", std::move(animation));
   }
 };
 
@@ -251,6 +252,8 @@ void add_clips(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips
   for (const Clip* clip : clips.all()) {
     writer.add(names.take(clip->name.empty() ? "Animation" : to_utf8(clip->name)), *clip);
   }
+  auto& animations = draft.json["animations"].get_ref<Json::array_t&>();
+  std::ranges::rotate(animations, animations.end() - std::ssize(clips.all()));
 }
 
 }  // namespace understudy::gltf

@@ -51,6 +51,7 @@ class Humanoid {
 
   [[nodiscard]] Clip normalised(const Clip& clip) const {
     Clip result{clip.name, clip.rate, clip.frame_count, std::vector<Track>(skeleton.nodes.size())};
+    result.provenance = clip.provenance;
     for (int frame = 0; frame < clip.frame_count; ++frame) {
       const Pose world = character_.skeleton.to_world(clip.pose_at(character_.skeleton, frame));
       std::vector<glm::quat> turns;

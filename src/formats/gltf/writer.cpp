@@ -24,8 +24,13 @@ Draft draft_own(const WriteRequest& request, const GltfDocument& document, Write
     add_clips(draft, character.skeleton, ClipsToWrite(request, report), report);
     return draft;
   }
-  Draft draft = repack(document, request.options.keep_clips, report);
-  if (!request.options.keep_clips) report.clips_left_out = static_cast<int>(character.takes.size());
+  std::set<std::size_t> dropped;
+  const Value own = document.root()["animations"];
+  for (std::size_t index = 0; index < own.size(); ++index) {
+    const Take take{std::string(own[index]["name"].text()), own[index]["channels"].size() > 0};
+    if (!keeps_take(request, take, report)) dropped.insert(index);
+  }
+  Draft draft = repack(document, dropped, report);
   add_clips(draft, character.skeleton, ClipsToWrite(request.clips), report);
   return draft;
 }

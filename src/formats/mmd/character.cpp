@@ -21,12 +21,12 @@ struct ColourMap {
 };
 
 ColourMap load_map(const MmdDocument& model, const std::string& name, Losses& losses) {
-  const auto file = find_side_file(model.path, name, model.outside_files);
-  if (!file) {
+  const fs::path file = find_texture(model.path, name, model.outside_files).found;
+  if (file.empty()) {
     losses.add(kMissingTextures, name);
     return {};
   }
-  const auto image = portable_image(name, read_file(*file));
+  const auto image = portable_image(name, read_file(file));
   if (!image) losses.add(kUnreadableTextures, name);
   return {image, image && with_opacity(image, *image)};
 }
@@ -105,7 +105,7 @@ std::vector<SideFile> side_files(const Document& document) {
   std::vector<SideFile> files;
   for (const std::string& name : model.pmx.textures) {
     if (name.empty()) continue;
-    files.push_back({name, find_side_file(model.path, name, model.outside_files).value_or("")});
+    files.push_back(find_texture(model.path, name, model.outside_files));
   }
   return files;
 }

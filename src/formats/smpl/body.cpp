@@ -68,10 +68,10 @@ void add_fingers(Skeleton& body, int side) {
 
 }  // namespace
 
-Skeleton make_body(int joints) {
+Skeleton make_body(Model model, int joints) {
   Skeleton body{{{.name = "pelvis"}}};
   for (const BodyPart& part : kBodyParts) {
-    const Centimetres& offset = joints == kSmplXJoints ? part.offset_in_x : part.offset;
+    const Centimetres& offset = model == Model::SmplX ? part.offset_in_x : part.offset;
     const bool hangs_from_pair = body.nodes[part.parent].name.starts_with(kSidePrefixes[0]);
     for (int side = 0; side < (part.is_pair ? 2 : 1); ++side) {
       add_joint(body, std::string(part.is_pair ? kSidePrefixes[side] : "") + part.name,
@@ -105,8 +105,8 @@ void stand_on_floor(Skeleton& body) {
   body.nodes[kPelvis].rest.translation = {0.0F, (1.0F + kBallHeight) * drop, 0.0F};
 }
 
-glm::vec3 pelvis_origin(int joints) {
-  return joints == kSmplXJoints ? glm::vec3(0.0F, -0.35F, 0.01F) : glm::vec3(0.0F, -0.24F, 0.03F);
+glm::vec3 pelvis_origin(Model model) {
+  return model == Model::SmplX ? glm::vec3(0.0F, -0.35F, 0.01F) : glm::vec3(0.0F, -0.24F, 0.03F);
 }
 
 }  // namespace understudy::smpl

@@ -21,12 +21,14 @@ inline constexpr int kSmplJoints = 24;   ///< With one in each hand.
 inline constexpr int kSmplHJoints = 52;  ///< With fingers instead.
 inline constexpr int kSmplXJoints = 55;  ///< With a jaw and eyes before the fingers.
 
-/// That many joints in the model's order, unrotated, standing on y = 0 and facing +Z.
-Skeleton make_body(int joints);
+enum class Model : std::uint8_t { Smpl, SmplH, SmplX };
+
+/// All of the model's joints, or just the first 22: unrotated, standing on y = 0 and facing +Z.
+Skeleton make_body(Model model, int joints);
 /// Puts the pelvis of such a body as high as its legs need.
 void stand_on_floor(Skeleton& body);
 /// Where the model has its pelvis when it is not translated.
-glm::vec3 pelvis_origin(int joints);
+glm::vec3 pelvis_origin(Model model);
 
 /// Gives `body` the bones of `positions` (frame after frame, in metres), and returns the motion
 /// that puts its joints there. The clip has no name and no rate.

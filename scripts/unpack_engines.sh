@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Unpacks the Blender and the Godot of Debian unstable, with all their libraries, into build/engines
+# (1.5 GB). Nothing is installed. The tests start them as build/engines/bin/blender and godot.
+set -euo pipefail
+cd "$(dirname "$0")/.."
+folder=$PWD/build/engines
+
+# The mirror that this system uses, and below, its settings for reaching it.
+# shellcheck disable=SC2016 # apt fills that field in.
+mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
+  'Release: bookworm' 'Identifier: Packages' | sort -u | tail -1)
+
+rm -rf "$folder"
+mkdir -p "$folder/bin"
+apt-config dump --no-empty Acquire >"$folder/apt.conf"
+mmdebstrap --quiet --mode=chrootless --variant=extract --aptopt="$folder/apt.conf" \
+  --include=blender,godot,python3-numpy,python3-pytest sid "$folder/system" "${mirror:?}"
+
+# The programs need a newer C library than the system's, so its own loader starts them. A library
+# path in the environment would reach the understudy that the add-on runs, too.
+cat >"$folder/start" <<'EOF2'
+#!/bin/sh
+usr=$(dirname "$(readlink -f "$0")")/system/usr
+own=$usr/lib/$(uname -m)-linux-gnu
+path=$own:$usr/lib
+for part in blas lapack libproxy pulseaudio; do path=$path:$own/$part; done
+export BLENDER_SYSTEM_RESOURCES="$usr/share/blender" BLENDER_SYSTEM_PYTHON="$usr" PYTHONHOME="$usr"
+exec "$own"/ld-linux-*.so.? --library-path "$path" "$usr/bin/$(basename "$0")" "$@"
+EOF2
+chmod +x "$folder/start"
+ln -s ../start "$folder/bin/blender"
+ln -s ../start "$folder/bin/godot"
+"$folder/bin/blender" --version | sed -n 1p
+echo "Godot $("$folder/bin/godot" --headless --version)"

@@ -1,0 +1,17 @@
+#pragma once
+#include "core/words.h"
+#include "understudy/asset.h"
+
+namespace understudy {
+
+template <>
+inline constexpr std::array kWords<Axis>{"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+
+inline glm::vec3 to_vector(Axis axis) {
+  const int index = static_cast<int>(axis);
+  glm::vec3 vector(0.0F);
+  vector[index / 2] = index % 2 == 0 ? 1.0F : -1.0F;
+  return vector;
+}
+
+}  // namespace understudy
