@@ -87,4 +87,10 @@ int run(const RemoveCharacterCommand& command) {
   return kDone;
 }
 
+int run(const RestoreCharacterCommand& command) {
+  CharacterLibrary().restore(command.name);
+  say("restored {}; the same command swaps them back", command.name);
+  return kDone;
+}
+
 }  // namespace understudy::cli

@@ -17,6 +17,7 @@ inline constexpr int kUnusable = 2;
 struct RetargetCommand {
   Job job;
   std::filesystem::path settings;  ///< The file that was read into the job, if any.
+  std::filesystem::path clip_list;  ///< Likewise.
   std::filesystem::path save_settings;
   std::filesystem::path save_contacts;
   std::vector<std::filesystem::path> reports;
@@ -41,6 +42,7 @@ struct MapCommand {
   std::string file;
   RigChoice rig;
   std::filesystem::path output;
+  bool force = false;
   bool json = false;
 };
 int run(const MapCommand& command);
@@ -70,6 +72,11 @@ struct RemoveCharacterCommand {
 };
 int run(const RemoveCharacterCommand& command);
 
+struct RestoreCharacterCommand {
+  std::string name;
+};
+int run(const RestoreCharacterCommand& command);
+
 struct CheckCommand {
   Review review;
   std::vector<std::string> limits;  ///< Such as "slide=2".
@@ -82,6 +89,7 @@ struct PreviewCommand {
   preview::SheetOptions sheet;
   std::string focus;
   std::filesystem::path output;
+  bool force = false;
 };
 int run(const PreviewCommand& command);
 

@@ -12,6 +12,8 @@
 #include "retarget/settings_json.h"
 #include "terminal.h"
 #include "workflow/job_settings.h"
+#include "core/axes.h"
+#include "workflow/clip_list.h"
 
 namespace understudy::cli {
 namespace {
@@ -133,6 +135,9 @@ void add_clip_edits(CLI::App& app, Settings& settings) {
   add_switch(app, "--loop", settings.loop, LoopMode::Close, "Make the end meet the start");
   add_switch(app, "--find-loop", settings.loop, LoopMode::Find,
              "Cut the best cycle out of a longer take, and close it");
+}
+
+void add_keys_and_names(CLI::App& app, Settings& settings) {
   add_switch(app, "--reduce-keys", settings.reduce_keys, true, "Write only the keys that matter");
   add_number(app, "--key-error", "MM", settings.key_error,
              "How far --reduce-keys may move the skin (default 1)");
@@ -195,7 +200,8 @@ void add_batch(CLI::App& app, RetargetCommand& command) {
   app.add_option("--jobs", execution.threads, "Use this many threads (default: one for each core)")
       ->type_name("N")
       ->check(CLI::Range(1, 1024).description(""));
-  app.add_flag("--force", execution.force, "Redo a folder's files even if they are up to date");
+  app.add_flag("--force", execution.force,
+               "Redo files that are up to date, and replace those that are\nnot this run's own");
   add_text(
       app, "--shard", "I/N",
       [&execution](const std::string& text) { execution.shard = parse_shard(text); },
@@ -232,6 +238,7 @@ void add_settings(CLI::App& app, RetargetCommand& command) {
   add_pose(app, "--target-pose", settings.target_pose, job.target_rig.pose_file);
   add_root_settings(app, settings.root);
   add_clip_edits(app, settings);
+  add_keys_and_names(app, settings);
 }
 
 constexpr const char* kSkeletonHelp = "The PMX model of a VMD file, or the ASF file of an AMC file";
@@ -245,7 +252,21 @@ void add_outside_files(CLI::App& app, const std::vector<bool*>& switches) {
     for (bool* allowed : switches) *allowed = true;
   };
   app.add_flag_callback("--outside-files", allow,
-                        "Take textures and buffers from outside a file's folder too");
+                        "Let a file name any other file as its texture or buffer");
+}
+
+void add_force(CLI::App& app, bool& force) {
+  app.add_flag("--force", force, "Replace a file of another kind, or one that holds edits");
+}
+
+void add_up(CLI::App& app, const std::string& name, std::optional<Axis>& up) {
+  const auto take = [name, &up](const std::string& text) { up = parse_axis(text, name); };
+  add_text(app, name, "AXIS", take, "Which way is up in a NumPy file: Y, Z, -Y and so on");
+}
+
+void add_actor(CLI::App& app, std::string& actor) {
+  app.add_option("--actor", actor, "Of a take with several actors, this one: a name, or a\nnumber from 1")
+      ->type_name("NAME");
 }
 
 void add_retarget(CLI::App& parent, Action& action) {
@@ -271,6 +292,13 @@ void add_retarget(CLI::App& parent, Action& action) {
   app.add_option("--clip", job.clip_names, "Take only this clip; may be repeated")
       ->type_name("NAME")
       ->allow_extra_args(false);
+  add_actor(app, job.source_rig.actor);
+  const auto take_list = [&command](const std::string& text) {
+    command.clip_list = path_from_utf8(text);
+    command.job.listed_clips = read_clip_list(command.clip_list);
+  };
+  add_text(app, "--clip-list", "FILE", take_list, "Take these clips, each with a name and settings of its own")
+      ->excludes("--clip", "--actor");
   add_presets(app, command);
   app.add_option("--format", job.format, "The format of a folder's files")->type_name("EXT");
   add_switch(app, "--keep-clips", job.keep_clips, true,
@@ -281,8 +309,9 @@ void add_retarget(CLI::App& parent, Action& action) {
   add_outside_files(app, {&job.source_rig.outside_files, &job.target_rig.outside_files});
   add_settings(app, command);
   add_path(app, "--skeleton", job.source_rig.skeleton_file, kSkeletonHelp);
-  add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton");
-  add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character");
+  add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton, or a saved character");
+  add_up(app, "--source-up", job.source_rig.up);
+  add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character, or a saved character");
   add_path(app, "--contacts", job.contacts, "Plant by these contacts, not the detected ones");
   add_path(app, "--save-contacts", command.save_contacts,
            "Write the contacts and footsteps, to edit");
@@ -304,14 +333,18 @@ void add_convert(CLI::App& parent, Action& action) {
   app.add_option("--clip", conversion.clip, "Take only this clip")->type_name("NAME");
   add_path(app, "--skeleton", conversion.skeleton_file, kSkeletonHelp);
   add_no_mesh(app, conversion.meshes);
+  add_up(app, "--source-up", conversion.up);
   add_outside_files(app, {&conversion.outside_files});
+  add_force(app, conversion.force);
 }
 
 void add_rigged_file(CLI::App& app, std::string& file, RigChoice& rig) {
   app.add_option("FILE", file, "A character, a clip, or the name of a saved character")
       ->type_name("")
       ->required();
-  add_path(app, "--rig", rig.rig_file, "A rig file with corrections");
+  add_path(app, "--rig", rig.rig_file, "A rig file with corrections, or a saved character");
+  add_actor(app, rig.actor);
+  add_up(app, "--source-up", rig.up);
   add_pose(app, "--pose", rig.pose, rig.pose_file);
   add_path(app, "--skeleton", rig.skeleton_file, kSkeletonHelp);
   add_outside_files(app, {&rig.outside_files});
@@ -331,6 +364,7 @@ void add_map(CLI::App& parent, Action& action) {
       "  understudy map hero.fbx\n  understudy map hero.fbx -o hero.rig.json");
   add_rigged_file(app, command.file, command.rig);
   add_path(app, "-o,--output", command.output, "Write a rig file");
+  add_force(app, command.force);
   app.add_flag("--json", command.json, "Print JSON");
 }
 
@@ -346,7 +380,16 @@ void add_review(CLI::App& app, Review& review) {
     review.rig.skeleton_file = review.source_rig.skeleton_file = path_from_utf8(text);
   };
   add_text(app, "--skeleton", "FILE", take_skeleton, kSkeletonHelp);
+  add_actor(app, review.source_rig.actor);
+  add_up(app, "--source-up", review.source_rig.up);
   add_outside_files(app, {&review.rig.outside_files, &review.source_rig.outside_files});
+
+  app.option_defaults()->group("How a result that Understudy did not write was made");
+  const auto take_file = [&review](const std::string& text) { review.edits = read_settings(path_from_utf8(text)); };
+  add_text(app, "--settings", "FILE", take_file, "With these settings; flags overrule them");
+  add_word(app, "--root-motion", "MODE", review.edits.root.motion, "keep, extract or in-place");
+  add_clip_edits(app, review.edits);
+  app.option_defaults()->group("Options");
 }
 
 void add_check(CLI::App& parent, Action& action) {
@@ -370,6 +413,7 @@ void add_preview(CLI::App& parent, Action& action) {
       "  understudy preview hero-clap.glb --frames 0,12,40 --focus leftHand -o hands.png");
   add_review(app, command.review);
   add_path(app, "-o,--output", command.output, "The PNG to write")->required();
+  add_force(app, command.force);
   app.add_option("--frames", command.sheet.frames, "Counted from 0 (default: the extreme poses)")
       ->type_name("N,N")
       ->delimiter(',')
@@ -410,6 +454,11 @@ void add_character(CLI::App& parent, Action& action) {
       group, action, "remove", "Delete a saved character and its rig file",
       "  understudy character remove hero");
   add_name(remove, removing.name);
+
+  auto [restore, restoring] = add_command<RestoreCharacterCommand>(
+      group, action, "restore", "Bring back the character that this one has replaced",
+      "  understudy character restore hero");
+  add_name(restore, restoring.name);
 }
 
 void add_studio(CLI::App& parent, Action& action) {
@@ -491,7 +540,9 @@ int main(int argc, char** argv) {
   using understudy::cli::print_message;
   understudy::cli::tune_heap();
   try {
-    return understudy::cli::parse_and_run(argc, argv);
+    const int status = understudy::cli::parse_and_run(argc, argv);
+    understudy::cli::finish_printing();
+    return status;
   } catch (const std::bad_alloc&) {
     print_message("error", "out of memory; try shorter clips, or a folder as the output");
   } catch (const std::exception& error) {

@@ -7,8 +7,9 @@
 #include "rig/joint_names.h"
 #include "rig/vocabulary.h"
 #include "terminal.h"
-#include "workflow/outputs.h"
+#include "workflow/overwriting.h"
 #include "workflow/report_json.h"
+#include "rig/rig_file.h"
 
 namespace understudy::cli {
 
@@ -46,9 +47,12 @@ void print_mapping(const Rig& rig) {
 int run(const MapCommand& command) {
   const auto [asset, rig] = load_character(command.file, command.rig);
   if (!command.output.empty()) {
-    refuse_overwriting(command.output,
-                       std::array{asset.file.path, command.rig.rig_file, command.rig.pose_file});
-    write_rig_file(command.output, rig.to_spec());
+    InputGuard inputs(std::array{command.rig.rig_file, command.rig.pose_file, command.rig.skeleton_file});
+    inputs.add(asset);
+    inputs.refuse(command.output);
+    const std::string text = rig_file_text(rig.to_spec(), command.output);
+    if (!command.force) check_unedited(command.output, kRigFormat, text);
+    write_file(command.output, with_checksum(text));
   }
   if (command.json) {
     print_json(mapping_json(rig));

@@ -21,7 +21,7 @@ Slot slot_to_focus(const std::string& name) {
 int run(const PreviewCommand& command) {
   preview::SheetOptions options = command.sheet;
   if (!command.focus.empty()) options.focus = slot_to_focus(command.focus);
-  const std::string clip = write_preview(command.review, options, command.output);
+  const std::string clip = write_preview(command.review, options, command.output, command.force);
   say("drew '{}' in {}", clip, path_to_utf8(command.output));
   return kDone;
 }

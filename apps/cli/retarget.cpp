@@ -8,13 +8,15 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/suggest.h"
-#include "core/text.h"
 #include "progress_bar.h"
 #include "terminal.h"
 #include "workflow/job_settings.h"
 #include "workflow/outputs.h"
 #include "workflow/report_html.h"
 #include "workflow/report_json.h"
+#include "retarget/contacts_file.h"
+#include "retarget/settings_json.h"
+#include "workflow/overwriting.h"
 
 namespace understudy::cli {
 namespace {
@@ -97,7 +99,7 @@ void print_notes(const std::vector<std::string>& notes) {
   print_message("note", fmt::format("and {} more; --report lists all", notes.size() - kMostShown));
 }
 
-/// Before any work is done: the reports and saved files are no inputs, and all different.
+/// Before any work is done: the reports and saved files are all different, and destroy nothing.
 void check_side_outputs(const RetargetCommand& command) {
   for (const fs::path& report : command.reports) {
     if (has_extension(report, ".json") || has_extension(report, ".html")) continue;
@@ -109,11 +111,18 @@ void check_side_outputs(const RetargetCommand& command) {
   if (outputs.empty()) return;
   InputGuard inputs(inputs_of(command.job));
   inputs.add(command.settings);
+  inputs.add(command.clip_list);
   std::set<fs::path> seen{fs::absolute(command.job.output).lexically_normal()};
   for (const fs::path& output : outputs) {
     inputs.refuse(output);
     if (seen.insert(fs::absolute(output).lexically_normal()).second) continue;
     fail(ErrorKind::Usage, "{}: is named for two outputs; give each its own", path_to_utf8(output));
+  }
+  if (command.job.execution.force) return;
+  check_replaceable(command.save_settings, kSettingsFormat);
+  check_unedited(command.save_contacts, kContactsFormat);
+  for (const fs::path& report : command.reports) {
+    check_replaceable(report, has_extension(report, ".html") ? kReportTitle : kReportFormat);
   }
 }
 
@@ -124,11 +133,21 @@ fs::path folder_for_pictures(const std::vector<fs::path>& reports) {
   fail(ErrorKind::Usage, "--pictures are for a page; add --report NAME.html");
 }
 
-void write_side_outputs(const RetargetCommand& command, const JobReport& report) {
-  if (!command.save_settings.empty()) write_job_settings(command.save_settings, command.job);
-  if (!command.save_contacts.empty()) write_contacts(command.save_contacts, contacts_of(report));
+/// One that cannot be written is a failure in the report, and the rest go on.
+void write_side_outputs(const RetargetCommand& command, JobReport& report) {
+  const auto attempt = [&](const fs::path& file, const auto& write) {
+    try {
+      if (!file.empty()) write();
+    } catch (const Error& error) {
+      report.failures.emplace_back(error.what());
+    }
+  };
+  attempt(command.save_settings, [&] { write_job_settings(command.save_settings, command.job); });
+  attempt(command.save_contacts, [&] {
+    write_file(command.save_contacts, with_checksum(contacts_text(contacts_of(report))));
+  });
   for (const fs::path& file : command.reports) {
-    write_file(file, has_extension(file, ".html") ? job_html(report, file) : job_json(report));
+    attempt(file, [&] { write_file(file, has_extension(file, ".html") ? job_html(report, file) : job_json(report)); });
   }
 }
 
@@ -149,7 +168,7 @@ int run(const RetargetCommand& command) {
   check_side_outputs(command);
   Job job = command.job;
   if (command.pictures) job.execution.pictures = folder_for_pictures(command.reports);
-  const JobReport report = run_on_terminal(job);
+  JobReport report = run_on_terminal(job);
   if (report.cancelled) {
     print_message("stopped", names_folder(job.output)
                                  ? "no file is half-written; the same command does the rest"
@@ -165,8 +184,8 @@ int run(const RetargetCommand& command) {
     print_summary(job, report);
   }
   print_notes(report.notes);
-  if (report.clips_left_out > 0) {
-    print_message("note", fmt::format("left out {} of the character's own; --keep-clips keeps them",
+  if (report.clips_left_out > 0 && !job.keep_clips && names_folder(job.output)) {
+    print_message("note", fmt::format("each file holds just its clip; --keep-clips adds the character's own {}",
                                       count_of(report.clips_left_out, "clip")));
   }
   for (const std::string& failure : report.failures) print_message("error", failure);

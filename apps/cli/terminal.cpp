@@ -6,6 +6,8 @@
 #include "core/suggest.h"
 #include "core/text.h"
 #include "rig/vocabulary.h"
+#include "core/fail.h"
+#include "core/files.h"
 
 namespace understudy::cli {
 
@@ -27,6 +29,11 @@ void print_json(const std::string& text) {
     }
   }
   fmt::print("{}", shown);
+}
+
+void finish_printing() {
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
+  fail(ErrorKind::Io, "standard output cannot be written ({})", last_system_error().message());
 }
 
 std::string describe(const RigSummary& rig) {

@@ -13,6 +13,8 @@ void print_line(std::string_view line);
 /// To standard error, after "kind: ".
 void print_message(std::string_view kind, std::string_view message);
 void print_json(const std::string& text);
+/// Throws Error if standard output has not taken all that was printed.
+void finish_printing();
 
 template <typename... Args>
 void say(fmt::format_string<Args...> format, Args&&... args) {

@@ -20,6 +20,10 @@
 #include "workflow/outputs.h"
 #include "workflow/report_json.h"
 #include "workflow/writing.h"
+#include "core/axes.h"
+#include "workflow/overwriting.h"
+#include "workflow/prepared_character.h"
+#include "core/text.h"
 
 namespace understudy::python {
 namespace {
@@ -54,14 +58,25 @@ Settings settings_from(const std::string& file, const std::string& text, Words& 
   return naming_file("settings", [&] { return parse_settings(text, stored); });
 }
 
+std::optional<Axis> up_axis(const std::string& word) {
+  return word.empty() ? std::nullopt : std::optional(parse_axis(word, "up"));
+}
+
 }  // namespace
 
 Body load(const std::string& name, const std::string& skeleton_file, const std::string& rig_path,
-          const std::string& rig_text) {
-  RigChoice choice{.skeleton_file = path_from_utf8(skeleton_file)};
+          const std::string& rig_text, const std::string& actor, const std::string& up) {
+  RigChoice choice{.skeleton_file = path_from_utf8(skeleton_file), .up = up_axis(up), .actor = actor, .option = "rig="};
   if (!rig_text.empty()) return described(NamedAsset(name, choice).asset, rig_path, rig_text);
   choice.rig_file = path_from_utf8(rig_path);
   return std::make_shared<RiggedAsset>(load_character(name, choice));
+}
+
+Words actors_of(const RiggedAsset& body) {
+  Words names;
+  if (std::ranges::count(RigData::of(body.rig).bystanders, true) == 0) return names;
+  for (const Actor& actor : split_actors(body.asset)) names.push_back(actor.name);
+  return names;
 }
 
 Body assemble(const Words& names, const std::vector<int>& parents, const Pose& rest,
@@ -79,8 +94,8 @@ Body assemble(const Words& names, const std::vector<int>& parents, const Pose& r
   return described(std::move(asset), rig_path, rig_text);
 }
 
-std::pair<Skeleton, Motion> fit_positions(std::string array, double fps) {
-  Asset asset = naming_file("positions", [&] { return smpl::read(std::move(array), {}, {}); });
+std::pair<Skeleton, Motion> fit_positions(std::string array, double fps, const std::string& up) {
+  Asset asset = naming_file("positions", [&] { return smpl::read(std::move(array), {}, {.up = up_axis(up)}); });
   Clip& clip = asset.clips.at(0);
   clip.rate = snap_frame_rate(fps);
   return {std::move(asset.skeleton), motion_of(std::move(clip))};
@@ -152,10 +167,18 @@ std::string check(const RiggedAsset& body, const Motion& motion, const RiggedAss
 }
 
 Words save(const std::string& path, const RiggedAsset& body, const std::vector<Motion>& motions,
-           const Words& inputs, const WriteOptions& options) {
-  std::vector<std::filesystem::path> files{body.asset.file.path};
-  std::ranges::transform(inputs, std::back_inserter(files), path_from_utf8);
-  refuse_overwriting(path_from_utf8(path), files);
+           const Words& inputs, WriteOptions options, bool force) {
+  const std::filesystem::path file = path_from_utf8(path);
+  InputGuard guard({});
+  guard.add(body.asset);
+  for (const std::string& input : inputs) guard.add(path_from_utf8(input));
+  guard.refuse(file);
+  if (!force) check_replaceable(file);
+  if (!holds_character(lower_case(path_to_utf8(file.extension())))) {
+    options.keep_clips = false;
+  } else if (options.meshes) {
+    naming_file(path_to_utf8(body.asset.file.path), [&] { check_is_skinned(body.asset); });
+  }
 
   UniqueNames names;
   std::vector<Clip> clips;
@@ -164,12 +187,7 @@ Words save(const std::string& path, const RiggedAsset& body, const std::vector<M
     clips.emplace_back(motion.clip()).name = names.take(motion.name);
   }
   key_alike(clips, body.asset.skeleton);
-  WriteReport report = write_character(path_from_utf8(path), body, clips, options);
-  if (report.clips_left_out > 0 && !body.asset.file.path.empty()) {
-    report.warnings.push_back(fmt::format("left out {} of the character's own; see keep_clips",
-                                          count_of(report.clips_left_out, "clip")));
-  }
-  return std::move(report.warnings);
+  return write_character(file, body, clips, options).warnings;
 }
 
 }  // namespace understudy::python

@@ -15,16 +15,18 @@ using Body = std::shared_ptr<RiggedAsset>;
 using Words = std::vector<std::string>;
 
 /// Corrections are in the file `rig_path`, or else in `rig_text`, as if it were kept there.
-/// Both may be empty.
+/// All but `name` may be empty.
 Body load(const std::string& name, const std::string& skeleton_file, const std::string& rig_path,
-          const std::string& rig_text);
+          const std::string& rig_text, const std::string& actor, const std::string& up);
+/// The names of the actors, if the file has several bodies.
+Words actors_of(const RiggedAsset& body);
 /// A character of joints alone, whose parents the package has checked. `motion`, if given, helps
 /// to describe it, as a file's clips do.
 Body assemble(const Words& names, const std::vector<int>& parents, const Pose& rest,
               const Motion* motion, const std::string& rig_path, const std::string& rig_text);
 
 /// From the bytes of a .npy file of SMPL's joint positions: the skeleton and the motion that fit.
-std::pair<Skeleton, Motion> fit_positions(std::string array, double fps);
+std::pair<Skeleton, Motion> fit_positions(std::string array, double fps, const std::string& up);
 
 /// The clips under the command line's names for them, and whether each is only the rest pose.
 std::vector<std::pair<Motion, bool>> motions_of(const Body& body);
@@ -49,8 +51,9 @@ Outcome retarget(const RiggedAsset& source, const Motion& motion, const RiggedAs
 std::string check(const RiggedAsset& body, const Motion& motion, const RiggedAsset* source,
                   const Motion* source_motion, const Words& limits);
 
-/// Returns notes. Refuses to write over the character's file, or over one of `inputs`.
+/// Returns notes. Refuses to write over the character's file, or over one of `inputs`; and unless
+/// `force`, over a file of another kind.
 Words save(const std::string& path, const RiggedAsset& body, const std::vector<Motion>& motions,
-           const Words& inputs, const WriteOptions& options);
+           const Words& inputs, WriteOptions options, bool force);
 
 }  // namespace understudy::python

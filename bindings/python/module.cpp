@@ -120,6 +120,7 @@ void define_body(py::module_& module) {
           WithoutGil())
       .def("notes", [](const RiggedAsset& body) { return as_utf8(notes_of(body)); })
       .def("mapping", [](const RiggedAsset& body) { return mapping_json(body.rig); })
+      .def("actors", &actors_of, WithoutGil())
       .def("motions", &motions_of, WithoutGil())
       .def("nodes", [](const RiggedAsset& body) { return nodes_of(body.asset.skeleton); })
       .def("fill_frames", [](const RiggedAsset& body, const Motion& motion, bool in_world,
@@ -150,8 +151,8 @@ void define_calls(py::module_& module) {
       WithoutGil());
   module.def(
       "fit_positions",
-      [](std::string array, double fps) {
-        auto [skeleton, motion] = fit_positions(std::move(array), fps);
+      [](std::string array, double fps, const std::string& up) {
+        auto [skeleton, motion] = fit_positions(std::move(array), fps, up);
         return std::pair(nodes_of(skeleton), std::move(motion));
       },
       WithoutGil());
@@ -160,7 +161,7 @@ void define_calls(py::module_& module) {
       "save",
       [](const std::string& path, const RiggedAsset& body, const std::vector<Motion>& motions,
          const Words& inputs, bool keep_clips,
-         bool meshes) { return as_utf8(save(path, body, motions, inputs, {keep_clips, meshes})); },
+         bool meshes, bool force) { return as_utf8(save(path, body, motions, inputs, {keep_clips, meshes}, force)); },
       WithoutGil());
   module.def("suggest", &suggest);
 }

@@ -24,6 +24,7 @@ void each_part(SomeClip& clip, const Plain& plain, const List& list) {
     plain(values.data(), values.size() * sizeof(*values.data()));
   };
   block(clip.name);
+  block(clip.provenance);
   plain(&clip.rate, sizeof(clip.rate));
   plain(&clip.frame_count, sizeof(clip.frame_count));
   list(clip.tracks);

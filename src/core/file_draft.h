@@ -8,6 +8,9 @@
 
 namespace understudy {
 
+/// The name of a half-written file starts with this.
+inline constexpr std::string_view kDraftPrefix = ".understudy-";
+
 /// Takes the bytes of a file in order.
 using Sink = std::function<void(std::string_view)>;
 
@@ -20,10 +23,11 @@ std::string gather(const Write& write) {
 }
 
 /// A file beside `path` that takes its place when it is whole, and is removed if it never is.
-/// Nothing is made on disk before the first piece.
+/// Nothing is made on disk before the first piece. A file that is replaced keeps its mode, and a
+/// link stays one.
 class FileDraft {
  public:
-  explicit FileDraft(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit FileDraft(std::filesystem::path path);
   FileDraft(const FileDraft&) = delete;
   FileDraft(FileDraft&&) = delete;
   FileDraft& operator=(const FileDraft&) = delete;
@@ -39,7 +43,9 @@ class FileDraft {
   [[nodiscard]] bool is_blocked() const;
   void open();
 
-  std::filesystem::path path_;
+  std::filesystem::path named_;
+  std::filesystem::path path_;  ///< With links followed.
+  bool replaces_ = false;
   std::filesystem::path draft_;
   std::ofstream stream_;
   std::error_code error_;

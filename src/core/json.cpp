@@ -92,7 +92,8 @@ JsonValue JsonValue::parse(const std::string& text, std::string_view format, int
          stated->integer(), version);
   }
   for (const auto& [key, value] : root.members()) {
-    if (lower_case(key) == "format" || lower_case(key) == "version") document->erase(key);
+    const std::string word = lower_case(key);
+    if (word == "format" || word == "version" || word == "checksum") document->erase(key);
   }
   return root;
 }
@@ -132,6 +133,8 @@ std::string JsonValue::text() const {
   if (!value_->is_string()) refuse("must be text in double quotes");
   return value_->get<std::string>();
 }
+
+std::string JsonValue::dump() const { return scalar_text(*value_); }
 
 glm::vec3 JsonValue::vector() const {
   if (!is_array() || value_->size() != 3) refuse("must be a list of three numbers");

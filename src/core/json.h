@@ -30,6 +30,7 @@ class JsonValue {
   [[nodiscard]] int integer() const;
   [[nodiscard]] std::string text() const;
   [[nodiscard]] glm::vec3 vector() const;
+  [[nodiscard]] std::string dump() const;  ///< As JSON.
   [[nodiscard]] std::vector<JsonValue> items() const;
   [[nodiscard]] std::vector<std::pair<std::string, JsonValue>> members() const;
 

@@ -12,11 +12,11 @@ namespace {
 
 /// The root goes into the lowest container that is at the origin, and has no transform of its own.
 /// Its children then keep their transforms and keys.
-NewRoot place_root(const Skeleton& skeleton, int hips) {
+NewRoot place_root(const Skeleton& skeleton, int hips, const RootPlace& place) {
   const Pose world = skeleton.to_world(skeleton.rest_pose());
   const float slack = 0.01F * glm::length(world[hips].translation);
   NewRoot root;
-  for (int above = skeleton.nodes[hips].parent; above != kNoNode;
+  for (int above = skeleton.nodes[hips].parent; above != kNoNode && !place.is_on_top;
        above = skeleton.nodes[above].parent) {
     if (skeleton.nodes[above].is_joint) {
       root.parent = kNoNode;
@@ -28,7 +28,8 @@ NewRoot place_root(const Skeleton& skeleton, int hips) {
   UniqueNames names;
   for (int node = 0; node < skeleton.size(); ++node) {
     names.take(skeleton.nodes[node].name);
-    if (skeleton.nodes[node].parent == root.parent) root.children.push_back(node);
+    const bool stays_outside = !place.bystanders.empty() && place.bystanders[node];
+    if (skeleton.nodes[node].parent == root.parent && !stays_outside) root.children.push_back(node);
   }
   root.name = names.take("root");
   return root;
@@ -53,11 +54,11 @@ void insert_root(Asset& asset, const NewRoot& root) {
 
 }  // namespace
 
-Asset add_root(const Asset& character, int hips) {
+Asset add_root(const Asset& character, int hips, const RootPlace& place) {
   if (hips < 0 || hips >= character.skeleton.size()) {
     fail(ErrorKind::Usage, "a root cannot be added, as the character has no hips");
   }
-  const NewRoot root = place_root(character.skeleton, hips);
+  const NewRoot root = place_root(character.skeleton, hips, place);
   Asset rooted;
   if (!character.document) {
     rooted = character;

@@ -8,6 +8,7 @@
 #include "core/mesh_check.h"
 #include "core/suggest.h"
 #include "core/unique_names.h"
+#include "core/bare_vertices.h"
 
 namespace understudy {
 namespace {
@@ -192,7 +193,10 @@ Rebuilt rebuild(const WriteRequest& request, WriteReport& report) {
   take_out_scale(rebuilt);
   rebuilt.bind_pose = find_bind_pose(rebuilt.skeleton, rebuilt.skins);
   share_skins(rebuilt);
-  for (Mesh& mesh : rebuilt.meshes) tidy_looks(mesh);
+  for (Mesh& mesh : rebuilt.meshes) {
+    weigh_bare_vertices(mesh);
+    tidy_looks(mesh);
+  }
   return rebuilt;
 }
 

@@ -58,6 +58,7 @@ Assessment assess(const Comparison& comparison, Depth depth, const Limits& limit
   }
   if (depth == Depth::Skin) {
     assessment.arm_vertices = measure_skin(result, source, ours);
+    measure_loose_skin(result, ours);
     if (ours.contains(Figure::SkinUnderFloor)) {
       if (source) measure_skin(*source, source, theirs);
       if (source && !ours.contains(Figure::TouchGap) && !palm_touches(*source).empty()) {

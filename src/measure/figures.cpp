@@ -78,6 +78,11 @@ constexpr std::array<FigureInfo, kFigureCount> kFigures{{
      .limit = 20.0F,
      .help = "adjust --stride or hips.horizontal_scale"},
     {.name = "loop_seam", .unit = "deg", .by_worst = true, .help = "close the loop with --loop"},
+    {.name = "skin_left_behind",
+     .unit = "cm",
+     .by_worst = true,
+     .limit = 50.0F,
+     .help = "some skin has no weights, or is on a joint that stays still; retarget it again"},
 }};
 
 }  // namespace

@@ -25,9 +25,10 @@ enum class Figure : std::uint8_t {
   HipHeight,
   Drift,
   LoopSeam,
+  SkinLeftBehind,
 };
 
-inline constexpr int kFigureCount = static_cast<int>(Figure::LoopSeam) + 1;
+inline constexpr int kFigureCount = static_cast<int>(Figure::SkinLeftBehind) + 1;
 inline constexpr float kCentimetres = 100.0F;  ///< In a metre.
 
 /// One figure over a clip, in the figure's unit.

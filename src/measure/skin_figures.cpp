@@ -7,6 +7,7 @@
 #include "core/slots.h"
 #include "measure/joint_figures.h"
 #include "rig/anatomy.h"
+#include "core/bare_vertices.h"
 
 namespace understudy::measure {
 namespace {
@@ -151,6 +152,26 @@ void SkinGauge::measure_hands(const std::vector<int>& frames, Readings& readings
     }
     readings[Figure::TouchGap].add(100.0F * gap / height_, body_.clip_frame(frame));
     readings[Figure::TouchOverlap].add(100.0F * overlap / height_, body_.clip_frame(frame));
+  }
+}
+
+void measure_loose_skin(const Performance& body, Readings& readings) {
+  constexpr int kFramesSeen = 48;
+  const RigData& rig = body.rig();
+  const bool has_bare = has_bare_vertices(body.asset());
+  if (rig.loose_skin.empty() && !has_bare) return;
+  const int hips = rig.mapping.node(Slot::Hips);
+  for (const int frame : spread_over(body.frame_count(), kFramesSeen)) {
+    const Pose pose = body.pose(frame);
+    float gap = has_bare ? glm::distance(pose[hips].translation, body.standing()[hips].translation) : 0.0F;
+    for (const Follower& loose : rig.loose_skin) {
+      const auto carried_by = [&](int node) {
+        const Transform centre{rig.skin_centres[loose.node]};
+        return transform_point(pose[node], relative_to(rig.reference[node], centre).translation);
+      };
+      gap = std::max(gap, glm::distance(carried_by(loose.node), carried_by(loose.leader)));
+    }
+    readings[Figure::SkinLeftBehind].add(kCentimetres * gap, frame);
   }
 }
 

@@ -34,6 +34,10 @@ class SkinGauge {
   float height_ = 0.0F;
 };
 
+/// How far the skin that no joint of the body carries gets from its place on the body, if there is
+/// any such.
+void measure_loose_skin(const Performance& body, Readings& readings);
+
 /// The frames in which the palms meet, going by the joints.
 std::vector<int> palm_touches(const Performance& body);
 

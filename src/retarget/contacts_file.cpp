@@ -12,7 +12,6 @@
 namespace understudy {
 namespace {
 
-constexpr std::string_view kContactsFormat = "understudy-contacts";
 constexpr int kContactsVersion = 1;
 
 Contact parse_contact(const JsonValue& json) {

@@ -8,6 +8,8 @@
 
 namespace understudy {
 
+inline constexpr std::string_view kContactsFormat = "understudy-contacts";
+
 template <>
 inline constexpr std::array kWords<ContactPart>{"heel", "ball", "palm"};
 

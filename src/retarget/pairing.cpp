@@ -138,7 +138,8 @@ void pair_roots(Pairing& pairing, const Setup& setup) {
   const RigData& target = setup.target;
   if (pairing.same_skeleton) {
     for (const int node : above_hips(target)) {
-      if (target.skeleton.nodes[node].is_joint) pairing.roots.push_back({node, node});
+      const bool rides = target.tree.carries(target.mapping.node(Slot::Hips), node);
+      if (target.skeleton.nodes[node].is_joint && !rides) pairing.roots.push_back({node, node});
     }
     return;
   }
@@ -161,6 +162,7 @@ void pair_namesakes(Pairing& pairing, const Setup& setup, const std::vector<int>
   }
   for (const int node : target.tree.order()) {
     const int namesake = namesakes[node];
+    if (target.bystanders[node]) continue;
     if (settled[node] || namesake == kNoNode || !target.skeleton.nodes[node].is_joint) continue;
     // Names such as "Bone.001" meet by chance, so the two must hang from matching joints as well.
     const int ours = target.tree.carrier(node);

@@ -4,6 +4,7 @@
 #include "core/text.h"
 #include "retarget/settings_json.h"
 #include "rig/rig_data.h"
+#include "rig/loose_skin.h"
 
 namespace understudy {
 namespace {
@@ -42,7 +43,7 @@ Settings checked(const Rig& source, const Rig& target, Settings settings) {
 
 RetargetPlan::RetargetPlan(Rig source, Rig target, const Settings& chosen)
     : source_rig(std::move(source)),
-      target_rig(std::move(target)),
+      target_rig(with_skin_on_hips(std::move(target), chosen.root.motion == RootMotion::Extract)),
       settings(checked(source_rig, target_rig, chosen)) {}
 
 }  // namespace understudy

@@ -72,6 +72,8 @@ std::string fingerprint_of(const Clip& clip) {
   return fmt::format("{:0{}x}", hash, kFingerprintDigits);
 }
 
+bool has_edits(const Settings& settings) { return !edits_of(settings).empty(); }
+
 std::string provenance_text(const Clip& source, const Settings& settings) {
   return fmt::format("{}{}{} {}", kProvenanceMark, kProvenanceVersion, fingerprint_of(source),
                      edits_of(settings).dump());

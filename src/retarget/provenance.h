@@ -17,6 +17,9 @@ struct Provenance {
 /// Knows a clip again under any name. It looks at a few frames only, so it costs next to nothing.
 std::string fingerprint_of(const Clip& clip);
 
+/// Whether any of the settings that a provenance holds is not the default.
+bool has_edits(const Settings& settings);
+
 std::string provenance_text(const Clip& source, const Settings& settings);
 /// None if `text` is empty, damaged or of a later version.
 std::optional<Provenance> parse_provenance(const std::string& text);

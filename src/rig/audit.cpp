@@ -10,6 +10,7 @@
 #include "rig/joint_names.h"
 #include "rig/poses.h"
 #include "rig/rig_data.h"
+#include "core/bare_vertices.h"
 
 namespace understudy {
 namespace {
@@ -177,21 +178,14 @@ void audit_takes(const Asset& asset, Findings& findings) {
 void audit_weights(const Asset& asset, Findings& findings) {
   std::vector<std::string> meshes;
   for (const Mesh& mesh : asset.meshes) {
-    std::vector<bool> drawn(mesh.positions.size());
-    for (const glm::uvec3& corners : mesh.triangles) {
-      drawn[corners.x] = drawn[corners.y] = drawn[corners.z] = true;
-    }
-    int count = 0;
-    for (std::size_t vertex = 0; vertex < drawn.size(); ++vertex) {
-      const bool bare = mesh.influence_starts[vertex] == mesh.influence_starts[vertex + 1];
-      if (bare && drawn[vertex]) ++count;
-    }
-    if (count > 0) meshes.push_back(fmt::format("{} ({} of {})", mesh.name, count, drawn.size()));
+    const int count = count_bare_vertices(mesh);
+    if (count == 0) continue;
+    meshes.push_back(fmt::format("{} ({} of {})", mesh.name, count, mesh.positions.size()));
   }
   if (meshes.empty()) return;
   findings.push_back({"unweighted-vertices", Severity::Warning,
-                      "vertices with no weight will stay behind: " + list_some(meshes, 4),
-                      "weight them to the nearest bone; in Blender, Select > All by Trait > "
+                      "vertices with no weight, which get those of the nearest vertex: " + list_some(meshes, 4),
+                      "to choose, weight them yourself; in Blender, Select > All by Trait > "
                       "Ungrouped Vertices finds them"});
 }
 

@@ -11,6 +11,7 @@
 #include "rig/mapping/mapper.h"
 #include "rig/poses.h"
 #include "rig/rig_data.h"
+#include "rig/armatures.h"
 
 namespace understudy {
 namespace {
@@ -69,22 +70,22 @@ std::map<Slot, PinnedSlot> pinned_slots(const Asset& asset, const RigSpec& spec)
   return pinned;
 }
 
-std::vector<glm::vec3> positions_of(const Pose& world) {
-  std::vector<glm::vec3> positions;
-  positions.reserve(world.size());
-  for (const Transform& transform : world) positions.push_back(transform.translation);
-  return positions;
-}
-
 bool has_hips(const Mapping& mapping) { return mapping.node(Slot::Hips) != kNoNode; }
 
-Mapping automatic_mapping(const Asset& asset, const RigSpec& spec, std::span<const Pose> samples) {
+/// Of the nodes in `body` alone.
+Mapping automatic_mapping(const Asset& asset, const SubSkeleton& body,
+                          std::map<Slot, PinnedSlot> pinned, std::span<const Pose> samples) {
   std::vector<int> skinned;
   for (const Skin& skin : asset.skins) {
-    skinned.insert(skinned.end(), skin.joints.begin(), skin.joints.end());
+    for (const int joint : skin.joints) {
+      if (body.inner[joint] != kNoNode) skinned.push_back(body.inner[joint]);
+    }
+  }
+  for (auto& [slot, pin] : pinned) {
+    if (pin.node != kNoNode) pin.node = body.inner[pin.node];
   }
   const auto map_in = [&](const Pose& world) {
-    return map_skeleton({asset.skeleton, positions_of(world), skinned, pinned_slots(asset, spec)});
+    return body.in_whole(map_skeleton({body.skeleton, positions_of(body.pick(world)), skinned, pinned}));
   };
   const auto bind = bind_pose(asset);
   const Pose rest = bind.value_or(node_pose(asset));
@@ -94,6 +95,31 @@ Mapping automatic_mapping(const Asset& asset, const RigSpec& spec, std::span<con
   if (sound || samples.empty() || (bind && has_hips(mapping))) return mapping;
   Mapping moving = map_in(samples.front());
   return has_hips(moving) ? moving : mapping;
+}
+
+/// Maps the first body of the file. Its copies follow it, and the others are bystanders.
+void map_first_body(RigData& rig, const Asset& asset, std::span<const Pose> samples) {
+  const std::map<Slot, PinnedSlot> pinned = pinned_slots(asset, rig.spec);
+  std::vector<int> stated;
+  stated.reserve(pinned.size());
+  for (const auto& [slot, pin] : pinned) stated.push_back(pin.node);
+  const std::vector<Armature> armatures = find_armatures(asset, stated);
+  const std::vector<bool> all(asset.skeleton.nodes.size(), true);
+  const SubSkeleton body(asset.skeleton, armatures.empty() ? all : armatures.front().nodes);
+  rig.mapping = automatic_mapping(asset, body, pinned, samples);
+  rig.bystanders.assign(all.size(), false);
+  if (armatures.empty()) return;
+
+  const Armature& own = armatures.front();
+  std::ranges::copy(own.twins, std::back_inserter(rig.mapping.followers));
+  for (const Armature& other : std::span(armatures).subspan(1)) {
+    for (std::size_t node = 0; node < all.size(); ++node) {
+      if (!own.nodes[node] && (other.nodes[node] || other.copies[node])) rig.bystanders[node] = true;
+    }
+    rig.notes.push_back(fmt::format(
+        "has another body, which stays as it is; to take that one, name '{}' as the hips in a rig file",
+        joint_label(asset.skeleton, other.hips)));
+  }
 }
 
 /// The nearest ancestor of `node` that is the hips or in a chain, or else its parent.
@@ -194,8 +220,10 @@ int root_named(const Skeleton& skeleton, const Mapping& mapping, const std::stri
 
 }  // namespace
 
-Mapping corrected_mapping(const Asset& asset, const RigSpec& spec, std::span<const Pose> samples) {
-  Mapping mapping = automatic_mapping(asset, spec, samples);
+void choose_mapping(RigData& rig, const Asset& asset, std::span<const Pose> samples) {
+  map_first_body(rig, asset, samples);
+  Mapping& mapping = rig.mapping;
+  const RigSpec& spec = rig.spec;
   if (!has_hips(mapping)) {
     fail(ErrorKind::Unusable,
          "no hips were found among its {} nodes, so it is no character that we recognise; if it is "
@@ -209,7 +237,6 @@ Mapping corrected_mapping(const Asset& asset, const RigSpec& spec, std::span<con
   std::erase_if(mapping.chains, [](const Chain& chain) { return chain.joints.empty(); });
   if (!spec.chains.empty()) empty_loose_slots(mapping);
   if (spec.root) mapping.root = root_named(asset.skeleton, mapping, *spec.root);
-  return mapping;
 }
 
 void settle_root(RigData& rig) {

@@ -80,6 +80,25 @@ std::vector<Pose> motion_samples(const Asset& asset) {
   return samples;
 }
 
+std::vector<glm::vec3> positions_of(const Pose& world) {
+  std::vector<glm::vec3> positions;
+  positions.reserve(world.size());
+  for (const Transform& transform : world) positions.push_back(transform.translation);
+  return positions;
+}
+
+std::vector<bool> weighted_joints(const Asset& asset) {
+  std::vector<bool> weighted(asset.skeleton.nodes.size());
+  for (const Mesh& mesh : asset.meshes) {
+    const std::vector<int>& joints = asset.skins[mesh.skin].joints;
+    for (const Influence& influence : mesh.influences) weighted[joints[influence.joint]] = true;
+  }
+  for (const Skin& skin : asset.skins) {
+    for (const int joint : skin.joints) weighted[joint] = weighted[joint] || asset.meshes.empty();
+  }
+  return weighted;
+}
+
 Pose to_local(const Skeleton& skeleton, const Pose& world) {
   Pose local = world;
   for (int node = 0; node < skeleton.size(); ++node) {

@@ -26,4 +26,9 @@ Pose to_local(const Skeleton& skeleton, const Pose& world);
 /// `world` turned about the origin.
 Pose rotated(Pose world, const glm::quat& rotation);
 
+std::vector<glm::vec3> positions_of(const Pose& world);
+
+/// Per node, whether it moves a vertex; in an asset without meshes, whether a skin lists it.
+std::vector<bool> weighted_joints(const Asset& asset);
+
 }  // namespace understudy

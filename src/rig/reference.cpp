@@ -124,11 +124,8 @@ void place_on_floor(RigData& rig, std::span<const Pose> samples, bool height_is_
 /// A foot that is an IK target moves no skin, so it may be bound anywhere. The node pose shows
 /// where on the leg it belongs.
 void gather_loose_joints(RigData& rig, const Asset& asset) {
-  std::vector<bool> weighted(rig.skeleton.nodes.size(), asset.meshes.empty());
-  for (const Mesh& mesh : asset.meshes) {
-    for (const Influence& influence : mesh.influences)
-      weighted[asset.skins[mesh.skin].joints[influence.joint]] = true;
-  }
+  if (asset.meshes.empty()) return;
+  const std::vector<bool> weighted = weighted_joints(asset);
   const Pose nodes = node_pose(asset);
   for (const Limb& limb : find_limbs(rig.mapping)) {
     if (weighted[limb.end] || rig.tree.carrier(limb.end) == rig.skeleton.nodes[limb.end].parent)

@@ -16,6 +16,7 @@
 #include "rig/stage.h"
 #include "rig/surface.h"
 #include "rig/vocabulary.h"
+#include "rig/loose_skin.h"
 
 namespace understudy {
 namespace {
@@ -57,15 +58,28 @@ void stand_on_origin(RigData& rig) {
                   std::abs(shift.y) * rig.true_scale, shift.y < 0.0F ? "above" : "below"));
 }
 
+/// Another character stays where the file puts it, which need not be where it was bound.
+void leave_bystanders(RigData& rig) {
+  const Transform stage{.rotation = rig.to_stage};
+  for (int node = 0; node < rig.skeleton.size(); ++node) {
+    if (!rig.bystanders[node]) continue;
+    const auto& [name, parent, rest, is_joint] = rig.skeleton.nodes[node];
+    rig.reference[node] = compose(parent == kNoNode ? stage : rig.reference[parent], rest);
+    rig.aligned[node] = compose(parent == kNoNode ? stage : rig.aligned[parent], rest);
+  }
+}
+
 RigData describe(const Asset& asset, const RigSpec& spec) {
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "there is no skeleton in it; export it again with its bones");
   }
   RigData rig{.skeleton = asset.skeleton, .spec = spec, .blend_shapes = asset.blend_shapes};
   std::vector<Pose> samples = motion_samples(asset);
-  rig.mapping = corrected_mapping(asset, spec, samples);
+  choose_mapping(rig, asset, samples);
   rig.tree = BodyTree(rig.skeleton, rig.mapping);
+  gather_loose_skin(rig, asset);
   choose_reference(rig, asset, std::move(samples));
+  leave_bystanders(rig);
   settle_root(rig);
   if (std::string gaps = describe_gaps(rig.mapping); !gaps.empty()) rig.notes.push_back(gaps);
   note_stage(rig, asset.file);
@@ -108,11 +122,15 @@ const Mapping& Rig::mapping() const { return data_->mapping; }
 PoseOrigin Rig::pose_origin() const { return data_->origin; }
 const std::vector<std::string>& Rig::notes() const { return data_->notes; }
 
-Rig RigData::with_note(Rig rig, const std::string& note) {
+Rig RigData::changed(Rig rig, const std::function<void(RigData&)>& change) {
   auto data = std::make_shared<RigData>(RigData::of(rig));
-  data->notes.push_back(note);
+  change(*data);
   rig.data_ = std::move(data);
   return rig;
+}
+
+Rig RigData::with_note(Rig rig, const std::string& note) {
+  return changed(std::move(rig), [&](RigData& data) { data.notes.push_back(note); });
 }
 
 Pose Rig::aligned_pose() const {

@@ -1,6 +1,7 @@
 #pragma once
 #include <string>
 #include <vector>
+#include <functional>
 
 #include "rig/body_shape.h"
 #include "rig/body_tree.h"
@@ -14,6 +15,10 @@ struct RigData {
   Skeleton skeleton;
   Mapping mapping;
   BodyTree tree;
+  std::vector<bool> bystanders;  ///< Per node, whether it is another character's.
+  /// The joints that carry some of the body's skin without being a part of the body. Those beside
+  /// it are followers too; for those above the hips, see with_skin_on_hips.
+  std::vector<Follower> loose_skin;
   RigSpec spec;
   std::vector<std::string> blend_shapes;
   std::vector<std::string> notes;
@@ -30,6 +35,7 @@ struct RigData {
   BodyShape shape;
 
   [[nodiscard]] static const RigData& of(const Rig& rig) { return *rig.data_; }
+  [[nodiscard]] static Rig changed(Rig rig, const std::function<void(RigData&)>& change);
   [[nodiscard]] static Rig with_note(Rig rig, const std::string& note);
 
   /// The world pose of a clip's frame in stage space.

@@ -14,7 +14,6 @@ namespace understudy {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::string_view kFormat = "understudy-rig";
 constexpr int kVersion = 1;
 
 std::string joint_or_none(const JsonValue& value) { return value.is_null() ? "" : value.text(); }
@@ -82,7 +81,7 @@ Json pose_json(const PoseSpec& pose, const fs::path& path) {
 }  // namespace
 
 RigSpec parse_rig_file(const std::string& text, const fs::path& path) {
-  const JsonValue root = JsonValue::parse(text, kFormat, kVersion);
+  const JsonValue root = JsonValue::parse(text, kRigFormat, kVersion);
   root.allow_only({"slots", "chains", "root", "poses", "pose", "up", "forward", "metres_per_unit"});
   RigSpec spec;
   if (const auto slots = root.find("slots")) {
@@ -109,7 +108,7 @@ RigSpec parse_rig_file(const std::string& text, const fs::path& path) {
 }
 
 std::string rig_file_text(const RigSpec& spec, const fs::path& path) {
-  Json json = versioned_json(kFormat, kVersion);
+  Json json = versioned_json(kRigFormat, kVersion);
   if (spec.root) json["root"] = joint_or_null(*spec.root);
   if (spec.up) json["up"] = word_for(*spec.up);
   if (spec.forward) json["forward"] = word_for(*spec.forward);

@@ -9,14 +9,15 @@
 #include "rig/joint_names.h"
 #include "workflow/digest.h"
 #include "workflow/stamps.h"
+#include "retarget/settings_json.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
 namespace {
 
 const ClipContacts* given_contacts(const ClipWork& work) {
-  const auto given = work.contacts.find(work.pick.name);
-  return given == work.contacts.end() ? nullptr : &given->second;
+  const ClipContacts* listed = find_contacts(work.contacts, work.pick.listed_name);
+  return listed != nullptr && !work.pick.listed_name.empty() ? listed : find_contacts(work.contacts, work.pick.name);
 }
 
 std::string picture_of(const ClipWork& work) {
@@ -29,9 +30,15 @@ std::string picture_of(const ClipWork& work) {
   return path_to_utf8(folder / path_from_utf8(name + ".png"));
 }
 
-std::string digest_of_work(const ClipWork& work) {
+void write_picture(const ClipWork& work, const std::string& picture, const std::string& png) {
+  write_own_file(path_from_utf8(picture), {}, work.job.execution.force,
+                 [&](const fs::path& path) { write_file(path, png); });
+  write_stamp({.output = picture}, "", {});
+}
+
+std::string digest_of_work(const ClipWork& work, const std::string& motion) {
   Digest digest;
-  digest.add(work.destination.digest(), work.source.digest, digest_of_clip(work.pick.clip),
+  digest.add(work.destination.digest(), work.pick.performer->digest, motion, settings_text(work.settings),
              work.pick.clip.name, work.contacts.empty());
   if (const ClipContacts* given = given_contacts(work)) digest.add(contacts_text({{"", *given}}));
   return digest.text();
@@ -40,7 +47,7 @@ std::string digest_of_work(const ClipWork& work) {
 Retargeted solve_clip(const ClipWork& work) {
   const Clip& clip = work.pick.clip;
   const ClipContacts* given = given_contacts(work);
-  std::string place = path_to_utf8(work.source.asset.file.path);
+  std::string place = path_to_utf8(work.pick.performer->asset.file.path);
   if (work.source.picks.size() > 1) place += fmt::format(": clip '{}'", clip.name);
   if (work.job.characters.size() > 1) place += fmt::format(": on {}", work.destination.name());
   Retargeted result = naming_file(place, [&] {
@@ -58,6 +65,7 @@ Retargeted solve_clip(const ClipWork& work) {
 
 ClipOutcome ClipWork::make_clip() const {
   const RiggedAsset& character = destination.character();
+  const Performer& performer = *pick.performer;
   Retargeted result = solve_clip(*this);
   ClipSummary summary{.name = pick.name,
                       .output = path_to_utf8(job.output),
@@ -68,19 +76,19 @@ ClipOutcome ClipWork::make_clip() const {
                       .speed = result.speed,
                       .contacts = result.contacts};
   for (const int node : result.unused_joints) {
-    summary.unused_joints.push_back(joint_label(source.asset.skeleton, node));
+    summary.unused_joints.push_back(joint_label(performer.asset.skeleton, node));
   }
   {
     const Clip& original = result.edited_source ? *result.edited_source : pick.clip;
     const measure::Comparison comparison =
         measure::line_up({character.asset, character.rig, result.clip, result.removed_travel},
-                         measure::Performance(source.asset, source.rig, original));
+                         measure::Performance(performer.asset, performer.rig, original));
     summary.assessment = assess(comparison, measure::Depth::Joints);
     if (!summary.picture.empty()) {
-      write_file(path_from_utf8(summary.picture), preview::draw_sheet(comparison, {}).to_png());
+      write_picture(*this, summary.picture, preview::draw_sheet(comparison, {}).to_png());
     }
   }
-  fit_to_engine(job.engine, character.rig, destination.settings(), result);
+  fit_to_engine(job.engine, character.rig, settings, result);
   summary.frames = result.clip.frame_count;
   summary.notes = std::move(result.notes);
   return {.summary = std::move(summary), .clip = std::move(result.clip)};
@@ -89,7 +97,10 @@ ClipOutcome ClipWork::make_clip() const {
 ClipOutcome ClipWork::make_file(const InputGuard& inputs) const {
   const fs::path file = destination.file_of_clip(pick.name);
   inputs.refuse(file);
-  const std::string key = digest_of_work(*this);
+  Ingredients ingredients = destination.ingredients();
+  ingredients.clip = {digest_of_place(pick.performer->asset.file.path, destination.folder(), pick.take),
+                      digest_of_clip(pick.clip)};
+  const std::string key = digest_of_work(*this, ingredients.clip.content);
   ClipSummary earlier{
       .name = pick.name, .output = path_to_utf8(file), .picture = picture_of(*this)};
   if (!job.execution.force && recall_stamp(earlier, key)) return {std::move(earlier)};
@@ -98,8 +109,12 @@ ClipOutcome ClipWork::make_file(const InputGuard& inputs) const {
   outcome.summary.output = earlier.output;
   std::vector<Clip> clips;
   clips.push_back(*std::exchange(outcome.clip, std::nullopt));
-  outcome.delivery = destination.write_clips(file, std::move(clips));
-  if (outcome.delivery->faults.empty()) write_stamp(outcome.summary, key);
+  ingredients.provenance = clips.front().provenance;
+  Delivery& delivery = outcome.delivery.emplace();
+  write_own_file(file, ingredients, job.execution.force, [&](const fs::path& path) {
+    delivery = destination.write_clips(path, std::move(clips));
+  });
+  write_stamp(outcome.summary, delivery.faults.empty() ? key : "", ingredients);
   return outcome;
 }
 

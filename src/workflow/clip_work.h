@@ -5,6 +5,7 @@
 #include "workflow/destination.h"
 #include "workflow/outputs.h"
 #include "workflow/source.h"
+#include "workflow/overwriting.h"
 
 namespace understudy {
 
@@ -19,6 +20,7 @@ struct ClipWork {
   const Destination& destination;
   const Source& source;
   const Pick& pick;
+  const Settings& settings;  ///< Those of the retargeter.
   const Retargeter& retargeter;
   const ContactSheet& contacts;
   int threads = 1;

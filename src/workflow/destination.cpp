@@ -6,12 +6,14 @@
 #include "core/files.h"
 #include "formats/mmd/mmd.h"
 #include "formats/side_files.h"
-#include "retarget/settings_json.h"
 #include "workflow/digest.h"
 #include "workflow/outputs.h"
 #include "workflow/prepared_character.h"
 #include "workflow/read_back.h"
 #include "workflow/writing.h"
+#include "core/names.h"
+#include "workflow/library.h"
+#include "workflow/godot_names.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -20,21 +22,36 @@ Destination::Destination(const Job& job, const std::string& character, std::stri
     : job_(job),
       name_(std::move(name)),
       character_(prepare_character(job, character, notes_)),
-      settings_(settings_for_character(job, job.settings, character_.rig)),
-      retargeters_(character_.rig, settings_),
-      extension_(stated_extension(job.output, job.format)) {
-  std::ranges::move(engine_notes(job.engine, character_.rig), std::back_inserter(notes_));
+      retargeters_(character_.rig),
+      extension_(extension_for(job, character_.asset)) {
+  std::ranges::move(engine_notes(job.engine, character_.asset, character_.rig), std::back_inserter(notes_));
+  const bool is_saved = names_saved_character(character);
+  if (is_saved && job.target_rig.rig_file.empty()) saved_pairs_ = CharacterLibrary().pairs(character);
   if (!names_folder(job.output)) return;
-  if (extension_.empty()) extension_ = engine_extension(job.engine, character_.asset.file.format);
   folder_ = job.characters.size() > 1 ? job.output / path_from_utf8(name_) : job.output;
+  const fs::path& file = character_.asset.file.path;
+  ingredients_ = {.character = {is_saved ? Digest().add(lower_case(character)).text() : digest_of_place(file, folder_),
+                                digest_of_file(file)},
+                  .skeleton = &character_.asset.skeleton};
   digest_ = digest_of_all();
+}
+
+Settings Destination::settings_for(const Rig& source, Settings settings) const {
+  for (const ChainPair& pair : saved_pairs_) {
+    const bool fits = character_.rig.mapping().chain(pair.target) != nullptr &&
+                      (pair.source.empty() || source.mapping().chain(pair.source) != nullptr);
+    if (fits && find_named(settings.chains, pair.target, &ChainPair::target) == settings.chains.end()) {
+      settings.chains.push_back(pair);
+    }
+  }
+  return settings_for_character(job_, std::move(settings), character_.rig);
 }
 
 std::string Destination::digest_of_all() const {
   const Asset& asset = character_.asset;
   Digest digest;
-  digest.add(digest_of_program(), digest_of_file(asset.file.path),
-             digest_of_rig(asset, character_.rig), settings_text(settings_), job_.engine,
+  digest.add(digest_of_program(), ingredients_.character.content,
+             digest_of_rig(asset, character_.rig), job_.engine,
              job_.add_root, job_.keep_clips.value_or(false), job_.keep_clips.has_value(),
              job_.meshes);
   for (const SideFile& file : side_files(asset)) digest.add(digest_of_file(file.found));
@@ -52,8 +69,8 @@ fs::path Destination::file_of_character() const {
 
 Delivery Destination::write_clips(const fs::path& path, std::vector<Clip> clips) const {
   if (file_of_character().empty()) {
-    return deliver(path, std::move(clips),
-                   {job_.keep_clips.value_or(folder_.empty()), job_.meshes});
+    const bool usually = folder_.empty() && holds_character(extension_);
+    return deliver(path, std::move(clips), {job_.keep_clips.value_or(usually), job_.meshes});
   }
   Delivery delivery = deliver(path, std::move(clips), {.keep_clips = false, .meshes = false});
   // The character's own clips go with the character.
@@ -61,12 +78,15 @@ Delivery Destination::write_clips(const fs::path& path, std::vector<Clip> clips)
   return delivery;
 }
 
-Delivery Destination::write_character_alone() const {
-  return deliver(file_of_character(), {}, {.keep_clips = job_.keep_clips.value_or(true)});
+Delivery Destination::write_character_alone(const fs::path& path) const {
+  return deliver(path, {}, {.keep_clips = job_.keep_clips.value_or(true)});
 }
 
 Delivery Destination::deliver(const fs::path& path, std::vector<Clip> clips,
                               const WriteOptions& options) const {
+  if (job_.engine == Engine::Godot) {
+    godot::keep_names_apart(clips, options.keep_clips ? character_.asset.takes : std::vector<Take>());
+  }
   Delivery delivery{write_character(path, character_, clips, options)};
   if (job_.engine == Engine::None) return delivery;
   if (mmd::drives_bones(character_.asset)) {

@@ -6,6 +6,7 @@
 
 #include "workflow/job.h"
 #include "workflow/retargeter_cache.h"
+#include "workflow/stamps.h"
 
 namespace understudy {
 
@@ -23,12 +24,15 @@ class Destination {
   [[nodiscard]] const RiggedAsset& character() const { return character_; }
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const std::vector<std::string>& notes() const { return notes_; }
-  [[nodiscard]] const Settings& settings() const { return settings_; }
+  /// The settings that a clip of `source` gets on this character.
+  [[nodiscard]] Settings settings_for(const Rig& source, Settings settings) const;
   RetargeterCache& retargeters() { return retargeters_; }
 
   /// The rest is for a job whose output is a folder, but for write_clips.
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
-  /// Of the program, the character, its rig and all the settings.
+  /// With the character alone.
+  [[nodiscard]] const Ingredients& ingredients() const { return ingredients_; }
+  /// Of the program, the character, its rig and the job's options.
   [[nodiscard]] const std::string& digest() const { return digest_; }
   [[nodiscard]] std::filesystem::path file_of_clip(const std::string& clip) const;
   /// Empty unless the engine takes the character apart from its clips.
@@ -37,7 +41,7 @@ class Destination {
   /// For an engine, these read the file back too. They throw Error.
   [[nodiscard]] Delivery write_clips(const std::filesystem::path& path,
                                      std::vector<Clip> clips) const;
-  [[nodiscard]] Delivery write_character_alone() const;
+  [[nodiscard]] Delivery write_character_alone(const std::filesystem::path& path) const;
 
  private:
   [[nodiscard]] Delivery deliver(const std::filesystem::path& path, std::vector<Clip> clips,
@@ -48,10 +52,11 @@ class Destination {
   std::string name_;
   std::vector<std::string> notes_;
   RiggedAsset character_;
-  Settings settings_;
+  std::vector<ChainPair> saved_pairs_;
   RetargeterCache retargeters_;
   std::string extension_;
   std::filesystem::path folder_;
+  Ingredients ingredients_;
   std::string digest_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "core/fail.h"
 #include "core/math.h"
@@ -9,65 +10,36 @@
 #include "core/text.h"
 #include "rig/rig_data.h"
 #include "workflow/outputs.h"
+#include "workflow/godot_names.h"
 
 namespace understudy {
 namespace {
 
 constexpr FrameRate kImportRate{30, 1};  ///< The default of Unreal's and Godot's importers.
 
-/// The length of the Godot hint that ends `name`, with its separator; 0 if there is none.
-std::size_t suffix_hint(const std::string& name, const std::vector<std::string>& hints) {
-  const std::string lower = lower_case(name);
-  for (const std::string& hint : hints) {
-    for (const char separator : {'-', '_', '$'}) {
-      if (lower.ends_with(separator + hint)) return hint.size() + 1;
-    }
-  }
-  return 0;
-}
-
-std::size_t loop_suffix(const std::string& name) { return suffix_hint(name, {"loop", "cycle"}); }
-
-bool has_loop_hint(const std::string& name) {
-  const std::string lower = lower_case(name);
-  return std::ranges::any_of(std::array{"loop", "cycle"}, [&](const char* hint) {
-    return lower.starts_with(hint) || lower.ends_with(hint);
-  });
-}
-
-int joint_above(const Skeleton& skeleton, int node) {
-  node = skeleton.nodes[node].parent;
-  while (node != kNoNode && !skeleton.nodes[node].is_joint) node = skeleton.nodes[node].parent;
+int top_node_of(const Skeleton& skeleton, int node) {
+  while (skeleton.nodes[node].parent != kNoNode) node = skeleton.nodes[node].parent;
   return node;
 }
 
-void note_unreal_roots(const Rig& rig, std::vector<std::string>& notes) {
+void note_unreal_roots(const Asset& character, const Rig& rig, std::vector<std::string>& notes) {
   const Skeleton& skeleton = rig.skeleton();
-  std::vector<std::string> tops;
-  for (int node = 0; node < skeleton.size(); ++node) {
-    if (skeleton.nodes[node].is_joint && joint_above(skeleton, node) == kNoNode) {
-      tops.push_back(skeleton.nodes[node].name);
-    }
+  std::set<int> tops;
+  for (const Skin& skin : character.skins) {
+    if (skin.rigid) continue;
+    for (const int joint : skin.joints) tops.insert(top_node_of(skeleton, joint));
   }
-  const int root = rig.mapping().root;
-  if (tops.size() > 1) {
-    notes.push_back(fmt::format("Unreal refuses several top joints ({}); --add-root joins them",
-                                list_some(tops)));
-  } else if (root != kNoNode && joint_above(skeleton, root) != kNoNode) {
-    notes.push_back(fmt::format(
-        "Unreal takes root motion from the top joint '{}', but it goes on '{}'; name the top joint "
-        "as the root in a rig file",
-        tops.front(), skeleton.nodes[root].name));
-  }
+  if (tops.size() < 2) return;
+  std::vector<std::string> names;
+  names.reserve(tops.size());
+  for (const int top : tops) names.push_back(skeleton.nodes[top].name);
+  notes.push_back(fmt::format("Unreal refuses several top joints ({}); --add-root joins them", list_some(names)));
 }
 
 void note_godot_hints(const Skeleton& skeleton, std::vector<std::string>& notes) {
-  const std::vector<std::string> hints{"noimp",       "col",     "convcol", "colonly",
-                                       "convcolonly", "occ",     "occonly", "navmesh",
-                                       "rigid",       "vehicle", "wheel"};
   std::vector<std::string> names;
   for (const Node& node : skeleton.nodes) {
-    if (suffix_hint(node.name, hints) > 0) names.push_back(node.name);
+    if (godot::changes_node(node.name)) names.push_back(node.name);
   }
   if (names.empty()) return;
   notes.push_back(
@@ -151,7 +123,7 @@ void fit_to_unreal(const Rig& rig, Retargeted& result) {
 void fit_to_godot(const Settings& settings, Retargeted& result, bool is_pose) {
   Clip& clip = result.clip;
   // Many a punch or jump ends as it starts, so a closed seam alone does not earn the hint.
-  if (!has_loop_hint(clip.name)) {
+  if (!godot::loops(clip.name)) {
     if (result.loops && settings.loop != LoopMode::Keep) clip.name += "-loop";
   } else if (!result.loops && !is_pose) {
     result.notes.emplace_back(
@@ -188,9 +160,7 @@ std::vector<std::string> extensions_for(Engine engine) {
 }
 
 std::string engine_extension(Engine engine, Format character) {
-  const bool keeps_own = engine == Engine::None ||
-                         (engine == Engine::Blender && character == Format::Fbx) ||
-                         (engine == Engine::Web && character == Format::Vrm);
+  const bool keeps_own = engine == Engine::None || (engine == Engine::Web && character == Format::Vrm);
   return keeps_own ? own_extension(character) : extensions_for(engine).front();
 }
 
@@ -224,9 +194,9 @@ std::string engine_name(Engine engine, std::string name) {
   return name;
 }
 
-std::vector<std::string> engine_notes(Engine engine, const Rig& character) {
+std::vector<std::string> engine_notes(Engine engine, const Asset& asset, const Rig& character) {
   std::vector<std::string> notes;
-  if (engine == Engine::Unreal) note_unreal_roots(character, notes);
+  if (engine == Engine::Unreal) note_unreal_roots(asset, character, notes);
   if (engine == Engine::Godot) note_godot_hints(character.skeleton(), notes);
   if (engine == Engine::Web) note_web_namesakes(character.skeleton(), notes);
   return notes;
@@ -242,13 +212,14 @@ void fit_to_engine(Engine engine, const Rig& character, const Settings& settings
   if (engine == Engine::Godot) fit_to_godot(settings, result, is_pose);
 }
 
-void keep_names_apart(Engine engine, std::span<Clip> clips) {
-  if (engine != Engine::Godot) return;
-  UniqueNames names;
-  for (Clip& clip : clips) {
-    const std::size_t end = clip.name.size() - loop_suffix(clip.name);
-    clip.name = names.take(clip.name.substr(0, end)) + clip.name.substr(end);
-  }
+int first_bone_in_unreal(const Asset& character, int hips, const std::string& extension) {
+  const std::vector<Node>& nodes = character.skeleton.nodes;
+  const int top = top_node_of(character.skeleton, hips);
+  const bool is_blenders = character.file.format == Format::Fbx && extension == ".fbx" &&
+                           character.file.creator.starts_with("Blender");
+  if (!is_blenders || nodes[top].is_joint || lower_case(nodes[top].name) != "armature") return top;
+  while (nodes[hips].parent != top) hips = nodes[hips].parent;
+  return hips;
 }
 
 }  // namespace understudy

@@ -1,7 +1,6 @@
 // What each destination needs of a file. docs/engines.md gives the reasons.
 #pragma once
 #include <cstdint>
-#include <span>
 #include <string>
 #include <vector>
 
@@ -35,13 +34,14 @@ std::string clip_file_name(Engine engine, const std::string& character, const st
 std::string engine_name(Engine engine, std::string name);
 
 /// What the engine will make of the character's hierarchy and names, where that needs telling.
-std::vector<std::string> engine_notes(Engine engine, const Rig& character);
+std::vector<std::string> engine_notes(Engine engine, const Asset& asset, const Rig& character);
 
 /// Gives the clip the length, tracks and loop hint that the engine needs, and adds to its notes.
 void fit_to_engine(Engine engine, const Rig& character, const Settings& settings,
                    Retargeted& result);
 
-/// Renames clips that would be namesakes once the engine has taken the hints off their names.
-void keep_names_apart(Engine engine, std::span<Clip> clips);
+/// The one from which Unreal takes root motion, in a file of that extension. Its importer climbs
+/// from the skin's joints through any Null, but for the "Armature" of an FBX file from Blender.
+int first_bone_in_unreal(const Asset& character, int hips, const std::string& extension);
 
 }  // namespace understudy

@@ -15,6 +15,9 @@
 #include "workflow/outputs.h"
 #include "workflow/stamps.h"
 #include "workflow/task_pool.h"
+#include "workflow/digest.h"
+#include "workflow/listing.h"
+#include "workflow/overwriting.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -38,6 +41,11 @@ void check_job(const Job& job) {
     fail(ErrorKind::Usage, "{}: is one file, but several {} need a folder as the output", output,
          shard.count > 1 ? "shards" : "characters");
   }
+  for (const ListedClip& listed : job.listed_clips) {
+    if (listed.source >= 0 && listed.source < std::ssize(job.sources)) continue;
+    fail(ErrorKind::Usage, "the clip list takes '{}' from source {}, which is not given",
+         listed.name, listed.source + 1);
+  }
   if (job.characters.size() > 1 && !job.target_rig.rig_file.empty()) {
     fail(ErrorKind::Usage,
          "a rig file is for one character; save each with 'understudy character add --rig'");
@@ -49,8 +57,13 @@ std::vector<fs::path> with_other_inputs(std::vector<fs::path> files, const Job& 
   for (const RigChoice& rig : {job.source_rig, job.target_rig}) {
     files.insert(files.end(), {rig.rig_file, rig.pose_file, rig.skeleton_file});
   }
+  for (const ListedClip& listed : job.listed_clips) files.push_back(listed.source_rig);
   files.push_back(job.contacts);
   return files;
+}
+
+Listing sources_of(const Job& job) {
+  return job.listed_clips.empty() ? list_inputs(job.sources, job.output) : Listing{job.sources};
 }
 
 /// The characters go by their files' names, told apart as the sources' are.
@@ -76,14 +89,15 @@ std::vector<std::string> reserved_names(const Job& job) {
   return names;
 }
 
-void name_for_folder(const BatchNames& batch, int file, Source& source) {
-  std::vector<std::string> clips;
-  clips.reserve(source.picks.size());
-  for (const Pick& pick : source.picks) clips.push_back(pick.clip.name);
-  const std::vector<std::string> names = batch.names(file, clips);
-  for (std::size_t index = 0; index < names.size(); ++index) {
-    source.picks[index].name = names[index];
+/// The names of the listed clips' files, by source.
+std::vector<std::vector<std::string>> listed_file_names(const Job& job) {
+  UniqueNames unique;
+  for (const std::string& name : reserved_names(job)) unique.take(name);
+  std::vector<std::vector<std::string>> names(job.sources.size());
+  for (const ListedClip& listed : job.listed_clips) {
+    names[listed.source].push_back(unique.take(safe_file_name(engine_name(job.engine, listed.name))));
   }
+  return names;
 }
 
 void name_for_one_file(UniqueNames& names, Source& source) {
@@ -99,12 +113,14 @@ class Run {
   explicit Run(const Job& job)
       : job_(job),
         to_folder_(names_folder(job.output)),
-        files_(list_inputs(job.sources, job.output)),
+        listing_(sources_of(job)),
         inputs_(with_other_inputs(files_, job)),
         names_(files_, reserved_names(job), job.engine),
+        listed_names_(listed_file_names(job)),
         contacts_(job.contacts.empty() ? ContactSheet() : read_contacts(job.contacts)),
-        ledger_(job, files_) {
+        ledger_(job, listing_) {
     if (!to_folder_) inputs_.refuse(job.output);
+    if (!to_folder_ && !job.execution.force) check_replaceable(job.output);
     const std::vector<std::string> names = names_of_characters(job);
     for (std::size_t index = 0; index < names.size(); ++index) {
       try {
@@ -155,11 +171,18 @@ class Run {
   void add_destination(const std::string& character, const std::string& name) {
     auto destination = std::make_unique<Destination>(job_, character, name);
     const RiggedAsset& rigged = destination->character();
-    inputs_.add(rigged.asset.file.path);
+    inputs_.add(rigged.asset);
     inputs_.refuse(to_folder_ ? destination->file_of_character() : job_.output);
     if (to_folder_) sweep_drafts(destination->folder());
     ledger_.add_character(summarise(rigged.asset, rigged.rig), destination->notes());
     destinations_.push_back(std::move(destination));
+  }
+
+  void name_for_folder(int file, Source& source) const {
+    std::vector<std::string> names(source.picks.size());
+    std::ranges::transform(source.picks, names.begin(), [](const Pick& pick) { return pick.clip.name; });
+    names = job_.listed_clips.empty() ? names_.names(file, names) : listed_names_[file];
+    for (std::size_t index = 0; index < names.size(); ++index) source.picks[index].name = names[index];
   }
 
   void open(int file) {
@@ -168,7 +191,8 @@ class Run {
     try {
       if (job_.execution.shard.reads(file, file_count()) && !cancelled()) {
         source = std::make_shared<Source>(
-            read_source(job_, files_[file], names_.stem(file), mmd_model()));
+            job_.listed_clips.empty() ? read_source(job_, files_[file], names_.stem(file), mmd_model())
+                                      : read_listed_source(job_, file, mmd_model()));
       }
     } catch (const Error& error) {
       ledger_.fail({file}, error);
@@ -176,7 +200,7 @@ class Run {
       unexpected = std::current_exception();  // Later files wait at the turnstile for this one.
     }
     if (to_folder_) {
-      if (source) name_for_folder(names_, file, *source);
+      if (source) name_for_folder(file, *source);
     } else {
       turnstile_.pass(file, [&] {
         if (source) name_for_one_file(clip_names_, *source);
@@ -199,20 +223,13 @@ class Run {
     }
     ledger_.offer(source->offered);
     if (clips.empty()) return {};
-    ledger_.add_source(file, summarise(source->asset, source->rig), source->notes);
+    const Performer& first = *source->picks[clips.front()].performer;
+    ledger_.add_source(file, summarise(first.asset, first.rig), source->notes);
 
     std::vector<TaskPool::Task> tasks;
     for (int character = 0; character < std::ssize(destinations_); ++character) {
       try {
-        const auto retargeter = naming_file(path_to_utf8(files_[file]), [&] {
-          return destinations_[character]->retargeters().get(source->rig, source->digest);
-        });
-        ledger_.note(file, retargeter->notes());
-        for (const int clip : clips) {
-          tasks.emplace_back([this, source, retargeter, place = Place{file, character, clip}] {
-            if (!cancelled()) solve(place, *source, *retargeter);
-          });
-        }
+        for (const int clip : clips) tasks.push_back(task_for({file, character, clip}, source));
       } catch (const Error& error) {
         ledger_.fail({file, character}, error);
       }
@@ -220,15 +237,25 @@ class Run {
     return tasks;
   }
 
-  void solve(const Place& place, const Source& source, const Retargeter& retargeter) {
-    const ClipWork work{
-        job_,      *destinations_[place.character], source, source.picks[place.clip], retargeter,
-        contacts_, threads_per_clip(source)};
+  TaskPool::Task task_for(const Place& place, const std::shared_ptr<const Source>& source) {
+    Destination& destination = *destinations_[place.character];
+    const Pick& pick = source->picks[place.clip];
+    const Settings settings = destination.settings_for(pick.performer->rig, pick.settings);
+    const auto retargeter = naming_file(path_to_utf8(files_[place.file]), [&] {
+      return destination.retargeters().get(pick.performer->rig, pick.performer->digest, settings);
+    });
+    ledger_.note(place.file, retargeter->notes());
+    return [this, source, settings, retargeter, place] {
+      if (cancelled()) return;
+      solve(place, {job_, *destinations_[place.character], *source, source->picks[place.clip], settings,
+                    *retargeter, contacts_, threads_per_clip(*source)});
+    };
+  }
+
+  void solve(const Place& place, const ClipWork& work) {
     try {
       ledger_.add_clip(place, to_folder_ ? work.make_file(inputs_) : work.make_clip());
     } catch (const Error& error) {
-      // A full disk or a locked folder would fail every clip alike.
-      if (error.kind() == ErrorKind::Io) throw;
       ledger_.fail(place, error);
     }
     ledger_.advance(place.file);
@@ -238,30 +265,52 @@ class Run {
     const Destination& destination = *destinations_.front();
     std::vector<Clip> clips = ledger_.take_clips();
     key_alike(clips, destination.character().asset.skeleton);
-    keep_names_apart(job_.engine, clips);
+    const Ingredients ingredients{.provenance = clips.empty() ? "" : clips.front().provenance};
     ledger_.add_delivery(0, destination.write_clips(job_.output, std::move(clips)));
+    // These formats have no place to say that the file is a result.
+    if (has_extension(job_.output, ".bvh") || has_extension(job_.output, ".vmd")) {
+      write_stamp({.output = path_to_utf8(job_.output)}, "", ingredients);
+    }
   }
 
   void write_characters() {
     if (job_.execution.shard.number != 1) return;
     for (int character = 0; character < std::ssize(destinations_); ++character) {
-      const Destination& destination = *destinations_[character];
-      const ClipSummary file{.output = path_to_utf8(destination.file_of_character())};
-      if (file.output.empty()) continue;
-      ledger_.add_character_file(destination.file_of_character());
-      ClipSummary earlier = file;
-      if (!job_.execution.force && recall_stamp(earlier, destination.digest())) continue;
-      const Delivery delivery = destination.write_character_alone();
-      if (delivery.faults.empty()) write_stamp(file, destination.digest());
+      try {
+        write_character_file(character);
+      } catch (const Error& error) {
+        ledger_.fail({.character = character}, error);
+      }
+    }
+  }
+
+  void write_character_file(int character) {
+    const Destination& destination = *destinations_[character];
+    const fs::path file = destination.file_of_character();
+    if (file.empty()) return;
+    const bool force = job_.execution.force;
+    ClipSummary summary{.output = path_to_utf8(file)};
+    const Ingredients& ingredients = destination.ingredients();
+    // The project may hold the very file that the character was saved from.
+    const bool is_original = !job_.add_root && digest_of_file(file) == ingredients.character.content;
+    if (force || (!is_original && !recall_stamp(summary, destination.digest()))) {
+      Delivery delivery;
+      write_own_file(file, ingredients, force, [&](const fs::path& path) {
+        delivery = destination.write_character_alone(path);
+      });
+      write_stamp(summary, delivery.faults.empty() ? destination.digest() : "", ingredients);
       ledger_.add_delivery(character, delivery);
     }
+    ledger_.add_character_file(file);
   }
 
   const Job& job_;
   bool to_folder_;
-  std::vector<fs::path> files_;
+  Listing listing_;
+  const std::vector<fs::path>& files_ = listing_.files;
   InputGuard inputs_;
   BatchNames names_;
+  std::vector<std::vector<std::string>> listed_names_;
   ContactSheet contacts_;
   Ledger ledger_;
   std::vector<std::unique_ptr<Destination>> destinations_;
@@ -294,23 +343,7 @@ ContactSheet contacts_of(const JobReport& report) {
 }
 
 std::vector<fs::path> inputs_of(const Job& job) {
-  return with_other_inputs(list_inputs(job.sources, job.output), job);
-}
-
-std::vector<std::string> clip_names_of(const Job& job) {
-  const std::vector<fs::path> files = list_inputs(job.sources, job.output);
-  const BatchNames batch(files, reserved_names(job), job.engine);
-  UniqueNames in_one_file;
-  std::vector<std::string> names;
-  for (int file = 0; file < std::ssize(files); ++file) {
-    Source source = read_source(job, files[file], batch.stem(file));
-    names_folder(job.output) ? name_for_folder(batch, file, source)
-                             : name_for_one_file(in_one_file, source);
-    for (const Pick& pick : source.picks) {
-      if (pick.is_wanted) names.push_back(pick.name);
-    }
-  }
-  return names;
+  return with_other_inputs(sources_of(job).files, job);
 }
 
 JobReport run_job(const Job& job) {

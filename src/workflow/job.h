@@ -36,7 +36,7 @@ struct Progress {
 /// How a job is run. None of it changes a byte of any clip.
 struct Execution {
   int threads = 0;     ///< 0 for one on each core.
-  bool force = false;  ///< Redo a folder's files even if they are up to date.
+  bool force = false;  ///< Redo what is up to date, and replace any file but an input.
   Shard shard;
   std::filesystem::path pictures;  ///< A folder for a picture of each clip, or empty.
   /// Called from any thread, by one at a time.
@@ -48,24 +48,24 @@ struct Execution {
 /// One clip of a job that lists its clips, each with settings of its own.
 struct ListedClip {
   int source = 0;    ///< Index into the job's sources, which must then all be files.
-  int take = 0;      ///< Index into that file's clips.
-  int actor = 0;     ///< Index into its actors, if it has several; `take` then counts that one's.
-  std::string name;  ///< In the output, in a folder of its file, and in the contacts file.
-  Settings settings;
+  std::string actor;  ///< As in RigChoice.
+  int take = 0;      ///< Index into the clips of that file, or of that actor.
+  std::string name;  ///< In the output, of its file in a folder, and in the contacts file.
+  std::string settings = "{}";  ///< JSON, which is laid over the job's.
   std::filesystem::path source_rig;  ///< Empty for the job's.
 };
 
 struct Job {
   std::vector<std::filesystem::path> sources;  ///< Files or folders.
   std::vector<std::string> clip_names;         ///< None takes every clip that has motion or a pose.
-  std::vector<ListedClip> listed_clips;        ///< If there are any, just these, in this order.
+  std::vector<ListedClip> listed_clips;        ///< If there are any, just these.
   std::vector<std::string> characters;         ///< Of several, each gets a folder in the output.
   std::filesystem::path output;  ///< A file for all the clips, or a folder for a file each.
   std::string format;  ///< A folder's file extension; empty for the engine's or the character's.
   Engine engine = Engine::None;  ///< Its part of the settings comes from apply_engine_defaults.
   bool add_root = false;
-  RigChoice source_rig;
-  RigChoice target_rig;
+  RigChoice source_rig{.option = "--source-rig"};
+  RigChoice target_rig{.option = "--target-rig"};
   Settings settings;
   std::filesystem::path contacts;  ///< For the clips that it names, in place of the detected ones.
   /// Whether the character's own clips stay. None keeps them but in a file for each clip.
@@ -119,12 +119,8 @@ ContactSheet contacts_of(const JobReport& report);
 /// The files that the job reads, as far as that is known without reading them. Throws Error.
 std::vector<std::filesystem::path> inputs_of(const Job& job);
 
-/// The names that the job will give its clips, and by which a contacts file knows them, in order.
-/// Reads the sources. Throws Error.
-std::vector<std::string> clip_names_of(const Job& job);
-
 /// A bad source, clip or character among several is listed in the report, and the rest go on.
-/// Throws Error when nothing can be done, or when the output cannot be written.
+/// Throws Error when nothing can be done.
 JobReport run_job(const Job& job);
 
 }  // namespace understudy

@@ -6,6 +6,7 @@
 #include "core/files.h"
 #include "core/json.h"
 #include "retarget/settings_json.h"
+#include "core/axes.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -26,19 +27,34 @@ auto files_of(SomeJob& job) {
                     std::pair{"contacts", &job.contacts}};
 }
 
+/// A rig may also be a saved character's name.
+fs::path read_place(const std::string& key, const JsonValue& json, const fs::path& folder) {
+  const fs::path file = folder / path_from_utf8(json.text());
+  std::error_code ignored;
+  const bool is_name = key.ends_with("_rig") && names_saved_character(json.text()) && !fs::exists(file, ignored);
+  return is_name ? path_from_utf8(json.text()) : file;
+}
+
+std::string place_text(const fs::path& file, const fs::path& folder) {
+  if (names_saved_character(path_to_utf8(file))) return path_to_utf8(file);
+  std::error_code ignored;
+  return path_to_utf8(fs::proximate(fs::absolute(file, ignored), folder, ignored));
+}
+
 void read_job_section(const JsonValue& json, const fs::path& folder, Job& job) {
-  std::vector<std::string> keys{"engine", "format", "keep_clips"};
+  std::vector<std::string> keys{"engine", "format", "keep_clips", "source_up"};
   if (const auto engine = json.find("engine")) job.engine = engine->word<Engine>();
   apply_engine_defaults(job.engine, job.settings);
   if (const auto format = json.find("format")) job.format = format->text();
   if (const auto keep = json.find("keep_clips")) job.keep_clips = keep->boolean();
+  if (const auto up = json.find("source_up")) job.source_rig.up = up->word<Axis>();
   for (const auto& [key, value] : switches_of(job)) {
     keys.emplace_back(key);
     if (const auto stated = json.find(key)) *value = stated->boolean();
   }
   for (const auto& [key, file] : files_of(job)) {
     keys.emplace_back(key);
-    if (const auto stated = json.find(key)) *file = folder / path_from_utf8(stated->text());
+    if (const auto stated = json.find(key)) *file = read_place(key, *stated, folder);
   }
   json.allow_only(keys);
 }
@@ -50,8 +66,9 @@ Json job_section(const fs::path& path, const Job& job) {
   std::error_code ignored;
   const fs::path folder = fs::absolute(path, ignored).parent_path();
   for (const auto& [key, file] : files_of(job)) {
-    if (!file->empty()) section[key] = path_to_utf8(fs::proximate(*file, folder, ignored));
+    if (!file->empty()) section[key] = place_text(*file, folder);
   }
+  if (job.source_rig.up) section["source_up"] = word_for(*job.source_rig.up);
   return section;
 }
 

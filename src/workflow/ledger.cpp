@@ -5,17 +5,19 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/suggest.h"
+#include "core/names.h"
 
 namespace understudy {
 
-Ledger::Ledger(const Job& job, std::span<const std::filesystem::path> files)
-    : job_(job), files_(files), expected_(files.size()) {
+Ledger::Ledger(const Job& job, const Listing& listing)
+    : job_(job), files_(listing.files), report_{.notes = listing.notes}, expected_(files_.size()) {
+  for (const Error& error : listing.failures) failures_.emplace(Place(), error);
   const Shard& shard = job.execution.shard;
-  for (int file = 0; file < std::ssize(files); ++file) {
+  for (int file = 0; file < std::ssize(files_); ++file) {
     std::error_code error;
-    const std::uintmax_t size = std::filesystem::file_size(files[file], error);
+    const std::uintmax_t size = std::filesystem::file_size(files_[file], error);
     const double weight = 1.0 + (error ? 0.0 : static_cast<double>(size));
-    weights_.push_back(shard.reads(file, static_cast<int>(files.size())) ? weight : 0.0);
+    weights_.push_back(shard.reads(file, static_cast<int>(files_.size())) ? weight : 0.0);
     total_weight_ += weights_.back();
   }
 }
@@ -98,7 +100,7 @@ void Ledger::check_clip_names() const {
   // A clip may be in a file that could not be read, or in another shard's.
   if (!failures_.empty() || (shard.count > 1 && std::ssize(files_) >= shard.count)) return;
   for (const std::string& wanted : job_.clip_names) {
-    if (offered_.contains(wanted)) continue;
+    if (find_named(offered_, wanted) != offered_.end()) continue;
     understudy::fail(ErrorKind::Usage, "there is no clip '{}'; {}", wanted,
                      suggest(wanted, {offered_.begin(), offered_.end()}));
   }
@@ -107,7 +109,7 @@ void Ledger::check_clip_names() const {
 void Ledger::check_something_done() const {
   check_clip_names();
   // To a shard, bad files are a part of the batch, even if they are all that it got.
-  const bool is_shard = job_.execution.shard.count > 1 && !report_.characters.empty();
+  const bool is_shard = job_.execution.shard.count > 1 && !report_.characters.empty() && !files_.empty();
   if (!summaries_.empty() || failures_.empty() || is_shard) return;
   const Error& first = failures_.begin()->second;
   if (failures_.size() == 1) throw Error(first);
@@ -145,7 +147,7 @@ std::vector<std::string> Ledger::gathered_notes() const {
 }
 
 JobReport Ledger::report() && {
-  report_.notes = gathered_notes();
+  std::ranges::move(gathered_notes(), std::back_inserter(report_.notes));
   std::map<int, int> source_of_file;
   for (auto& [file, rig] : sources_) {
     source_of_file[file] = static_cast<int>(report_.sources.size());

@@ -6,6 +6,7 @@
 #include <span>
 
 #include "workflow/clip_work.h"
+#include "workflow/listing.h"
 
 namespace understudy {
 
@@ -22,7 +23,7 @@ struct Place {
 class Ledger {
  public:
   /// Both must outlive it.
-  Ledger(const Job& job, std::span<const std::filesystem::path> files);
+  Ledger(const Job& job, const Listing& listing);
 
   // Any thread may call these.
   void add_source(int file, RigSummary rig, const std::vector<std::string>& notes);

@@ -25,6 +25,8 @@ constexpr std::string_view kEntryFormat = "understudy-character";
 constexpr int kEntryVersion = 1;
 constexpr const char* kEntryFile = "character.json";
 constexpr const char* kEntryRig = "character.rig.json";
+constexpr const char* kEntryPairs = "character.settings.json";
+constexpr const char* kFormerFolder = ".former";
 constexpr const char* kWorkFolder = ".work";
 constexpr const char* kReplacedFolder = ".work/replaced";
 
@@ -209,6 +211,22 @@ void copy_rig_file(const fs::path& entry, const fs::path& draft) {
   }
 }
 
+std::vector<ChainPair> saved_pairs(const fs::path& entry) {
+  return is_there(entry / kEntryPairs) ? read_settings(entry / kEntryPairs).chains : std::vector<ChainPair>();
+}
+
+/// The entry that was there is kept, in place of the one before it.
+void install_entry(const fs::path& draft, const fs::path& entry) {
+  const fs::path library = entry.parent_path();
+  const fs::path replaced = library / kReplacedFolder / entry.filename();
+  const fs::path former = library / kFormerFolder / entry.filename();
+  if (is_there(entry)) move_entry(entry, replaced);
+  move_entry(draft, entry);
+  if (is_there(former)) move_entry(former, library / kWorkFolder / "removed");
+  if (is_there(replaced)) move_entry(replaced, former);
+  clear_work(library);
+}
+
 }  // namespace
 
 void check_character_name(const std::string& name) {
@@ -292,17 +310,19 @@ CharacterLibrary::Description CharacterLibrary::description_for(const std::strin
 }
 
 std::vector<std::string> CharacterLibrary::add(const std::string& name, const Asset& asset,
-                                               const RigSpec& spec, bool replace) const {
-  return store(name, asset, &spec, replace);
+                                               const RigSpec& spec, bool replace,
+                                               const std::vector<ChainPair>* pairs) const {
+  return store(name, asset, &spec, replace, pairs);
 }
 
 std::vector<std::string> CharacterLibrary::replace_file(const std::string& name,
                                                         const Asset& asset) const {
-  return store(name, asset, nullptr, true);
+  return store(name, asset, nullptr, true, nullptr);
 }
 
 std::vector<std::string> CharacterLibrary::store(const std::string& name, const Asset& asset,
-                                                 const RigSpec* spec, bool replace) const {
+                                                 const RigSpec* spec, bool replace,
+ const std::vector<ChainPair>* pairs) const {
   check_character_name(name);
   const auto lock = lock_for_writing(folder_);
   const fs::path entry = folder_ / path_from_utf8(lower_case(name));
@@ -317,9 +337,9 @@ std::vector<std::string> CharacterLibrary::store(const std::string& name, const 
       write_rig_file(draft / kEntryRig, with_pose_files_in(draft, *spec));
     }
     std::vector<std::string> lacking = build_entry(draft, name, asset);
-    if (is_there(entry)) move_entry(entry, folder_ / kReplacedFolder / entry.filename());
-    move_entry(draft, entry);
-    clear_work(folder_);
+    const std::vector<ChainPair> kept = pairs != nullptr ? *pairs : saved_pairs(entry);
+    if (!kept.empty()) write_settings(draft / kEntryPairs, {.chains = kept});
+    install_entry(draft, entry);
     return lacking;
   } catch (const Error&) {
     clear_work(folder_);
@@ -329,8 +349,24 @@ std::vector<std::string> CharacterLibrary::store(const std::string& name, const 
 
 void CharacterLibrary::remove(const std::string& name) const {
   const auto lock = lock_for_writing(folder_);
-  move_entry(find_entry(folder_, name), folder_ / kWorkFolder / "removed");
+  const fs::path entry = find_entry(folder_, name);
+  move_entry(entry, folder_ / kWorkFolder / "removed");
+  std::error_code ignored;
+  fs::remove_all(folder_ / kFormerFolder / entry.filename(), ignored);
   clear_work(folder_);
+}
+
+void CharacterLibrary::restore(const std::string& name) const {
+  const auto lock = lock_for_writing(folder_);
+  const fs::path entry = find_entry(folder_, name);
+  const fs::path former = folder_ / kFormerFolder / entry.filename();
+  if (!is_there(former)) fail(ErrorKind::Usage, "'{}' has replaced nothing that could come back", name);
+  install_entry(former, entry);
+}
+
+std::vector<ChainPair> CharacterLibrary::pairs(const std::string& name) const {
+  const auto lock = lock_for_reading(folder_);
+  return saved_pairs(find_entry(folder_, name));
 }
 
 }  // namespace understudy

@@ -7,6 +7,7 @@
 
 #include "rig/skeleton_print.h"
 #include "understudy/rig.h"
+#include "understudy/settings.h"
 
 namespace understudy {
 
@@ -60,17 +61,22 @@ class CharacterLibrary {
   [[nodiscard]] Description description_for(const std::string& name, const Asset& asset) const;
 
   /// Copies the asset's file with its textures and buffers, and saves the rig.
-  /// Returns the names of the side files that could not be kept.
+  /// Returns the names of the side files that could not be kept. Without `pairs`, those of the
+  /// character that is replaced stay.
   std::vector<std::string> add(const std::string& name, const Asset& asset, const RigSpec& spec,
-                               bool replace) const;
+                               bool replace, const std::vector<ChainPair>* pairs = nullptr) const;
   /// As `add`, for a new export of a saved character: its rig file stays as it is.
   std::vector<std::string> replace_file(const std::string& name, const Asset& asset) const;
   void remove(const std::string& name) const;
+  /// Swaps a character with the one that it has replaced.
+  void restore(const std::string& name) const;
+  /// The chains of sources that were paired with the character's by hand.
+  [[nodiscard]] std::vector<ChainPair> pairs(const std::string& name) const;
 
  private:
   /// With no `spec`, the rig file of the entry that is replaced is kept.
   std::vector<std::string> store(const std::string& name, const Asset& asset, const RigSpec* spec,
-                                 bool replace) const;
+                                 bool replace, const std::vector<ChainPair>* pairs) const;
 
   std::filesystem::path folder_;
 };

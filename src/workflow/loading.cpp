@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <cctype>
+#include <numeric>
 
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "rig/rig_data.h"
 #include "workflow/library.h"
+#include "workflow/outputs.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -67,6 +69,41 @@ fs::path skeleton_for(const fs::path& file, const fs::path& skeleton_file) {
   return pair == ".amc.pmx" || pair == ".vmd.asf" ? fs::path() : skeleton_file;
 }
 
+Asset read_chosen(const fs::path& file, const RigChoice& choice) {
+  return read_asset(file, {.outside_files = choice.outside_files,
+                           .skeleton_file = skeleton_for(file, choice.skeleton_file),
+                           .up = choice.up});
+}
+
+std::vector<Actor> cast_of(Asset asset, const std::string& stem) {
+  std::vector<Actor> cast = split_actors(asset);
+  std::vector<int> actors_in_take(asset.clips.size());
+  for (const Actor& actor : cast) {
+    for (const int take : actor.takes) ++actors_in_take[take];
+  }
+  for (Actor& actor : cast) {
+    for (std::size_t clip = 0; clip < actor.takes.size(); ++clip) {
+      std::string& name = actor.asset.clips[clip].name;
+      if (says_nothing(name, asset.clips.size() == 1)) name = stem;
+      if (actors_in_take[actor.takes[clip]] > 1) name += "_" + actor.name;
+    }
+  }
+  if (cast.empty()) {
+    std::vector<int> takes(asset.clips.size());
+    std::iota(takes.begin(), takes.end(), 0);
+    cast.push_back({"", std::move(asset), std::move(takes)});
+  }
+  return cast;
+}
+
+Asset with_actor_alone(Asset asset, const std::string& actor) {
+  if (actor.empty()) return asset;
+  const fs::path file = asset.file.path;
+  std::vector<Actor> cast = cast_of(std::move(asset), to_utf8(path_to_utf8(file.stem())));
+  if (cast.front().name.empty()) return std::move(cast.front().asset);
+  return std::move(cast[naming_file(path_to_utf8(file), [&] { return find_actor(cast, actor); })].asset);
+}
+
 Rig describe_rig(const Asset& asset, const RigChoice& choice) {
   if (const std::string name = path_to_utf8(choice.rig_file); names_saved_character(name)) {
     return rig_as_saved(asset, name, choice);
@@ -91,9 +128,7 @@ Rig describe_rig(const Asset& asset, const RigChoice& choice) {
 
 NamedAsset::NamedAsset(const std::string& name, const RigChoice& choice) : choice_(choice) {
   if (!names_saved_character(name)) {
-    asset = read_asset(path_from_utf8(name), {.outside_files = choice.outside_files,
-                                              .skeleton_file = choice.skeleton_file,
-                                              .up = choice.up});
+    asset = with_actor_alone(read_chosen(path_from_utf8(name), choice), choice.actor);
     return;
   }
   CharacterLibrary::Loaded saved = CharacterLibrary().load(name, choice.rig_file.empty());

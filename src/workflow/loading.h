@@ -5,6 +5,7 @@
 #include <string>
 
 #include "understudy/rig.h"
+#include "rig/actors.h"
 
 namespace understudy {
 
@@ -16,6 +17,7 @@ struct RigChoice {
   std::filesystem::path skeleton_file;  ///< As in ReadOptions.
   bool outside_files = false;  ///< As ReadOptions::outside_files. No settings file can set it.
   std::optional<Axis> up;      ///< As in ReadOptions.
+  std::string actor;           ///< Of a file with several: a name, or a number from 1.
   /// How the front spells `rig_file`, for the note on a saved look-alike. Empty gives no note.
   std::string option = "--rig";
 };
@@ -27,6 +29,16 @@ bool names_saved_character(const std::string& text);
 /// So one flag can serve a mixed folder, or a result and its source.
 std::filesystem::path skeleton_for(const std::filesystem::path& file,
                                    const std::filesystem::path& skeleton_file);
+
+/// As the choice has it read.
+Asset read_chosen(const std::filesystem::path& file, const RigChoice& choice);
+
+/// The actors of `asset`, or the asset itself, without a name, if it has one body. A take of several
+/// gets each one's name added, after `stem` if its own is an exporter's default.
+std::vector<Actor> cast_of(Asset asset, const std::string& stem);
+
+/// The asset itself if it has one body, or if `actor` is empty. Throws Error.
+Asset with_actor_alone(Asset asset, const std::string& actor);
 
 struct RiggedAsset {
   Asset asset;

@@ -16,33 +16,6 @@ bool is_one_of(const std::string& word, const std::array<const char*, Count>& wo
   return std::ranges::count(words, lower_case(word)) > 0;
 }
 
-std::vector<fs::path> list_folder(const fs::path& folder, const fs::path& output) {
-  constexpr std::array kExtensions{".fbx",  ".bvh", ".gltf", ".glb", ".vrm",
-                                   ".vrma", ".vmd", ".amc",  ".npz", ".npy"};
-  std::vector<fs::path> files;
-  std::error_code error;
-  std::error_code ignored;
-  for (fs::recursive_directory_iterator entry(folder, error), end; !error && entry != end;
-       entry.increment(error)) {
-    const fs::path& path = entry->path();
-    // Hidden entries include the "._" twins that macOS leaves in archives.
-    if (path_to_utf8(path.filename()).starts_with('.') || fs::equivalent(path, output, ignored)) {
-      entry.disable_recursion_pending();
-    } else if (!entry->is_directory(ignored) &&
-               is_one_of(path_to_utf8(path.extension()), kExtensions)) {
-      files.push_back(path);
-    }
-  }
-  if (error)
-    fail(ErrorKind::Io, "{}: cannot be listed ({})", path_to_utf8(folder), error.message());
-  if (files.empty()) {
-    fail(ErrorKind::Unusable, "{}: holds no FBX, BVH, glTF, VMD, AMC or NumPy files",
-         path_to_utf8(folder));
-  }
-  std::ranges::sort(files);
-  return files;
-}
-
 template <typename Value>
 void key_part_alike(std::span<Clip> clips, int node, std::vector<Value> Track::* part,
                     const Value& rest) {
@@ -54,30 +27,6 @@ void key_part_alike(std::span<Clip> clips, int node, std::vector<Value> Track::*
 }
 
 }  // namespace
-
-std::vector<fs::path> list_inputs(std::span<const fs::path> named, const fs::path& output) {
-  std::vector<fs::path> files;
-  for (const fs::path& path : named) {
-    std::error_code ignored;
-    if (fs::is_directory(path, ignored)) {
-      if (fs::equivalent(path, output, ignored)) {
-        fail(ErrorKind::Usage,
-             "{}: holds the clips, so the next run would take results for clips; choose another "
-             "folder, which may be inside it",
-             path_to_utf8(output));
-      }
-      std::ranges::move(list_folder(path, output), std::back_inserter(files));
-    } else {
-      files.push_back(path);
-    }
-  }
-  std::set<fs::path::string_type> seen;
-  std::erase_if(files, [&](const fs::path& file) {
-    std::error_code ignored;
-    return !seen.insert(fs::absolute(file, ignored).lexically_normal().native()).second;
-  });
-  return files;
-}
 
 bool names_folder(const fs::path& output) {
   std::error_code ignored;
@@ -91,6 +40,10 @@ std::string own_extension(Format format) {
   return format == Format::Vrm ? ".vrm" : ".glb";
 }
 
+bool holds_character(const std::string& extension) {
+  return is_one_of(extension, std::array{".fbx", ".glb", ".gltf", ".vrm"});
+}
+
 std::string stated_extension(const fs::path& output, const std::string& format) {
   std::string stated =
       lower_case(format.empty() || format.starts_with('.') ? format : "." + format);
@@ -101,33 +54,6 @@ std::string stated_extension(const fs::path& output, const std::string& format) 
          path_to_utf8(output), format);
   }
   return own;
-}
-
-InputGuard::InputGuard(std::span<const fs::path> inputs) {
-  for (const fs::path& input : inputs) add(input);
-}
-
-void InputGuard::add(const fs::path& input) {
-  std::error_code error;
-  const std::uintmax_t size = fs::file_size(input, error);
-  if (!error) by_size_.emplace(size, input.native());
-}
-
-void InputGuard::refuse(const fs::path& output) const {
-  std::error_code error;
-  // A way through a folder that is yet to be made may still lead to an input.
-  const fs::path resolved = fs::weakly_canonical(output, error);
-  const std::uintmax_t size = fs::file_size(resolved, error);
-  if (error) return;
-  for (auto [input, end] = by_size_.equal_range(size); input != end; ++input) {
-    if (!fs::equivalent(resolved, input->second, error)) continue;
-    fail(ErrorKind::Usage, "{}: is an input, and inputs are never overwritten; choose another name",
-         path_to_utf8(output));
-  }
-}
-
-void refuse_overwriting(const fs::path& output, std::span<const fs::path> inputs) {
-  InputGuard(inputs).refuse(output);
 }
 
 bool says_nothing(const std::string& take, bool is_alone) {

@@ -8,6 +8,9 @@
 #include "formats/add_root.h"
 #include "rig/joint_names.h"
 #include "rig/rig_data.h"
+#include "formats/gltf/gltf.h"
+#include "rig/anatomy.h"
+#include "workflow/outputs.h"
 
 namespace understudy {
 namespace {
@@ -43,7 +46,70 @@ RigSpec with_new_root(RigSpec spec, const Skeleton& skeleton, int root) {
   return spec;
 }
 
+RiggedAsset with_added_root(const RiggedAsset& character, bool is_on_top) {
+  const RigData& data = RigData::of(character.rig);
+  Asset rooted = add_root(character.asset, data.mapping.node(Slot::Hips), {is_on_top, data.bystanders});
+  const std::vector<Node>& nodes = rooted.skeleton.nodes;
+  const auto is_new = [&](const Node& node) { return data.skeleton.find(node.name) == kNoNode; };
+  const int root = static_cast<int>(std::ranges::find_if(nodes, is_new) - nodes.begin());
+  Rig rig(rooted, with_new_root(data.spec, rooted.skeleton, root));
+  return {std::move(rooted), std::move(rig)};
+}
+
+/// `first_bone` carries the travel, if it stands on the floor.
+Rig with_unreal_root(const Rig& rig, int first_bone) {
+  const RigData& data = RigData::of(rig);
+  const float depth = hip_centre(data.mapping, data.reference).y - data.reference[first_bone].translation.y;
+  if (first_bone == data.mapping.root || first_bone == data.mapping.node(Slot::Hips) || depth < 0.5F * data.size) {
+    return rig;
+  }
+  return RigData::changed(rig, [&](RigData& changed) { changed.mapping.root = first_bone; });
+}
+
+bool has_fit_root(const RiggedAsset& character, std::optional<int> first_bone) {
+  const Mapping& mapping = character.rig.mapping();
+  return mapping.root != kNoNode && count_top_joints(character.asset.skeleton) == 1 &&
+         first_bone.value_or(mapping.root) == mapping.root;
+}
+
+/// Returns what the user should know of the root, if anything.
+std::string settle_root_for(const Job& job, RiggedAsset& character) {
+  std::optional<int> first_bone;
+  if (job.engine == Engine::Unreal) {
+    first_bone = first_bone_in_unreal(character.asset, character.rig.mapping().node(Slot::Hips),
+                                      extension_for(job, character.asset));
+  }
+  if (!job.add_root) {
+    if (first_bone) character.rig = with_unreal_root(character.rig, *first_bone);
+  } else if (has_fit_root(character, first_bone)) {
+    return fmt::format("has the root joint '{}' already, so none was added",
+                       character.asset.skeleton.nodes[character.rig.mapping().root].name);
+  } else {
+    character = with_added_root(character, first_bone.has_value());
+  }
+  return {};
+}
+
 }  // namespace
+
+void check_is_skinned(const Asset& character) {
+  const auto refuse = [](const Mesh& mesh) {
+    fail(ErrorKind::Unusable,
+         "its mesh '{}' has no weights, so it would stay behind; bind it to the skeleton and export "
+         "it again, or write the clips alone with --no-mesh", mesh.name);
+  };
+  for (const Mesh& mesh : character.meshes) {
+    if (mesh.influences.empty() && !mesh.triangles.empty() && !character.skins[mesh.skin].rigid) refuse(mesh);
+  }
+  if (!character.meshes.empty() || !character.document) return;
+  // Meshes that follow no joint are read only with the appearance.
+  for (const Mesh& mesh : character.document->with_appearance().meshes) refuse(mesh);
+}
+
+std::string extension_for(const Job& job, const Asset& character) {
+  const std::string stated = stated_extension(job.output, job.format);
+  return stated.empty() ? engine_extension(job.engine, character.file.format) : stated;
+}
 
 RiggedAsset prepare_character(const Job& job, const std::string& name,
                               std::vector<std::string>& notes) {
@@ -52,22 +118,17 @@ RiggedAsset prepare_character(const Job& job, const std::string& name,
   RiggedAsset character = load_character(name, choice);
   notes = character.asset.warnings;
   std::ranges::copy(character.rig.notes(), std::back_inserter(notes));
-  if (!job.add_root) return character;
-
-  const Skeleton& skeleton = character.asset.skeleton;
-  const Mapping& mapping = character.rig.mapping();
-  if (mapping.root != kNoNode && count_top_joints(skeleton) == 1) {
-    notes.push_back(fmt::format("has the root joint '{}' already, so none was added",
-                                skeleton.nodes[mapping.root].name));
-    return character;
-  }
-  Asset rooted = naming_file(path_to_utf8(character.asset.file.path),
-                             [&] { return add_root(character.asset, mapping.node(Slot::Hips)); });
-  const auto is_new = [&](const Node& node) { return skeleton.find(node.name) == kNoNode; };
-  const std::vector<Node>& nodes = rooted.skeleton.nodes;
-  const int root = static_cast<int>(std::ranges::find_if(nodes, is_new) - nodes.begin());
-  Rig rig(rooted, with_new_root(RigData::of(character.rig).spec, rooted.skeleton, root));
-  return {std::move(rooted), std::move(rig)};
+  naming_file(path_to_utf8(character.asset.file.path), [&] {
+    const std::string extension = extension_for(job, character.asset);
+    const bool is_gltf = extension == ".glb" || extension == ".gltf";
+    if (job.meshes && holds_character(extension)) check_is_skinned(character.asset);
+    // A web page brings its own decoders.
+    if (is_gltf && job.engine != Engine::None && job.engine != Engine::Web) {
+      character.asset.document = gltf::unpacked(character.asset.document);
+    }
+    if (std::string note = settle_root_for(job, character); !note.empty()) notes.push_back(std::move(note));
+  });
+  return character;
 }
 
 Settings settings_for_character(const Job& job, Settings settings, const Rig& rig) {

@@ -7,6 +7,12 @@
 
 namespace understudy {
 
+/// Throws Error if a mesh of the character is bound to nothing.
+void check_is_skinned(const Asset& character);
+
+/// That of the files which the job writes of the character, with its dot.
+std::string extension_for(const Job& job, const Asset& character);
+
 /// Loads the character, and sets `notes` to what the user should know of it. Throws Error.
 RiggedAsset prepare_character(const Job& job, const std::string& name,
                               std::vector<std::string>& notes);

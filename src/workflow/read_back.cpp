@@ -69,12 +69,11 @@ class ReadBack {
     return miss ? std::optional("the scale or rest pose differs: " + *miss) : std::nullopt;
   }
 
-  /// Clips that the character keeps come first, and a new namesake of theirs gets a number.
-  [[nodiscard]] std::optional<std::string> clip_fault(const Excerpt& meant,
-                                                      std::size_t from_end) const {
+  /// The new clips come before those that the character keeps.
+  [[nodiscard]] std::optional<std::string> clip_fault(const Excerpt& meant, std::size_t index) const {
     const Clip& clip = meant.head;
-    if (from_end > file_.clips.size()) return "is missing";
-    const Clip* found = &file_.clips[file_.clips.size() - from_end];
+    if (index >= file_.clips.size()) return "is missing";
+    const Clip* found = &file_.clips[index];
     if (!found->name.starts_with(clip.name)) return "is missing";
     if (std::abs(found->seconds() - clip.seconds()) > 0.01 * clip.rate.seconds_at(1)) {
       return fmt::format("lasts {:.4f} s, not {:.4f}", found->seconds(), clip.seconds());
@@ -133,9 +132,9 @@ std::vector<std::string> read_back(const std::filesystem::path& path, const Rig&
   if (const auto fault = check.hierarchy_fault()) return {*fault};
   if (const auto fault = check.scale_fault()) return {*fault};
   std::vector<std::string> faults;
-  std::size_t from_end = excerpts.size();
+  std::size_t index = 0;
   for (const Excerpt& meant : excerpts) {
-    if (const auto fault = check.clip_fault(meant, from_end--)) {
+    if (const auto fault = check.clip_fault(meant, index++)) {
       faults.push_back(fmt::format("clip '{}' {}", meant.head.name, *fault));
     }
   }

@@ -78,7 +78,7 @@ Json job_clip_json(const JobReport& report, const ClipSummary& clip) {
 }  // namespace
 
 std::string job_json(const JobReport& report) {
-  Json json = versioned_json("understudy-report", kReportVersion);
+  Json json = versioned_json(kReportFormat, kReportVersion);
   json.update(Json{{"characters", Json::array()},
                    {"sources", Json::array()},
                    {"character_files", Json::array()},

@@ -8,6 +8,8 @@
 
 namespace understudy {
 
+inline constexpr std::string_view kReportFormat = "understudy-report";
+
 std::string job_json(const JobReport& report);
 std::string check_json(const Review& review, const std::vector<CheckedClip>& clips);
 std::string mapping_json(const Rig& rig);

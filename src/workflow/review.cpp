@@ -1,130 +1,221 @@
 #include "workflow/review.h"
 
 #include <algorithm>
-#include <array>
+#include <functional>
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/names.h"
 #include "core/suggest.h"
-#include "core/text.h"
+#include "retarget/provenance.h"
 #include "retarget/source_survey.h"
 #include "rig/rig_data.h"
+#include "understudy/retargeter.h"
 #include "workflow/outputs.h"
+#include "workflow/overwriting.h"
+#include "workflow/stamps.h"
 
 namespace understudy {
 namespace {
 
-RiggedAsset load_animated(const std::filesystem::path& file, const RigChoice& choice) {
-  Asset asset = read_asset(file, {.outside_files = choice.outside_files,
-                                  .skeleton_file = skeleton_for(file, choice.skeleton_file)});
-  if (asset.clips.empty()) {
-    fail(ErrorKind::Unusable, "{}: has no animation keys, so there is nothing to look at",
-         path_to_utf8(file));
-  }
-  Rig rig = describe_rig(asset, choice);
-  return {std::move(asset), std::move(rig)};
-}
+/// A clip with its body.
+struct Played {
+  const RiggedAsset* body = nullptr;
+  const Clip* clip = nullptr;
 
-std::vector<std::string> names_of_clips(const Asset& asset) {
-  std::vector<std::string> names;
-  names.reserve(asset.clips.size());
-  for (const Clip& clip : asset.clips) names.push_back(clip.name);
+  [[nodiscard]] const std::string& name() const { return clip->name; }
+  /// The name that retargeting gives it.
+  [[nodiscard]] std::string result_name() const {
+    return telling_name(clip->name, body->asset.file.path, body->asset.clips.size() == 1);
+  }
+  [[nodiscard]] std::optional<Provenance> provenance() const { return parse_provenance(clip->provenance); }
+};
+
+using Playlist = std::vector<Played>;
+
+std::vector<std::string> names_in(const Playlist& clips) {
+  std::vector<std::string> names(clips.size());
+  std::ranges::transform(clips, names.begin(), &Played::name);
   return names;
 }
 
-/// By its own name, or by the one that retargeting gives it.
-const Clip* find_clip(const Asset& asset, const std::string& name) {
-  for (const Clip& clip : asset.clips) {
-    if (clip.name == name) return &clip;
-  }
-  for (const Clip& clip : asset.clips) {
-    if (telling_name(clip.name, asset.file.path, asset.clips.size() == 1) == name) return &clip;
-  }
-  return nullptr;
-}
-
-/// The clip of that name; without a name, all but rest poses, unless there is nothing else.
-std::vector<const Clip*> clips_to_review(const RiggedAsset& file, const std::string& name) {
-  if (!name.empty()) {
-    if (const Clip* clip = find_clip(file.asset, name)) return {clip};
-    fail(ErrorKind::Usage, "{}: there is no clip '{}'; {}", path_to_utf8(file.asset.file.path),
-         name, suggest(name, names_of_clips(file.asset)));
-  }
-  std::vector<const Clip*> clips;
-  for (const Clip& clip : file.asset.clips) {
-    if (!is_rest_pose(RigData::of(file.rig), clip)) clips.push_back(&clip);
-  }
-  if (clips.empty()) clips.push_back(&file.asset.clips.front());
+/// Those that pass the test, or all if none does.
+template <typename Test>
+Playlist preferring(Playlist clips, const Test& test) {
+  if (std::ranges::any_of(clips, test)) std::erase_if(clips, std::not_fn(test));
   return clips;
 }
 
-class ReviewedFiles {
+class AnimatedFile {
  public:
-  explicit ReviewedFiles(const Review& review)
-      : review_(review), result_(load_animated(review.result, review.rig)) {
-    if (!review.source.empty()) source_ = load_animated(review.source, review.source_rig);
+  /// With `splits`, each actor in it is a body of its own.
+  AnimatedFile(const std::filesystem::path& file, const RigChoice& choice, bool splits) : path_(path_to_utf8(file)) {
+    Asset asset = with_actor_alone(read_chosen(file, choice), choice.actor);
+    if (asset.clips.empty()) {
+      fail(ErrorKind::Unusable, "{}: has no animation keys, so there is nothing to look at", path_);
+    }
+    std::string& provenance = asset.clips.front().provenance;
+    if (provenance.empty()) provenance = stamped_provenance(file).value_or("");
+    const auto add = [&](Asset body) {
+      Rig rig = describe_rig(body, choice);
+      bodies_.push_back({std::move(body), std::move(rig)});
+    };
+    if (splits) {
+      for (Actor& actor : cast_of(std::move(asset), to_utf8(path_to_utf8(file.stem())))) add(std::move(actor.asset));
+    } else {
+      add(std::move(asset));
+    }
   }
 
-  /// Of a result that was made from many files, those that came from this source.
-  [[nodiscard]] std::vector<const Clip*> clips() const {
-    std::vector<const Clip*> clips = clips_to_review(result_, review_.clip);
-    const auto is_foreign = [&](const Clip* clip) {
-      return find_clip(source_->asset, clip->name) == nullptr;
-    };
-    if (source_ && !std::ranges::all_of(clips, is_foreign)) std::erase_if(clips, is_foreign);
+  [[nodiscard]] Playlist all() const {
+    Playlist clips;
+    for (const RiggedAsset& body : bodies_) {
+      for (const Clip& clip : body.asset.clips) clips.push_back({&body, &clip});
+    }
     return clips;
   }
 
-  [[nodiscard]] measure::Comparison compare(const Clip& clip) const {
-    std::optional<measure::Performance> source;
-    if (source_) source.emplace(source_->asset, source_->rig, source_of(clip));
-    return measure::line_up({result_.asset, result_.rig, clip}, source);
+  [[nodiscard]] std::optional<Played> find(const std::string& name) const {
+    const Playlist clips = all();
+    auto found = find_named(clips, name, &Played::name);
+    if (found == clips.end()) found = find_named(clips, name, &Played::result_name);
+    return found == clips.end() ? std::nullopt : std::optional(*found);
+  }
+
+  /// The clip of that name; without a name, all but rest poses, unless there is nothing else.
+  [[nodiscard]] Playlist choose(const std::string& name) const {
+    if (!name.empty()) {
+      if (const auto clip = find(name)) return {*clip};
+      fail(ErrorKind::Usage, "{}: there is no clip '{}'; {}", path_, name, suggest(name, names_in(all())));
+    }
+    const auto moves = [](const Played& one) { return !is_rest_pose(RigData::of(one.body->rig), *one.clip); };
+    Playlist clips = preferring(all(), moves);
+    if (clips.empty()) fail(ErrorKind::Unusable, "{}: none of its bodies moves", path_);
+    if (!moves(clips.front())) clips.resize(1);
+    return clips;
+  }
+
+  void guard(InputGuard& inputs) const {
+    for (const RiggedAsset& body : bodies_) inputs.add(body.asset);
   }
 
  private:
-  [[nodiscard]] const Clip& source_of(const Clip& clip) const {
-    const Clip* namesake = find_clip(source_->asset, clip.name);
-    if (namesake != nullptr && review_.source_clip.empty()) return *namesake;
-    const std::vector<const Clip*> offered = clips_to_review(*source_, review_.source_clip);
+  std::string path_;
+  std::vector<RiggedAsset> bodies_;
+};
+
+class ReviewedFiles {
+ public:
+  explicit ReviewedFiles(const Review& review) : review_(review), result_(review.result, review.rig, false) {
+    if (!review.source.empty()) source_.emplace(review.source, review.source_rig, true);
+    clips_ = result_.choose(review.clip);
+    // A result also holds the character's own clips, and may have been made from many files.
+    if (source_) clips_ = preferring(clips_, [&](const Played& one) { return origin_of(one).has_value(); });
+    clips_ = preferring(clips_, [](const Played& one) { return one.provenance().has_value(); });
+    if (source_ && !origin_of(clips_.front())) {
+      clips_ = preferring(clips_, [&](const Played& one) { return source_->find(one.name()).has_value(); });
+    }
+  }
+
+  [[nodiscard]] const Playlist& clips() const { return clips_; }
+
+  void refuse_as_output(const std::filesystem::path& output) const {
+    InputGuard inputs({});
+    result_.guard(inputs);
+    if (source_) source_->guard(inputs);
+    inputs.refuse(output);
+  }
+
+  /// Returns `look(comparison)`, which lives no longer.
+  template <typename Look>
+  auto compare(const Played& result, const Look& look) const {
+    const RiggedAsset& body = *result.body;
+    if (!source_) return look(measure::line_up({body.asset, body.rig, *result.clip}, std::nullopt));
+    const Played source = source_of(result);
+    const Retargeted edited = replay(source, result);
+    const Clip& original = edited.edited_source ? *edited.edited_source : *source.clip;
+    return look(measure::line_up({body.asset, body.rig, *result.clip, edited.removed_travel},
+                                 measure::Performance(source.body->asset, source.body->rig, original)));
+  }
+
+ private:
+  /// The source's clip that the result says it was made from.
+  [[nodiscard]] std::optional<Played> origin_of(const Played& result) const {
+    const std::optional<Provenance> provenance = result.provenance();
+    if (!provenance || !source_) return std::nullopt;
+    Playlist clips = source_->choose(review_.source_clip);
+    std::erase_if(clips, [&](const Played& one) { return fingerprint_of(*one.clip) != provenance->source; });
+    clips = preferring(clips, [&](const Played& one) { return one.result_name() == result.name(); });
+    return clips.empty() ? std::nullopt : std::optional(clips.front());
+  }
+
+  [[nodiscard]] Played source_of(const Played& result) const {
+    if (const auto origin = origin_of(result)) return *origin;
+    const AnimatedFile& file = source_.value();
+    const auto namesake = file.find(result.name());
+    if (namesake && review_.source_clip.empty()) return *namesake;
+    const Playlist offered = file.choose(review_.source_clip);
     if (offered.size() > 1) {
       fail(ErrorKind::Usage, "{}: has no clip '{}'; choose one with --source-clip: {}",
-           path_to_utf8(review_.source), clip.name, list_some(names_of_clips(source_->asset)));
+           path_to_utf8(review_.source), result.name(), list_some(names_in(file.all())));
     }
-    if (clips().size() > 1) {
+    if (clips_.size() > 1) {
       fail(ErrorKind::Usage, "{}: has several clips; choose the source's result with --clip: {}",
-           path_to_utf8(review_.result), list_some(names_of_clips(result_.asset)));
+           path_to_utf8(review_.result), list_some(names_in(result_.all())));
     }
-    return *offered.front();
+    return offered.front();
+  }
+
+  /// The source as it was cut, timed and mirrored, and the travel that was taken out; or nothing.
+  [[nodiscard]] Retargeted replay(const Played& source, const Played& result) const {
+    const bool is_stated = has_edits(review_.edits);
+    const Settings edits = is_stated ? review_.edits : result.provenance().value_or(Provenance()).edits;
+    if (!has_edits(edits)) return {};
+    try {
+      Retargeted again = Retargeter(source.body->rig, result.body->rig, edits).retarget(*source.clip);
+      const Clip& clip = *result.clip;
+      if (again.clip.frame_count != clip.frame_count) again.removed_travel.clear();
+      // A result that has been cut since is lined up with the whole source.
+      const bool fits = std::abs(again.clip.seconds() - clip.seconds()) < 1.5 * clip.rate.seconds_at(1);
+      return fits || is_stated ? again : Retargeted();
+    } catch (const Error&) {
+      if (is_stated || origin_of(result)) throw;
+      return {};  // The edits were those of another clip.
+    }
   }
 
   const Review& review_;
-  RiggedAsset result_;
-  std::optional<RiggedAsset> source_;
+  AnimatedFile result_;
+  std::optional<AnimatedFile> source_;
+  Playlist clips_;
 };
 
 }  // namespace
 
 std::vector<CheckedClip> check_clips(const Review& review, const measure::Limits& limits) {
   const ReviewedFiles files(review);
+  const auto measure = [&](const measure::Comparison& both) { return assess(both, measure::Depth::Skin, limits); };
   std::vector<CheckedClip> checked;
-  for (const Clip* clip : files.clips()) {
-    checked.push_back({clip->name, clip->frame_count, clip->rate,
-                       assess(files.compare(*clip), measure::Depth::Skin, limits)});
+  for (const Played& one : files.clips()) {
+    checked.push_back({one.name(), one.clip->frame_count, one.clip->rate, files.compare(one, measure)});
   }
   return checked;
 }
 
 std::string write_preview(const Review& review, const preview::SheetOptions& options,
-                          const std::filesystem::path& output) {
-  if (lower_case(path_to_utf8(output.extension())) != ".png") {
+                          const std::filesystem::path& output, bool force) {
+  if (!has_extension(output, ".png")) {
     fail(ErrorKind::Usage, "{}: a preview is a PNG, so its name must end in .png",
          path_to_utf8(output));
   }
-  refuse_overwriting(output, std::array{review.result, review.source});
   const ReviewedFiles files(review);
-  const Clip& clip = *std::ranges::max(files.clips(), {}, &Clip::seconds);
-  write_file(output, preview::draw_sheet(files.compare(clip), options).to_png());
-  return clip.name;
+  files.refuse_as_output(output);
+  if (!force) check_replaceable(output);
+  const Played longest = std::ranges::max(files.clips(), {}, [](const Played& one) { return one.clip->seconds(); });
+  write_file(output, files.compare(longest, [&](const measure::Comparison& both) {
+    return preview::draw_sheet(both, options).to_png();
+  }));
+  return longest.name();
 }
 
 }  // namespace understudy

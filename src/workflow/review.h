@@ -13,10 +13,12 @@ namespace understudy {
 struct Review {
   std::filesystem::path result;
   std::filesystem::path source;  ///< May be empty.
-  std::string clip;              ///< Empty for all that have motion.
-  std::string source_clip;       ///< Empty for the only one, or the result's namesake.
+  std::string clip;              ///< Empty for those that we made, or else all that have motion.
+  std::string source_clip;       ///< Empty for the one that the result was made from.
   RigChoice rig;
-  RigChoice source_rig;
+  RigChoice source_rig{.option = "--source-rig"};
+  /// How the result was cut, timed and moved, in place of what it says itself.
+  Settings edits;
 };
 
 struct CheckedClip {
@@ -31,6 +33,6 @@ std::vector<CheckedClip> check_clips(const Review& review, const measure::Limits
 
 /// Draws the longest of the clips, and returns its name. Throws Error.
 std::string write_preview(const Review& review, const preview::SheetOptions& options,
-                          const std::filesystem::path& output);
+                          const std::filesystem::path& output, bool force = false);
 
 }  // namespace understudy

@@ -6,16 +6,61 @@
 #include "core/files.h"
 #include "core/json.h"
 #include "workflow/digest.h"
+#include "core/limits.h"
+#include "core/file_draft.h"
+#include "rig/skeleton_print.h"
+#include "workflow/overwriting.h"
+#include "core/fail.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kStampFolder = ".understudy";
+constexpr int kStampVersion = 2;
 
-fs::path stamp_of(const ClipSummary& clip) {
-  const fs::path output = path_from_utf8(clip.output);
+fs::path stamp_of(const fs::path& output) {
   return output.parent_path() / kStampFolder / (output.filename() += ".stamp");
+}
+
+/// An empty object if the stamp is missing or damaged.
+Json read_stamp(const fs::path& output) {
+  const Json json = Json::parse(read_part(stamp_of(output), 0, limits::kFileBytes.most), nullptr, false);
+  return json.is_object() ? json : Json::object();
+}
+
+std::string text_in(const Json& stamp, const char* key) {
+  return stamp.contains(key) && stamp[key].is_string() ? stamp[key].get<std::string>() : "";
+}
+
+bool is_intact(const Json& stamp, const char* key, const fs::path& file) {
+  const std::string stated = text_in(stamp, key);
+  return !stated.empty() && stated == digest_of_file(file);
+}
+
+bool holds_build(const fs::path& file, const Skeleton& skeleton) {
+  try {
+    const Asset old = read_asset(file, {.clips = false, .meshes = false});
+    return build_difference(print_of(old.skeleton), print_of(skeleton)).value_or(1.0F) < kSameBuild;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
+/// Why the existing `file` is not ours to replace; empty if it is.
+std::string_view objection_to(const fs::path& file, const Ingredients& ingredients) {
+  constexpr std::string_view kOtherCharacter = "is the result for another character";
+  const Json stamp = read_stamp(file);
+  if (stamp.empty()) return "is no result of an earlier run";
+  if (!is_intact(stamp, "output", file)) return "has been changed since it was made";
+  if (!stamp.contains("clip_place")) {
+    return ingredients.skeleton != nullptr && holds_build(file, *ingredients.skeleton) ? "" : kOtherCharacter;
+  }
+  const auto is_same = [&](const Identity& now, const char* place, const char* content) {
+    return text_in(stamp, place) == now.place || text_in(stamp, content) == now.content;
+  };
+  if (!is_same(ingredients.character, "character_place", "character")) return kOtherCharacter;
+  return is_same(ingredients.clip, "clip_place", "clip") ? "" : "is the result of another clip";
 }
 
 Json stamp_of_reading(const measure::Reading& reading) {
@@ -67,9 +112,20 @@ ClipSummary recalled(ClipSummary clip, const Json& json) {
 
 }  // namespace
 
-void write_stamp(const ClipSummary& clip, const std::string& key) {
-  Json json = versioned_json("understudy-stamp", 1);
+std::string digest_of_place(const fs::path& file, const fs::path& folder, const std::string& part) {
+  std::error_code ignored;
+  const auto whole = [&](const fs::path& path) { return fs::absolute(path, ignored); };
+  return Digest().add(path_to_utf8(fs::proximate(whole(file), whole(folder / "."), ignored)), part).text();
+}
+
+void write_stamp(const ClipSummary& clip, const std::string& key, const Ingredients& ingredients) {
+  Json json = versioned_json("understudy-stamp", kStampVersion);
   json["key"] = key;
+  json["clip_place"] = ingredients.clip.place;
+  json["clip"] = ingredients.clip.content;
+  json["character_place"] = ingredients.character.place;
+  json["character"] = ingredients.character.content;
+  json["provenance"] = ingredients.provenance;
   json["output"] = digest_of_file(path_from_utf8(clip.output));
   json["picture"] = digest_of_file(path_from_utf8(clip.picture));
   each_stamped_field(clip, [&](const char* name, const auto& field) { json[name] = field; });
@@ -83,27 +139,43 @@ void write_stamp(const ClipSummary& clip, const std::string& key) {
                                 finding.source ? stamp_of_reading(*finding.source) : Json(),
                                 finding.limit ? Json(*finding.limit) : Json()});
   }
-  write_file(stamp_of(clip), json.dump(-1, ' ', false, Json::error_handler_t::replace));
+  write_file(stamp_of(path_from_utf8(clip.output)), json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 bool recall_stamp(ClipSummary& clip, const std::string& key) {
   // The key covers the program, so a stamp of another version never matches. A missing or damaged
   // one only means that the work is done again.
+  const fs::path output = path_from_utf8(clip.output);
+  const Json stamp = read_stamp(output);
+  if (text_in(stamp, "key") != key || !is_intact(stamp, "output", output)) return false;
+  if (!clip.picture.empty() && !is_intact(stamp, "picture", path_from_utf8(clip.picture))) return false;
   try {
-    const Json json = Json::parse(read_file(stamp_of(clip)));
-    const auto is_intact = [&](const char* name, const std::string& file) {
-      const std::string digest = digest_of_file(path_from_utf8(file));
-      return !digest.empty() && json.at(name) == digest;
-    };
-    if (json.at("key") != key || !is_intact("output", clip.output)) return false;
-    if (!clip.picture.empty() && !is_intact("picture", clip.picture)) return false;
-    clip = recalled(clip, json);
+    clip = recalled(clip, stamp);
     return true;
-  } catch (const Error&) {
-    return false;
   } catch (const Json::exception&) {
     return false;
   }
+}
+
+std::optional<std::string> stamped_provenance(const fs::path& file) {
+  const Json stamp = read_stamp(file);
+  if (!is_intact(stamp, "output", file)) return std::nullopt;
+  return text_in(stamp, "provenance");
+}
+
+void write_own_file(const fs::path& file, const Ingredients& ingredients, bool force,
+                    const std::function<void(const fs::path&)>& write) {
+  std::error_code ignored;
+  const bool is_taken = !force && fs::is_regular_file(file, ignored);
+  const std::string_view objection = is_taken ? objection_to(file, ingredients) : "";
+  if (objection.empty()) return write(file);
+  // A result whose stamp was lost, as in version control, is still known by its bytes.
+  const fs::path trial = file.parent_path() / path_from_utf8(fmt::format("{}{}.part{}", kDraftPrefix,
+      Digest().add(path_to_utf8(file)).text(), path_to_utf8(file.extension())));
+  write(trial);
+  const bool is_same = digest_of_file(trial) == digest_of_file(file);
+  fs::remove(trial, ignored);
+  if (!is_same) refuse_replacing(file, objection);
 }
 
 void sweep_drafts(const fs::path& folder) {
@@ -115,8 +187,7 @@ void sweep_drafts(const fs::path& folder) {
     for (fs::directory_iterator entry(place, error), end; !error && entry != end;
          entry.increment(error)) {
       const std::string name = path_to_utf8(entry->path().filename());
-      if (name.starts_with(".understudy-") && name.ends_with(".part") &&
-          entry->last_write_time(ignored) < stale) {
+      if (name.starts_with(kDraftPrefix) && name.find(".part") != std::string::npos && entry->last_write_time(ignored) < stale) {
         fs::remove(entry->path(), ignored);
       }
     }

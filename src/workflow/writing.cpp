@@ -1,6 +1,7 @@
 #include "workflow/writing.h"
 
 #include <algorithm>
+#include <array>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -10,6 +11,8 @@
 #include "rig/rig_data.h"
 #include "understudy/retargeter.h"
 #include "workflow/outputs.h"
+#include "workflow/overwriting.h"
+#include "core/text.h"
 
 namespace understudy {
 namespace {
@@ -60,9 +63,13 @@ WriteReport write_on_mmd_bones(const std::filesystem::path& path, const RiggedAs
 std::vector<Clip> clips_to_convert(const Asset& asset, const std::string& wanted) {
   std::vector<Clip> chosen;
   std::vector<std::string> names;
+  const bool is_exact = std::ranges::count(asset.clips, wanted, &Clip::name) > 0;
+  const auto is_wanted = [&](const std::string& name) {
+    return is_exact ? name == wanted : lower_case(name) == lower_case(wanted);
+  };
   for (const Clip& clip : asset.clips) {
     names.push_back(telling_name(clip.name, asset.file.path, asset.clips.size() == 1));
-    if (!wanted.empty() && wanted != clip.name && wanted != names.back()) continue;
+    if (!wanted.empty() && !is_wanted(clip.name) && !is_wanted(names.back())) continue;
     chosen.emplace_back(clip).name = names.back();
   }
   if (chosen.empty() && !wanted.empty()) {
@@ -89,13 +96,10 @@ WriteReport write_character(const std::filesystem::path& path, const RiggedAsset
   if (!has_extension(path, ".vrma") || !character.asset.stated_slots.empty()) {
     return write_asset(path, character.asset, clips, options);
   }
-  std::vector<Clip> all(clips.begin(), clips.end());
-  const std::vector<Clip>& own = character.asset.clips;
-  if (options.keep_clips) all.insert(all.end(), own.begin(), own.end());
-  const Asset humanoid = as_humanoid(RigData::of(character.rig), all);
-  WriteReport report = write_asset(path, humanoid, humanoid.clips);
-  if (!options.keep_clips) report.clips_left_out = static_cast<int>(own.size());
-  return report;
+  const RigData& rig = RigData::of(character.rig);
+  Asset humanoid = as_humanoid(rig, options.keep_clips ? std::span(character.asset.clips) : std::span<const Clip>());
+  humanoid.takes = character.asset.takes;
+  return write_asset(path, humanoid, as_humanoid(rig, clips).clips, options);
 }
 
 ConversionReport convert(const Conversion& conversion) {
@@ -103,10 +107,11 @@ ConversionReport convert(const Conversion& conversion) {
     fail(ErrorKind::Usage, "{}: name a file, whose extension picks the format, such as hero.glb",
          path_to_utf8(conversion.output));
   }
-  refuse_overwriting(conversion.output, {&conversion.input, 1});
+  InputGuard(std::array{conversion.input, conversion.skeleton_file}).refuse(conversion.output);
+  if (!conversion.force) check_replaceable(conversion.output);
   const Asset asset = read_asset(conversion.input, {.meshes = false,
                                                     .outside_files = conversion.outside_files,
-                                                    .skeleton_file = conversion.skeleton_file});
+                                                    .skeleton_file = conversion.skeleton_file, .up = conversion.up});
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "{}: has no skeleton; rig the model, or export it with its armature",
          path_to_utf8(conversion.input));

@@ -18,6 +18,8 @@ struct Conversion {
   std::string clip;                     ///< Empty takes all.
   bool meshes = true;
   bool outside_files = false;
+  std::optional<Axis> up;  ///< As in ReadOptions.
+  bool force = false;      ///< Replaces a file of another kind.
 };
 
 struct ConversionReport {

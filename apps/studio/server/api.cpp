@@ -11,7 +11,7 @@
 #include "solving.h"
 #include "workflow/engines.h"
 #include "workflow/library.h"
-#include "workflow/outputs.h"
+#include "workflow/listing.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
@@ -49,6 +49,7 @@ struct Api::State {
     for (int index = 0; index < kSlotCount; ++index) slots.push_back(slot_name(slot_at(index)));
     return {{"run", path_to_utf8(workspace.folder().filename())},
             {"files", given},
+            {"passedOver", passed_over},
             {"slots", slots},
             {"engines", engine_views()},
             {"mostBytes", kUploadBytes.most}};
@@ -72,8 +73,9 @@ struct Api::State {
     const Body body = catalogue.body(request.at("body"));
     catalogue.check_unchanged(request.at("body").at("file").integer());
     // The library copies the side files, which only the document names.
+    const Settings paired = parse_settings(request.at("pairs").text());
     return CharacterLibrary().add(request.at("name").text(), read_asset(body.asset->file.path),
-                                  body.rig->to_spec(), request.at("replace").boolean());
+                                  body.rig->to_spec(), request.at("replace").boolean(), &paired.chains);
   }
 
   Json route(std::string_view name, const JsonValue& request, Packet& packet) {
@@ -85,6 +87,10 @@ struct Api::State {
     if (name == "library") return library_view();
     if (name == "saved") return add_saved(request.at("name").text());
     if (name == "save") return save(request);
+    if (name == "restore") {
+      CharacterLibrary().restore(request.at("name").text());
+      return nullptr;
+    }
     if (name == "file") return file_view(catalogue, file());
     if (name == "model") return model_view(catalogue, catalogue.file(request), packet);
     if (name == "rig") return rig_view(*catalogue.body(request).rig, packet);
@@ -106,10 +112,15 @@ struct Api::State {
   Solver solver;
   Exporter exporter{workspace, catalogue};
   std::vector<int> given;
+  std::vector<std::string> passed_over;  ///< What of the given folders is not among those, and why.
 };
 
 Api::Api(const std::vector<fs::path>& files) : state_(std::make_unique<State>()) {
-  for (const fs::path& file : list_inputs(files, {})) {
+  const Listing listing = list_inputs(files, {});
+  if (listing.files.empty() && !listing.failures.empty()) throw Error(listing.failures.front());
+  state_->passed_over = listing.notes;
+  for (const Error& error : listing.failures) state_->passed_over.emplace_back(error.what());
+  for (const fs::path& file : listing.files) {
     std::error_code error;
     if (!fs::is_regular_file(file, error)) {
       fail(ErrorKind::Io, "{}: there is no such file; check the path", path_to_utf8(file));
@@ -129,6 +140,14 @@ std::string Api::answer(std::string_view route, const std::string& request) {
 
 std::string Api::upload(const std::string& drop, const std::string& name, std::string_view bytes) {
   return Packet().with(state_->catalogue.add({state_->workspace.store(drop, name, bytes)}));
+}
+
+fs::path Api::write_start_page(const std::string& address) {
+  fs::path page = state_->workspace.start_page();
+  write_file(page, fmt::format(R"(<!doctype html><meta charset="utf-8"><title>Understudy</title>
+<meta http-equiv="refresh" content="0; url={0}"><a href="{0}">Open the studio</a>
+)", address));
+  return page;
 }
 
 void Api::cancel() { state_->exporter.cancel(); }

@@ -21,6 +21,9 @@ class Api {
   /// `request` is JSON.
   std::string answer(std::string_view route, const std::string& request);
   std::string upload(const std::string& drop, const std::string& name, std::string_view bytes);
+  /// A page that leads to `address`, in a folder that only the user can read. Every user of the
+  /// machine can see what a browser is started with, so it gets this in place of the secret.
+  std::filesystem::path write_start_page(const std::string& address);
   /// Ends an export that is under way.
   void cancel();
 

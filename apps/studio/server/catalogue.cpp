@@ -5,6 +5,7 @@
 #include "rig/rig_file.h"
 #include "workflow/digest.h"
 #include "workflow/file_copies.h"
+#include "workflow/loading.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
@@ -16,7 +17,7 @@ int Catalogue::add(Entry entry) {
   for (int file = 0; file < std::ssize(entries_); ++file) {
     const Entry& known = entries_[file];
     if (known.path == entry.path && known.skeleton_file == entry.skeleton_file &&
-        known.written == entry.written) {
+        known.actor == entry.actor && known.written == entry.written) {
       return file;
     }
   }
@@ -40,7 +41,7 @@ int Catalogue::file(const JsonValue& request) {
 std::shared_ptr<const Asset> Catalogue::asset(int file) {
   return assets_.get(std::to_string(file), [&] {
     const Entry wanted = entry(file);
-    Asset asset = read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file});
+    Asset asset = with_actor_alone(read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file}), wanted.actor);
     check_unchanged(file);
     if (asset.file.format != Format::Pmx) asset.document.reset();
     return asset;

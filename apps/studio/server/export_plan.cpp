@@ -1,15 +1,15 @@
 #include "export_plan.h"
 
 #include <algorithm>
-#include <set>
+#include <map>
 
 #include "core/fail.h"
 #include "core/files.h"
-#include "core/text.h"
+#include "core/unique_names.h"
 #include "retarget/settings_json.h"
-#include "rig_view.h"
 #include "solving.h"
 #include "system.h"
+#include "workflow/clip_list.h"
 #include "workflow/file_copies.h"
 #include "workflow/job_settings.h"
 #include "workflow/outputs.h"
@@ -18,111 +18,49 @@ namespace understudy::studio {
 namespace fs = std::filesystem;
 namespace {
 
-/// Clips that one command can make, in its order. A batch of many files holds none of their assets.
-struct Batch {
-  std::string settings;
-  std::string rig;
-  std::vector<fs::path> files;
-  std::vector<int> usual_clips;         ///< Those of the first file that need no --clip.
-  std::vector<int> clips;               ///< Those of the first file that are wanted.
-  std::vector<std::string> clip_names;  ///< None where all the files' clips are taken.
-  std::vector<std::optional<ClipContacts>> contacts;  ///< One for each clip.
-};
-
-/// One batch for each file and set of settings. The page lists a file's clips in their order.
-std::vector<Batch> batches_by_file(Catalogue& catalogue, const JsonValue& orders) {
-  std::vector<Batch> batches;
-  for (const JsonValue& item : orders.items()) {
-    const Order order(catalogue, item);
-    const Asset& asset = *order.source.asset;
-    auto batch = std::ranges::find_if(batches, [&](const Batch& other) {
-      return other.files[0] == asset.file.path && other.settings == order.settings;
-    });
-    if (batch == batches.end()) {
-      catalogue.check_unchanged(item.at("source").at("file").integer());
-      batch = batches.insert(batch, {.settings = order.settings,
-                                     .rig = item.at("source").at("rig").text(),
-                                     .files = {asset.file.path},
-                                     .usual_clips = clips_with_motion(asset, *order.source.rig)});
-    }
-    batch->clips.push_back(order.clip);
-    batch->clip_names.push_back(shown_name(asset, order.clip));
-    batch->contacts.emplace_back();
-    if (!order.contacts.empty()) batch->contacts.back() = order.given_contacts();
-  }
-  for (Batch& batch : batches) {
-    if (batch.clips == batch.usual_clips) batch.clip_names.clear();
-  }
-  return batches;
-}
-
-/// --clip applies to every file of a command, so only whole files share one.
-std::vector<Batch> joined(const std::vector<Batch>& batches) {
-  std::vector<Batch> fewer;
-  for (const Batch& batch : batches) {
-    const auto alike = std::ranges::find_if(fewer, [&](const Batch& other) {
-      return other.settings == batch.settings && other.rig == batch.rig &&
-             other.clip_names.empty() && batch.clip_names.empty();
-    });
-    if (alike == fewer.end()) {
-      fewer.push_back(batch);
-      continue;
-    }
-    alike->files.push_back(batch.files[0]);
-    alike->contacts.insert(alike->contacts.end(), batch.contacts.begin(), batch.contacts.end());
-  }
-  return fewer;
-}
-
-std::string command_line(const Job& job, const fs::path& settings) {
-  std::string line = "understudy retarget";
-  const auto add = [&line](const std::string& word) { line += " " + shell_word(word); };
-  for (const fs::path& source : job.sources) add(path_to_utf8(source));
-  for (const std::string& name : job.clip_names) add("--clip=" + name);
-  for (const std::string& word :
-       {std::string("--to"), job.characters[0], std::string("--settings"), path_to_utf8(settings),
-        std::string("-o"), path_to_utf8(job.output)}) {
-    add(word);
-  }
-  return line;
-}
-
 class Planner {
  public:
   Planner(Catalogue& catalogue, const JsonValue& request, const fs::path& folder)
-      : catalogue_(catalogue),
-        batches_(joined(batches_by_file(catalogue, request.at("orders")))),
-        setup_(folder / kSetupFolder) {
+      : catalogue_(catalogue), setup_(folder / kSetupFolder) {
     const JsonValue character = request.at("character");
     catalogue.check_unchanged(character.at("file").integer());
-    common_ = {.characters = {path_to_utf8(catalogue.entry(character.at("file").integer()).path)},
-               .output = folder / kResultsFolder,
-               .format = request.at("extension").text(),
-               .engine = request.at("engine").word<Engine>(),
-               .add_root = request.at("addRoot").boolean(),
-               .keep_clips = request.at("keepClips").boolean(),
-               .meshes = request.at("meshes").boolean()};
-    check_extension(common_.engine, common_.format);
-    if (batches_.empty()) fail(ErrorKind::Usage, "there is no clip to export");
+    job_ = {.characters = {path_to_utf8(catalogue.entry(character.at("file").integer()).path)},
+            .output = folder / kResultsFolder,
+            .format = request.at("extension").text(),
+            .engine = request.at("engine").word<Engine>(),
+            .add_root = request.at("addRoot").boolean(),
+            .meshes = request.at("meshes").boolean()};
+    if (!request.at("keepClips").boolean()) job_.keep_clips = false;
+    check_extension(job_.engine, job_.format);
     if (const JsonValue name = request.at("oneFile"); !name.is_null()) {
-      if (batches_.size() > 1) {
-        fail(ErrorKind::Usage,
-             "these clips differ in their trim, loop or mapping, so they cannot share a file; "
-             "export a file for each clip");
-      }
-      common_.output /= path_from_utf8(safe_file_name(name.text()) + common_.format);
+      job_.output /= path_from_utf8(safe_file_name(name.text()) + job_.format);
     }
-    common_.target_rig.rig_file = write_rig("character", character.at("rig").text());
+    job_.target_rig.rig_file = write_rig("character", character.at("rig").text());
+    for (const JsonValue& order : request.at("orders").items()) add(order);
+    if (job_.listed_clips.empty()) fail(ErrorKind::Usage, "there is no clip to export");
   }
 
-  std::vector<Command> commands() {
-    std::vector<Command> commands;
-    commands.reserve(batches_.size());
-    for (const Batch& batch : batches_) {
-      commands.push_back(command(
-          batch, batches_.size() > 1 ? fmt::format("-{}", commands.size() + 1) : std::string()));
+  Command command() && {
+    if (!edited_contacts_.empty()) {
+      job_.contacts = setup_ / "edited-contacts.json";
+      write_contacts(job_.contacts, edited_contacts_);
     }
-    return commands;
+    const fs::path settings = setup_ / "settings.json";
+    const fs::path clips = setup_ / "clips.json";
+    write_job_settings(settings, job_);
+    write_clip_list(clips, job_.listed_clips);
+
+    Command command{.job = {.sources = job_.sources,
+                            .listed_clips = read_clip_list(clips),
+                            .characters = job_.characters,
+                            .output = job_.output},
+                    .line = "understudy retarget"};
+    read_job_settings(settings, command.job);
+    const auto add_word = [&](const fs::path& word) { command.line += " " + shell_word(path_to_utf8(word)); };
+    std::ranges::for_each(job_.sources, add_word);
+    std::ranges::for_each(std::initializer_list<fs::path>{"--to", path_from_utf8(job_.characters[0]), "--settings", settings,
+                                                          "--clip-list", clips, "-o", job_.output}, add_word);
+    return command;
   }
 
  private:
@@ -132,69 +70,51 @@ class Planner {
     return path;
   }
 
-  Command command(const Batch& batch, const std::string& suffix) {
-    Job job = common_;
-    job.sources = batch.files;
-    job.clip_names = batch.clip_names;
-    job.settings = parse_settings(batch.settings);
-    job.source_rig.rig_file = write_rig("source" + suffix, batch.rig);
-    const bool has_edits =
-        std::ranges::any_of(batch.contacts, &std::optional<ClipContacts>::has_value);
-    if (has_edits || batches_.size() > 1) {
-      const std::vector<std::string> names = clip_names_of(job);
-      if (!claim(names)) job.output /= "more" + suffix;
-      if (has_edits) job.contacts = write_edits(batch, names, suffix);
+  int source_of(int file) {
+    const fs::path path = catalogue_.entry(file).path;
+    const auto index = std::ranges::find(job_.sources, path) - job_.sources.begin();
+    if (index == std::ssize(job_.sources)) {
+      catalogue_.check_unchanged(file);
+      job_.sources.push_back(path);
     }
-    const fs::path settings = setup_ / fmt::format("settings{}.json", suffix);
-    write_job_settings(settings, job);
-
-    Command command{.job = {.sources = job.sources,
-                            .clip_names = job.clip_names,
-                            .characters = job.characters,
-                            .output = job.output},
-                    .line = command_line(job, settings),
-                    .save_contacts = setup_ / fmt::format("contacts{}.json", suffix),
-                    .clips = static_cast<int>(batch.contacts.size())};
-    read_job_settings(settings, command.job);
-    return command;
+    return static_cast<int>(index);
   }
 
-  /// False if an earlier command writes a file of one of these names.
-  bool claim(const std::vector<std::string>& names) {
-    bool all_free = true;
-    for (const std::string& name : names) all_free &= claimed_.insert(lower_case(name)).second;
-    return all_free;
-  }
-
-  fs::path write_edits(const Batch& batch, const std::vector<std::string>& names,
-                       const std::string& suffix) {
-    if (names.size() != batch.contacts.size()) {
-      fail(ErrorKind::Usage,
-           "{}: has several clips of one name, so edited contacts cannot be told apart; export all "
-           "its clips",
-           path_to_utf8(batch.files[0]));
+  /// The first clip's settings and rig are the job's, and the others state how theirs differ.
+  void add(const JsonValue& request) {
+    const Order order(catalogue_, request);
+    const int file = request.at("source").at("file").integer();
+    const auto [rig, is_new] = rigs_.try_emplace(request.at("source").at("rig").text());
+    if (is_new) {
+      rig->second = write_rig(rigs_.size() == 1 ? "source" : fmt::format("source-{}", rigs_.size()), rig->first);
     }
-    ContactSheet sheet;
-    for (std::size_t clip = 0; clip < names.size(); ++clip) {
-      if (batch.contacts[clip]) sheet[names[clip]] = *batch.contacts[clip];
+    const Settings settings = parse_settings(order.settings);
+    if (job_.listed_clips.empty()) {
+      job_.settings = settings;
+      job_.source_rig.rig_file = rig->second;
     }
-    fs::path path = setup_ / fmt::format("edited-contacts{}.json", suffix);
-    write_contacts(path, sheet);
-    return path;
+    const ListedClip& clip = job_.listed_clips.emplace_back(
+        ListedClip{.source = source_of(file),
+                   .actor = catalogue_.entry(file).actor,
+                   .take = order.clip,
+                   .name = names_.take(request.at("name").text()),
+                   .settings = settings_over(job_.settings, settings),
+                   .source_rig = rig->second == job_.source_rig.rig_file ? fs::path() : rig->second});
+    if (!order.contacts.empty()) edited_contacts_[clip.name] = order.given_contacts();
   }
 
   Catalogue& catalogue_;
-  std::vector<Batch> batches_;
   fs::path setup_;
-  Job common_;
-  std::set<std::string> claimed_;
+  Job job_;
+  std::map<std::string, fs::path> rigs_;  ///< By their text.
+  UniqueNames names_;
+  ContactSheet edited_contacts_;
 };
 
 }  // namespace
 
-std::vector<Command> plan_export(Catalogue& catalogue, const JsonValue& request,
-                                 const fs::path& folder) {
-  return Planner(catalogue, request, folder).commands();
+Command plan_export(Catalogue& catalogue, const JsonValue& request, const fs::path& folder) {
+  return Planner(catalogue, request, folder).command();
 }
 
 }  // namespace understudy::studio

@@ -1,8 +1,7 @@
-// From the page's wish to jobs that the command line can repeat.
+// From the page's wish to a job that the command line can repeat.
 #pragma once
 #include <filesystem>
 #include <string>
-#include <vector>
 
 #include "catalogue.h"
 #include "workflow/job.h"
@@ -11,19 +10,15 @@ namespace understudy::studio {
 
 /// One run of `understudy retarget`.
 struct Command {
-  Job job;  ///< Read from the settings file, as the command line reads it.
+  Job job;  ///< Read from its files, as the command line reads it.
   std::string line;
-  std::filesystem::path save_contacts;  ///< For the caller to write, once the job has run.
-  int clips = 0;
 };
 
 inline constexpr std::string_view kResultsFolder = "results";
 inline constexpr std::string_view kSetupFolder = "setup";
 
-/// Writes settings, rig and contact files into `folder`'s setup folder, for commands that write
-/// into its results folder. Clips with unlike settings or rig files get a command each.
-/// Throws Error.
-std::vector<Command> plan_export(Catalogue& catalogue, const JsonValue& request,
-                                 const std::filesystem::path& folder);
+/// Writes the settings, rig, contact and clip files into `folder`'s setup folder, for a command that
+/// writes into its results folder. Throws Error.
+Command plan_export(Catalogue& catalogue, const JsonValue& request, const std::filesystem::path& folder);
 
 }  // namespace understudy::studio

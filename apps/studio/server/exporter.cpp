@@ -9,15 +9,6 @@
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
-namespace {
-
-void add_new(Json& list, const std::vector<std::string>& texts) {
-  for (const std::string& text : texts) {
-    if (std::ranges::count(list, Json(text)) == 0) list.push_back(text);
-  }
-}
-
-}  // namespace
 
 Json Exporter::run(const JsonValue& request) {
   const std::unique_lock lock(running_, std::try_to_lock);
@@ -25,34 +16,17 @@ Json Exporter::run(const JsonValue& request) {
   progress_ = 0.0;
   is_cancelled_ = false;
   const fs::path folder = workspace_.fresh("export");
-  std::vector<Command> commands = plan_export(catalogue_, request, folder);
-  double all_clips = 0.0;
-  for (const Command& command : commands) all_clips += command.clips;
-
-  Json json{{"folder", path_to_utf8(folder)},
-            {"commands", Json::array()},
-            {"notes", Json::array()},
-            {"failures", Json::array()}};
-  int clips_done = 0;
-  for (Command& command : commands) {
-    command.job.execution.is_cancelled = [this] { return is_cancelled_.load(); };
-    command.job.execution.on_progress = [&](const Progress& progress) {
-      progress_ = (clips_done + (progress.share * command.clips)) / all_clips;
-    };
-    try {
-      const JobReport report = run_job(command.job);
-      if (report.cancelled) return nullptr;
-      write_contacts(command.save_contacts, contacts_of(report));
-      json["commands"].push_back(command.line);
-      add_new(json["notes"], report.notes);
-      add_new(json["failures"], report.failures);
-    } catch (const Error& error) {
-      if (commands.size() == 1) throw;
-      add_new(json["failures"], {error.what()});
-    }
-    clips_done += command.clips;
-  }
+  Command command = plan_export(catalogue_, request, folder);
+  command.job.execution.is_cancelled = [this] { return is_cancelled_.load(); };
+  command.job.execution.on_progress = [this](const Progress& now) { progress_ = now.share; };
+  const JobReport report = run_job(command.job);
+  if (report.cancelled) return nullptr;
+  write_contacts(folder / kSetupFolder / "contacts.json", contacts_of(report));
   workspace_.keep();
+  Json json{{"folder", path_to_utf8(folder)},
+            {"command", command.line},
+            {"notes", report.notes},
+            {"failures", report.failures}};
   json["results"] = offer_files(folder / kResultsFolder);
   json["setup"] = offer_files(folder / kSetupFolder);
   return json;

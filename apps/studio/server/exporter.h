@@ -14,7 +14,7 @@ class Exporter {
   Exporter(Workspace& workspace, Catalogue& catalogue)
       : workspace_(workspace), catalogue_(catalogue) {}
 
-  /// The files, command lines and notes, or null if it was cancelled. Throws Error.
+  /// The files, command line and notes, or null if it was cancelled. Throws Error.
   Json run(const JsonValue& request);
   /// From 0 to 1.
   [[nodiscard]] double progress() const { return progress_; }

@@ -162,7 +162,7 @@ void serve(const Options& options, const std::function<void(const std::string&)>
   });
   const std::string address = fmt::format("http://{}:{}{}", kLoopback, port, base);
   on_ready(address);
-  if (options.opens_browser) open_in_browser(address);
+  if (options.opens_browser) open_in_browser(api.write_start_page(address));
   server.listen_after_bind();
 }
 

@@ -7,6 +7,8 @@
 #include "formats/side_files.h"
 #include "rig/joint_names.h"
 #include "understudy/asset.h"
+#include "core/bare_vertices.h"
+#include "workflow/loading.h"
 
 namespace understudy::studio {
 namespace {
@@ -114,12 +116,15 @@ class ModelWriter {
 
 Json model_view(Catalogue& catalogue, int file, Packet& packet) {
   const Catalogue::Entry entry = catalogue.entry(file);
-  const Asset asset = read_asset(
-      entry.path, {.clips = false, .appearance = true, .skeleton_file = entry.skeleton_file});
+  // Actors are told apart by their motion too.
+  Asset asset = read_asset(
+      entry.path, {.clips = !entry.actor.empty(), .appearance = true, .skeleton_file = entry.skeleton_file});
   std::set<std::string> missing;
   for (const SideFile& side : side_files(asset)) {
     if (side.found.empty()) missing.insert(side.name);
   }
+  asset = with_actor_alone(std::move(asset), entry.actor);
+  for (Mesh& mesh : asset.meshes) weigh_bare_vertices(mesh);
   Json json = ModelWriter(packet).write(asset);
   json["missingTextures"] = missing;
   // Those of `asset` also tell what a change of format would lose.

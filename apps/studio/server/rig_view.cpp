@@ -13,6 +13,8 @@
 #include "workflow/engines.h"
 #include "workflow/loading.h"
 #include "workflow/outputs.h"
+#include "workflow/library.h"
+#include "retarget/settings_json.h"
 
 namespace understudy::studio {
 namespace {
@@ -21,11 +23,52 @@ namespace {
 std::optional<Rig> first_rig(const Catalogue::Entry& entry, const Asset& asset) {
   if (!entry.saved_name.empty()) return load_saved_character(entry.saved_name).rig;
   try {
-    return describe_rig(asset, {});
+    return describe_rig(asset, {.option = ""});
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::Unusable || asset.skeleton.nodes.empty()) throw;
     return std::nullopt;
   }
+}
+
+std::vector<int> clips_with_motion(const Asset& asset, const Rig& rig) {
+  std::vector<int> clips;
+  for (int clip = 0; clip < std::ssize(asset.clips); ++clip) {
+    if (!is_rest_pose(RigData::of(rig), asset.clips[clip])) clips.push_back(clip);
+  }
+  return clips;
+}
+
+std::string shown_name(const Asset& asset, int clip) {
+  return telling_name(asset.clips[clip].name, asset.file.path, asset.clips.size() == 1);
+}
+
+/// The saved character whose skeleton the file has, with its rig file as it would hold here.
+Json look_alike_view(Catalogue& catalogue, const Asset& asset, const CharacterLibrary::Match& saved) {
+  try {
+    const Rig rig = describe_rig(asset, {.rig_file = path_from_utf8(saved.name)});
+    return {{"name", saved.name}, {"rig", catalogue.rig_text(RigData::of(rig).spec)}};
+  } catch (const Error&) {
+    return nullptr;  // It does not fit, so there is nothing to offer.
+  }
+}
+
+void add_saved_parts(Catalogue& catalogue, const Catalogue::Entry& entry, const Asset& asset, Json& json) {
+  const CharacterLibrary library;
+  const auto saved = entry.saved_name.empty() ? library.recognise(asset)
+                                              : CharacterLibrary::Match{entry.saved_name, true};
+  const bool is_saved = saved && saved->same_file;
+  json["lookAlike"] = saved && !is_saved ? look_alike_view(catalogue, asset, *saved) : Json();
+  const Settings paired{.chains = is_saved ? library.pairs(saved->name) : std::vector<ChainPair>()};
+  json["savedPairs"] = Json::parse(settings_text(paired))["chains"];
+}
+
+/// The numbers of its actors, if the file has several bodies.
+std::vector<int> actors_in(Catalogue& catalogue, const Catalogue::Entry& entry, const Asset& asset) {
+  std::vector<int> files;
+  for (const Actor& actor : split_actors(asset)) {
+    if (!actor.asset.clips.empty()) files.push_back(catalogue.add({.path = entry.path, .actor = actor.name}));
+  }
+  return files;
 }
 
 Json point_view(const BodyPoint& point) {
@@ -50,18 +93,6 @@ void add_mapping(const Mapping& mapping, Json& json) {
 
 }  // namespace
 
-std::vector<int> clips_with_motion(const Asset& asset, const Rig& rig) {
-  std::vector<int> clips;
-  for (int clip = 0; clip < std::ssize(asset.clips); ++clip) {
-    if (!is_rest_pose(RigData::of(rig), asset.clips[clip])) clips.push_back(clip);
-  }
-  return clips;
-}
-
-std::string shown_name(const Asset& asset, int clip) {
-  return telling_name(asset.clips[clip].name, asset.file.path, asset.clips.size() == 1);
-}
-
 Json file_view(Catalogue& catalogue, int file) {
   const Catalogue::Entry entry = catalogue.entry(file);
   const auto asset = catalogue.asset(file);
@@ -77,7 +108,11 @@ Json file_view(Catalogue& catalogue, int file) {
             {"format", asset->file.version},
             {"hasMesh", std::ranges::any_of(asset->meshes, is_body)},
             {"rig", catalogue.rig_text(rig ? RigData::of(*rig).spec : RigSpec())},
+            {"actors", actors_in(catalogue, entry, *asset)},
+            {"chains", Json::array()},
             {"clips", Json::array()}};
+  add_saved_parts(catalogue, entry, *asset, json);
+  for (const Chain& chain : rig ? rig->mapping().chains : std::vector<Chain>()) json["chains"].push_back(chain.name);
   for (const int clip : clips) {
     json["clips"].push_back({{"index", clip},
                              {"name", shown_name(*asset, clip)},

@@ -11,9 +11,4 @@ Json file_view(Catalogue& catalogue, int file);
 Json rig_view(const Rig& rig, Packet& packet);
 Json audit_view(const Body& body);
 
-/// The clips that a job takes from the file when none is named, as indices into its `clips`.
-std::vector<int> clips_with_motion(const Asset& asset, const Rig& rig);
-/// What a clip is called in the page, and by --clip.
-std::string shown_name(const Asset& asset, int clip);
-
 }  // namespace understudy::studio

@@ -32,21 +32,21 @@ std::string random_digits(int count) {
 
 constexpr std::string_view kQuoteInQuotes = "''";
 
-void open_in_browser(const std::string& address) {
-  ShellExecuteA(nullptr, "open", address.c_str(), nullptr, nullptr, SW_SHOWNORMAL);
+void open_in_browser(const std::filesystem::path& page) {
+  ShellExecuteW(nullptr, L"open", page.c_str(), nullptr, nullptr, SW_SHOWNORMAL);
 }
 
 #else
 
 constexpr std::string_view kQuoteInQuotes = "'\\''";
 
-void open_in_browser(const std::string& address) {
+void open_in_browser(const std::filesystem::path& page) {
 #ifdef __APPLE__
   std::string opener = "open";
 #else
   std::string opener = "xdg-open";
 #endif
-  std::string argument = address;
+  std::string argument = page;
   const std::array<char*, 3> arguments{opener.data(), argument.data(), nullptr};
   posix_spawn_file_actions_t streams;
   posix_spawn_file_actions_init(&streams);

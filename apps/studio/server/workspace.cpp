@@ -55,7 +55,7 @@ Workspace::Workspace() {
 
 Workspace::~Workspace() {
   std::error_code ignored;
-  if (!is_kept_) fs::remove_all(folder_, ignored);
+  fs::remove_all(is_kept_ ? start_page() : folder_, ignored);
 }
 
 fs::path Workspace::fresh(std::string_view kind) {

@@ -26,6 +26,8 @@ class Workspace {
   [[nodiscard]] const std::filesystem::path& folder() const { return folder_; }
   /// A path in the folder that is yet unused, such as "export-3".
   [[nodiscard]] std::filesystem::path fresh(std::string_view kind);
+  /// It is deleted at the end in any case.
+  [[nodiscard]] std::filesystem::path start_page() const { return folder_ / "start.html"; }
   void keep() { is_kept_ = true; }
 
   /// Files of one `drop` share a folder. `name` may have folders, and cannot lead out of that one.

@@ -6,7 +6,7 @@ import io
 import json
 import os
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from types import MappingProxyType
@@ -82,10 +82,27 @@ class Character:
         """What was repaired, guessed or passed over."""
         return tuple(self._body.notes())
 
+    @cached_property
+    def _actors(self) -> tuple[Character, ...]:
+        """Those of a file that has several bodies."""
+        origin = self._origin
+        if not isinstance(origin, FileOrigin):
+            return ()
+        names = self._body.actors()
+        return tuple(Character._of(*replace(origin, actor=name).load()) for name in names)
+
+    def _takes(self) -> list[tuple[Clip, bool]]:
+        """Each clip, and whether it is only the rest pose."""
+        return [
+            (Clip._of(actor, motion), rests)
+            for actor in self._actors or (self,)
+            for motion, rests in actor._body.motions()
+        ]
+
     @property
     def clips(self) -> tuple[Clip, ...]:
-        """Its takes, apart from those that are empty or only the rest pose."""
-        return tuple(Clip._of(self, motion) for motion, rests in self._body.motions() if not rests)
+        """Its takes, one for each actor, apart from those that are empty or only the rest pose."""
+        return tuple(clip for clip, rests in self._takes() if not rests)
 
     def clip(self, name: str | None = None) -> Clip:
         """The take of that name, or else the only one of `clips`."""
@@ -97,11 +114,12 @@ class Character:
             if not clips:
                 raise Error(f"{place}: has no motion; export it baked", "unusable")
             raise Error(f"{place}: has several clips; name one of {[clip.name for clip in clips]}")
-        motions = [motion for motion, _ in self._body.motions()]
-        for motion in motions:
-            if name in (motion.name, motion.own_name()):
-                return Clip._of(self, motion)
-        nearest = _core.suggest(name, [motion.name for motion in motions])
+        takes = [clip for clip, _ in self._takes()]
+        for spelt in (str, str.lower):
+            for take in takes:
+                if spelt(name) in (spelt(take.name), spelt(take._motion.own_name())):
+                    return take
+        nearest = _core.suggest(name, [take.name for take in takes])
         raise Error(f"{place}: there is no clip '{name}'; {nearest}")
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -112,21 +130,21 @@ class Character:
 
 
 def load(
-    file: PathLike, *, rig: Corrections = None, skeleton_file: PathLike | None = None
+    file: PathLike, *, rig: Corrections = None, skeleton_file: PathLike | None = None, actor: str | int | None = None, up: str | None = None
 ) -> Character:
     """Reads a file, or the saved character of that name, and maps its skeleton.
 
-    `rig` corrects the mapping: a rig file, or its content as a dict. `skeleton_file` is the PMX
-    model of a VMD file, or the ASF file of an AMC file.
+    `rig` corrects the mapping: a rig file, its content as a dict, or a saved character's name.
+    `skeleton_file` is the PMX model of a VMD file, or the ASF file of an AMC file. `actor` picks
+    one of several, by name or by number from 1. `up` is the axis of a NumPy file, such as "-Y".
     """
     name = _origin.encoded(file)
     if os.path.isfile(name):
         name = os.path.abspath(name)
     arguments = _origin.rig_arguments(rig)
     model = os.path.abspath(_origin.encoded(skeleton_file)) if skeleton_file else b""
-    body = _core.load(name, model, *arguments)
-    origin = FileOrigin(name, model, arguments, body.path(), FileOrigin.fingerprint_of(body))
-    return Character._of(origin, body)
+    chosen = "" if actor is None else str(actor)
+    return Character._of(*FileOrigin(name, model, arguments, chosen, up or "").load())
 
 
 class Clip:
@@ -167,14 +185,15 @@ class Clip:
         self._sources = ()
 
     @staticmethod
-    def from_positions(positions: ArrayLike, *, fps: float, name: str = "motion") -> Clip:
+    def from_positions(positions: ArrayLike, *, fps: float, name: str = "motion", up: str | None = None) -> Clip:
         """Motion from the world positions of SMPL's joints, as text-to-motion models give them.
 
-        The shape is (frames, 22, 3) or (frames, 24, 3). A skeleton and rotations are fitted.
+        The shape is (frames, 22, 3) or (frames, 24, 3) with Y up, unless `up` names another axis;
+        or (frames, 17, 3) for Human3.6M's joints. A skeleton and rotations are fitted.
         """
         file = io.BytesIO()
         np.save(file, _arrays.numbers("positions", positions))
-        nodes, fitted = _core.fit_positions(file.getvalue(), fps)
+        nodes, fitted = _core.fit_positions(file.getvalue(), fps, up or "")
         motion = fitted.renamed(name)
         origin = ArrayOrigin(Skeleton._of(nodes), motion, _origin.rig_arguments(None))
         return Clip._of(Character._of(origin, origin.make()), motion)

@@ -127,12 +127,13 @@ def check(
 
 
 def save(
-    file: PathLike, clips: Clip | Iterable[Clip], *, keep_clips: bool = False, meshes: bool = True
+    file: PathLike, clips: Clip | Iterable[Clip], *, keep_clips: bool = True, meshes: bool = True, force: bool = False
 ) -> tuple[str, ...]:
     """Writes the clips' character with them, in the format of the file's extension.
 
-    `keep_clips` keeps the character's own as well. The file is written whole or not at all, and
-    never over the character's or a source's. Returns notes on what it lacks.
+    The character's own clips follow them, unless `keep_clips` is false. The file is written whole
+    or not at all, never over the character's or a source's, and over one of another kind only with
+    `force`. Returns notes on what it lacks.
     """
     chosen = [clips] if isinstance(clips, Clip) else list(clips)
     if not chosen:
@@ -151,5 +152,6 @@ def save(
         [source for clip in chosen for source in clip._sources],
         keep_clips,
         meshes,
+        force,
     )
     return tuple(notes)

@@ -6,7 +6,7 @@ import json
 import os
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any
 
@@ -45,7 +45,9 @@ def rig_arguments(rig: Corrections) -> tuple[bytes, str]:
         return b"", ""
     if isinstance(rig, Mapping):
         return os.path.abspath(b"rig.json"), to_json("a rig", rig)
-    return os.path.abspath(encoded(rig)), ""
+    name = encoded(rig)
+    is_saved_name = not os.path.isfile(name) and not set(name) & set(b"./\\")
+    return (name if is_saved_name else os.path.abspath(name)), ""
 
 
 @dataclass(frozen=True)
@@ -53,16 +55,20 @@ class FileOrigin:
     name: bytes  # An absolute path, or the name of a saved character.
     skeleton_file: bytes
     rig: tuple[bytes, str]
-    path: bytes
-    fingerprint: tuple[str, str]
+    actor: str
+    up: str
+    path: bytes = b""
+    fingerprint: tuple[str, str] = ("", "")
 
-    @staticmethod
-    def fingerprint_of(body: _core.Body) -> tuple[str, str]:
-        return body.digest(), json.dumps(json.loads(body.mapping())["slots"])
+    def load(self) -> tuple[FileOrigin, _core.Body]:
+        """The body, and its origin with what the file is now."""
+        body = _core.load(self.name, self.skeleton_file, *self.rig, self.actor, self.up)
+        fingerprint = body.digest(), json.dumps(json.loads(body.mapping())["slots"])
+        return replace(self, path=body.path(), fingerprint=fingerprint), body
 
     def make(self) -> _core.Body:
-        body = _core.load(self.name, self.skeleton_file, *self.rig)
-        if self.fingerprint_of(body) != self.fingerprint:
+        now, body = self.load()
+        if now.fingerprint != self.fingerprint:
             raise Error(
                 f"{os.fsdecode(self.name)}: the file or its mapping is not what it was when it was "
                 "loaded; load it again",

@@ -59,6 +59,9 @@ std::vector<const Stack*> sift_own_takes(Draft& draft, const WriteRequest& reque
 /// Importers play the first take of a file.
 void put_takes_last(Draft& draft, std::span<const Stack* const> own);
 
+/// Gives each point of a skinned mesh that has no weights those of the nearest that has.
+void weigh_bare_points(Draft& draft);
+
 /// Leaves the hierarchy without its geometry, skins, shapes and materials.
 void remove_meshes(Draft& draft);
 

@@ -14,14 +14,6 @@
 namespace understudy::gltf {
 namespace {
 
-std::size_t width_of(std::string_view type) {
-  if (type == "SCALAR") return 1;
-  if (type == "VEC2") return 2;
-  if (type == "VEC3") return 3;
-  if (type == "VEC4") return 4;
-  return type == "MAT4" ? 16 : 0;
-}
-
 /// Calls `work` with a zero of the C++ type that `format` stores.
 template <typename Work>
 void with_component(const Value& format, const Work& work) {
@@ -67,6 +59,14 @@ void undo_filter(const Value& filter, std::string& bytes, std::size_t count, std
 }
 
 }  // namespace
+
+std::size_t width_of(std::string_view type) {
+  if (type == "SCALAR") return 1;
+  if (type == "VEC2") return 2;
+  if (type == "VEC3") return 3;
+  if (type == "VEC4") return 4;
+  return type == "MAT4" ? 16 : 0;
+}
 
 void refuse_infinite(const Value& source, std::span<const float> values) {
   if (!std::ranges::all_of(values, [](float value) { return std::abs(value) < 1e18F; })) {
@@ -149,11 +149,14 @@ void Accessors::copy_elements(const Value& source, const Value& format, std::siz
 }
 
 std::string_view Accessors::view_bytes(const Value& reference) {
-  const Value view = reference.follow("bufferViews");
+  return view_bytes(reference.index_in("bufferViews"));
+}
+
+std::string_view Accessors::view_bytes(std::size_t index) {
+  const Value view = document_.root()["bufferViews"][index];
   refuse_required_extensions(view);
   const Value compression = meshopt_of(view);
   if (!compression) return buffer_range(view);
-  const std::size_t index = reference.whole();
   if (!decompressed_.contains(index)) decompressed_.emplace(index, decompress(compression));
   return decompressed_[index];
 }

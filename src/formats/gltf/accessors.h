@@ -22,6 +22,7 @@ class Accessors {
   void spend(double bytes);
   /// The bytes of the buffer view that `reference` names, decompressed.
   std::string_view view_bytes(const Value& reference);
+  std::string_view view_bytes(std::size_t index);
   [[nodiscard]] const GltfDocument& document() const { return document_; }
 
  private:
@@ -37,6 +38,9 @@ class Accessors {
   std::map<std::size_t, std::string> decompressed_;
   double spent_ = 0.0;
 };
+
+/// The numbers in an element of an accessor's `type`; 0 if that is not read.
+std::size_t width_of(std::string_view type);
 
 /// Throws Error, naming `source`, unless the values and their squares are finite.
 void refuse_infinite(const Value& source, std::span<const float> values);

@@ -47,10 +47,16 @@ struct Draft {
 /// Gives `node` a translation, rotation and scale, leaving out those that are the default.
 void set_transform(Json& node, const Transform& transform);
 
+/// Collects the numbers below `json` that sit under `key`, or directly in an object under `key`.
+void collect_indices(const Json& json, std::string_view key, std::set<std::size_t>& found);
+
 /// The user's own document, with its buffers and images moved into buffer 0. It loses the
 /// `dropped` animations and the data that only they use. Every other index stays as it is.
 Draft repack(const GltfDocument& document, const std::set<std::size_t>& dropped,
              WriteReport& report);
+
+/// Gives each vertex of a skinned mesh that has no weights those of the nearest that has.
+void weigh_bare_vertices(Draft& draft, const GltfDocument& document);
 
 /// A new document with the nodes of `skeleton`, at their indices.
 Draft draft_skeleton(const Skeleton& skeleton);

@@ -14,25 +14,6 @@ namespace {
 
 using Indices = std::set<std::size_t>;
 
-/// Collects the numbers below `json` that sit under `key`, or directly in an object under `key`.
-void collect(const Json& json, std::string_view key, Indices& found) {
-  if (!json.is_structured()) return;
-  for (auto item = json.begin(); item != json.end(); ++item) {
-    if (!json.is_object() || item.key() != key) {
-      collect(*item, key, found);
-      continue;
-    }
-    // Iterating over a lone number yields that number.
-    for (const Json& entry : *item) {
-      if (entry.is_number_unsigned()) found.insert(entry.get<std::size_t>());
-      if (!entry.is_object()) continue;
-      for (const Json& inner : entry) {
-        if (inner.is_number_unsigned()) found.insert(inner.get<std::size_t>());
-      }
-    }
-  }
-}
-
 /// Takes the `dead` elements of a list out. Those before a live one become `stub`, so that no
 /// index shifts, not even in an extension that we do not know.
 void retire(Json& json, const char* list, const Indices& dead, const Json& stub) {
@@ -51,15 +32,15 @@ Indices drop_animations(Json& json, const Indices& dropped) {
   Indices accessors;
   Json& animations = json["animations"];
   for (const std::size_t index : std::views::reverse(dropped)) {
-    for (const char* key : {"input", "output"}) collect(animations[index], key, accessors);
+    for (const char* key : {"input", "output"}) collect_indices(animations[index], key, accessors);
     animations.erase(index);
   }
   Indices in_use;
-  for (const char* key : {"input", "output"}) collect(animations, key, in_use);
+  for (const char* key : {"input", "output"}) collect_indices(animations, key, in_use);
   if (animations.empty()) json.erase("animations");
   for (const char* key : {"attributes", "indices", "targets", "inverseBindMatrices"}) {
     for (const char* list : {"meshes", "skins", "nodes", "extensions"}) {
-      if (json.contains(list)) collect(json[list], key, in_use);
+      if (json.contains(list)) collect_indices(json[list], key, in_use);
     }
   }
   const std::size_t accessor_count = Value(json)["accessors"].size();
@@ -67,11 +48,11 @@ Indices drop_animations(Json& json, const Indices& dropped) {
                 [&](std::size_t at) { return at >= accessor_count || in_use.contains(at); });
 
   Indices views;
-  for (const std::size_t index : accessors) collect(json["accessors"][index], "bufferView", views);
+  for (const std::size_t index : accessors) collect_indices(json["accessors"][index], "bufferView", views);
   retire(json, "accessors", accessors,
          {{"componentType", static_cast<int>(Component::Float)}, {"count", 1}, {"type", "SCALAR"}});
   in_use.clear();
-  collect(json, "bufferView", in_use);
+  collect_indices(json, "bufferView", in_use);
   const std::size_t view_count = Value(json)["bufferViews"].size();
   std::erase_if(views, [&](std::size_t at) { return at >= view_count || in_use.contains(at); });
   return views;
@@ -194,6 +175,24 @@ void embed_images(Draft& draft, const GltfDocument& document, WriteReport& repor
 }
 
 }  // namespace
+
+void collect_indices(const Json& json, std::string_view key, Indices& found) {
+  if (!json.is_structured()) return;
+  for (auto item = json.begin(); item != json.end(); ++item) {
+    if (!json.is_object() || item.key() != key) {
+      collect_indices(*item, key, found);
+      continue;
+    }
+    // Iterating over a lone number yields that number.
+    for (const Json& entry : *item) {
+      if (entry.is_number_unsigned()) found.insert(entry.get<std::size_t>());
+      if (!entry.is_object()) continue;
+      for (const Json& inner : entry) {
+        if (inner.is_number_unsigned()) found.insert(inner.get<std::size_t>());
+      }
+    }
+  }
+}
 
 Draft repack(const GltfDocument& document, const Indices& dropped, WriteReport& report) {
   Draft draft{.file_nodes = document.file_nodes};

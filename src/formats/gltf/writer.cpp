@@ -3,6 +3,7 @@
 #include "core/text.h"
 #include "formats/gltf/draft.h"
 #include "formats/gltf/gltf.h"
+#include "core/bare_vertices.h"
 
 namespace understudy::gltf {
 namespace {
@@ -31,6 +32,7 @@ Draft draft_own(const WriteRequest& request, const GltfDocument& document, Write
     if (!keeps_take(request, take, report)) dropped.insert(index);
   }
   Draft draft = repack(document, dropped, report);
+  if (has_bare_vertices(character)) weigh_bare_vertices(draft, document);
   add_clips(draft, character.skeleton, ClipsToWrite(request.clips), report);
   return draft;
 }

@@ -13,7 +13,8 @@ interface Routes {
   samples: [Nothing, number[]];
   library: [Nothing, T.SavedCharacter[]];
   saved: [{ name: string }, number];
-  save: [{ body: T.BodyRequest; name: string; replace: boolean }, string[]];
+  save: [{ body: T.BodyRequest; name: string; replace: boolean; pairs: string }, string[]];
+  restore: [{ name: string }, null];
   file: [{ file: number }, T.FileInfo];
   model: [T.ModelRequest, T.Model];
   rig: [T.BodyRequest, T.Rig];

@@ -76,6 +76,8 @@ export interface Engine {
 export interface Start {
   run: string;
   files: number[];
+  /** What of the given folders was not opened, and why. */
+  passedOver: string[];
   slots: string[];
   /** The first is "none". */
   engines: [Engine, ...Engine[]];
@@ -103,6 +105,14 @@ export interface FileInfo {
   hasMesh: boolean;
   rig: string;
   clips: ClipInfo[];
+  /** The names of its chains, as it was opened. */
+  chains: string[];
+  /** Where it has several bodies, the file number of each that moves. */
+  actors: number[];
+  /** For a saved character. */
+  savedPairs: ChainPair[];
+  /** A saved character with the same skeleton, and its rig file. */
+  lookAlike: { name: string; rig: string } | null;
   usualExtensions: Record<string, string>;
 }
 
@@ -275,7 +285,7 @@ export interface Order {
 
 export interface ExportRequest {
   character: BodyRequest;
-  orders: Order[];
+  orders: (Order & { name: string })[];
   engine: string;
   extension: string;
   /** The name of the one file, or null for a file for each clip. */
@@ -293,7 +303,7 @@ export interface ExportedFile {
 
 export interface Exported {
   folder: string;
-  commands: string[];
+  command: string;
   notes: string[];
   failures: string[];
   results: ExportedFile[];

@@ -16,6 +16,8 @@ export interface Timing {
 export interface EditedContacts {
   timing: Timing;
   contacts: Contact[];
+  /** The edits in other timings, oldest first. They still hold where this one has no frames. */
+  earlier?: EditedContacts[];
 }
 
 export function timingKey({ trim, loop, speed, fps, mirror }: Settings): string {
@@ -40,11 +42,7 @@ function onOtherSide(limb: string): string {
 }
 
 /** The edits at the same moments in another timing. Beyond their own frames, `detected` holds. */
-export function retimed(
-  edited: EditedContacts,
-  timing: Timing,
-  detected: Contact[],
-): EditedContacts {
+function laidOver(detected: Contact[], edited: EditedContacts, timing: Timing): Contact[] {
   const old = edited.timing;
   const moved = (frame: number): number =>
     Math.round((old.start + frame * old.step - timing.start) / timing.step);
@@ -59,12 +57,24 @@ export function retimed(
     last: moved(one.last),
   }));
   const end = timing.frames - 1;
-  const contacts = [
+  return [
     ...within(detected, 0, moved(0) - 1),
     ...within(carried, 0, end),
     ...within(detected, moved(old.frames - 1) + 1, end),
   ];
+}
+
+/** All the edits in `timing`, each over those before it. */
+export function retimed(edited: EditedContacts, timing: Timing, detected: Contact[]): EditedContacts {
+  const layers = [...(edited.earlier ?? []), edited];
+  const contacts = layers.reduce((under, layer) => laidOver(under, layer, timing), detected);
   return { timing, contacts };
+}
+
+/** `contacts` as the newest edit, without forgetting what `old` says of other frames. */
+export function withEdit(old: EditedContacts | undefined, timing: Timing, contacts: Contact[]): EditedContacts {
+  const layers = old ? [...(old.earlier ?? []), { timing: old.timing, contacts: old.contacts }] : [];
+  return { timing, contacts, earlier: layers.filter((layer) => layer.timing.key !== timing.key) };
 }
 
 export function contactsFile({ timing, contacts }: EditedContacts): string {

@@ -2,10 +2,10 @@ import { signal } from "@preact/signals";
 import { zipSync } from "fflate";
 
 import { ask } from "../api/client";
-import type { Exported, ExportedFile, Order } from "../api/types";
+import type { Exported, ExportedFile, ExportRequest } from "../api/types";
 import { requestFor } from "./bodies";
 import { textOf } from "./messages";
-import { edit, project, type Project, type Take } from "./project";
+import { edit, project, takes, type Project, type Take } from "./project";
 import { engineNamed } from "./server";
 import { orderFor, wishFor } from "./solving";
 
@@ -59,6 +59,24 @@ export async function download(files: ExportedFile[], archive: string): Promise<
   }
 }
 
+/**
+ * Engines import again by name, so a clip's depends on nothing but the clips above it in the list:
+ * not on its settings, nor on which others are exported.
+ */
+function exportNames(): Map<string, string> {
+  const names = new Map<string, string>();
+  const taken = new Set<string>();
+  for (const { key, source, clip } of takes.value) {
+    const stem = stemOf(source.file.name);
+    const telling = stem === clip.name ? stem : `${stem}_${clip.name}`;
+    let name = taken.has(clip.name.toLowerCase()) ? telling : clip.name;
+    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${telling}_${number}`;
+    taken.add(name.toLowerCase());
+    names.set(key, name);
+  }
+  return names;
+}
+
 export async function runExport(wanted: Take[], name: string, inOneFile: boolean): Promise<void> {
   const current = project.value;
   if (!current.character || progress.value !== null) return;
@@ -71,8 +89,12 @@ export async function runExport(wanted: Take[], name: string, inOneFile: boolean
     );
   }, 200);
   try {
-    const orders: Order[] = [];
-    for (const one of wanted) orders.push(await orderFor(wishFor(current, current.character, one)));
+    const names = exportNames();
+    const orders: ExportRequest["orders"] = [];
+    for (const one of wanted) {
+      const order = await orderFor(wishFor(current, current.character, one));
+      orders.push({ ...order, name: names.get(one.key) ?? one.clip.name });
+    }
     const outcome = await ask("export", {
       ...current.output,
       extension: extensionOf(current),

@@ -3,6 +3,7 @@ import { signal } from "@preact/signals";
 export interface Message {
   kind: "error" | "done";
   text: string;
+  action?: { label: string; run: () => void };
 }
 
 export const messages = signal<Message[]>([]);
@@ -13,17 +14,15 @@ export function dismiss(message: Message): void {
   messages.value = messages.value.filter((other) => other !== message);
 }
 
-/** An error stays until it is dismissed. */
-export function tell(kind: Message["kind"], text: string): void {
-  const message = { kind, text };
-  messages.value = [
-    ...messages
-      .peek()
-      .filter((other) => other.text !== text)
-      .slice(-3),
-    message,
-  ];
-  if (kind === "done") setTimeout(() => dismiss(message), 4000);
+export function dismissAll(): void {
+  messages.value = [];
+}
+
+/** An error stays until it is dismissed, and so does a message that offers something. */
+export function tell(kind: Message["kind"], text: string, action?: Message["action"]): void {
+  const message = { kind, text, action };
+  messages.value = [...messages.peek().filter((other) => other.text !== text), message];
+  if (kind === "done" && !action) setTimeout(() => dismiss(message), 4000);
 }
 
 const CONTROLS: Record<string, string> = {
@@ -34,7 +33,7 @@ const CONTROLS: Record<string, string> = {
   "--travel-from-feet": "“Travel as far as the feet step”",
   "with --target-pose bind or node": "on the Reference pose page",
   "in a rig file": "on the Character page",
-  "--keep-clips": "“Keep the character’s own clips”",
+  "--no-mesh": "“Include the meshes” off",
 };
 
 /** The library's advice names flags and files, and here their controls. */

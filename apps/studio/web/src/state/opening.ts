@@ -4,13 +4,14 @@ import type { FileInfo, RigSpec } from "../api/types";
 import { withSideFilesInPlace, type Dropped } from "./dropped";
 import { activity, attempt, tell, textOf } from "./messages";
 import { playing } from "./playback";
-import { edit, project, takesOf, type Actor, type Project } from "./project";
+import { edit, project, takesOf, type Actor, type Project, type Source } from "./project";
 import { server } from "./server";
 
 export type Purpose = "character" | "clips" | "either";
 
-/** The rest of a drop are side files: textures, buffers, and the ASF file of an AMC file. */
-const READABLE = /\.(fbx|glb|gltf|vrma?|bvh|pmx|vmd|amc|np[yz])$/i;
+/** Textures, buffers and ASF skeletons serve another file, and notes and settings come with many. */
+const SIDE_FILE =
+  /\.(png|jpe?g|tga|bmp|gif|psd|tiff?|webp|dds|ktx2?|exr|hdr|avif|sp[ah]|bin|asf|mtl|txt|md|pdf|html?|url|json|xml|ya?ml|csv|ini|db|meta|import|mat)$|(^|\/)[^./]*$/i;
 export const FORMATS = "FBX, glTF, GLB, VRM, BVH, PMX, VMD, AMC or NumPy";
 
 function actorOf(file: FileInfo): Actor {
@@ -27,16 +28,56 @@ function characterAmong(files: FileInfo[], purpose: Purpose): FileInfo | undefin
   return project.value.character ? undefined : files.find((file) => file.clips.length === 0);
 }
 
+function hasChain({ file, rig }: Actor, name: string): boolean {
+  return file.chains.includes(name) || name in (rig.chains ?? {});
+}
+
+/** A source keeps the pairs that fit the character, and gets those that were saved with it. */
+function fitPairs(source: Source, character: Actor | null): void {
+  if (!character) return;
+  const own = source.pairs.filter(({ target }) => hasChain(character, target));
+  const saved = character.file.savedPairs.filter(
+    (pair) =>
+      hasChain(character, pair.target) &&
+      (pair.source === "" || hasChain(source, pair.source)) &&
+      !own.some(({ target }) => target === pair.target),
+  );
+  source.pairs = [...own, ...saved];
+}
+
 function addSource(draft: Project, actor: Actor): void {
   const known = draft.sources.find(({ file }) => file.id === actor.file.id);
   const source = known ?? { ...actor, pairs: [] };
-  if (!known) draft.sources.push(source);
+  if (!known) {
+    fitPairs(source, draft.character);
+    draft.sources.push(source);
+  }
   draft.selected = takesOf(source)[0]?.key ?? "";
 }
 
 function setCharacter(draft: Project, actor: Actor): void {
   draft.character = actor;
-  for (const source of draft.sources) source.pairs = [];
+  for (const source of draft.sources) fitPairs(source, actor);
+}
+
+/** The file itself, or each of its actors. */
+async function performersOf(actor: Actor): Promise<Actor[]> {
+  if (actor.file.actors.length === 0) return [actor];
+  const files = await Promise.all(actor.file.actors.map((file) => ask("file", { file })));
+  return files.map(actorOf);
+}
+
+/** A saved mapping is never used for another file unasked. */
+function offerLookAlike({ id, name, lookAlike }: FileInfo): void {
+  if (!lookAlike) return;
+  const run = (): void =>
+    edit("Use a saved mapping", ({ character, sources }) => {
+      for (const actor of [character, ...sources]) {
+        if (actor?.file.id === id) actor.rig = JSON.parse(lookAlike.rig) as RigSpec;
+      }
+    });
+  const text = `${name} has the skeleton of the saved character “${lookAlike.name}”.`;
+  tell("done", text, { label: "Use its mapping", run });
 }
 
 async function open(ids: number[], purpose: Purpose): Promise<void> {
@@ -51,9 +92,12 @@ async function open(ids: number[], purpose: Purpose): Promise<void> {
   }
   const character = characterAmong(files, purpose);
   const others = files.filter((file) => file !== character);
-  const moving = others.filter((file) => file.clips.length > 0);
+  const moving: Actor[] = [];
   for (const file of others) {
-    if (!moving.includes(file)) tell("error", `${file.name}: has no animation, so it was left out`);
+    const performers = await performersOf(actorOf(file));
+    const animated = performers.filter((one) => one.file.clips.length > 0);
+    if (animated.length === 0) tell("error", `${file.name}: has no animation, so it was left out`);
+    moving.push(...animated);
   }
   edit("Open files", (draft) => {
     // A clip with a skin that came first was taken for the character.
@@ -61,9 +105,11 @@ async function open(ids: number[], purpose: Purpose): Promise<void> {
       purpose === "either" && others.length + draft.sources.length === 0 && draft.character;
     if (character && first && first.file.clips.length > 0) addSource(draft, first);
     if (character) setCharacter(draft, actorOf(character));
-    for (const file of moving) addSource(draft, actorOf(file));
-    if (moving[0]) addSource(draft, actorOf(moving[0]));
+    for (const actor of moving) addSource(draft, actor);
+    if (moving[0]) addSource(draft, moving[0]);
   });
+  if (character) offerLookAlike(character);
+  for (const { file } of moving) offerLookAlike(file);
   if (character ?? moving[0]) playing.value = true;
 }
 
@@ -71,8 +117,8 @@ export function openDropped(dropped: Dropped[] | Promise<Dropped[]>, purpose: Pu
   attempt("Copying…", async () => {
     const all = await withSideFilesInPlace(await dropped);
     const drop = crypto.randomUUID().slice(0, 8);
-    // The server goes by content, and explains a lone file that it cannot read.
-    const isMain = (path: string): boolean => all.length === 1 || READABLE.test(path);
+    // The server goes by content, and explains a file that it cannot read.
+    const isMain = (path: string): boolean => all.length === 1 || !SIDE_FILE.test(path);
     if (!all.some(({ path }) => isMain(path))) {
       throw new Error(`None of these is an ${FORMATS} file.`);
     }
@@ -92,6 +138,7 @@ export function openDropped(dropped: Dropped[] | Promise<Dropped[]>, purpose: Pu
 }
 
 export function openGiven(): void {
+  for (const text of server.passedOver) tell("error", text);
   attempt("Reading…", () => open(server.files, "either"));
 }
 
@@ -103,19 +150,25 @@ export function openSaved(name: string): void {
   attempt("Reading…", async () => open([await ask("saved", { name })], "character"));
 }
 
-/** Of two files that both have a body and clips, the wrong one may have been taken: they swap. */
+/** Of files that have both a body and clips, the wrong one may have been taken: they swap. */
 export function takeAsCharacter({ file, rig }: Actor): void {
-  edit("Change the character", (draft) => {
-    if (draft.sources.length === 1 && draft.character?.file.clips.length) {
-      draft.sources = [];
-      addSource(draft, draft.character);
-    }
-    setCharacter(draft, { file, rig });
+  attempt("Changing the character…", async () => {
+    const former = project.value.character;
+    const swaps = former && former.file.id !== file.id && former.file.clips.length > 0;
+    const performers = swaps ? await performersOf(former) : [];
+    edit("Change the character", (draft) => {
+      if (swaps) draft.sources = draft.sources.filter((source) => source.file.id !== file.id);
+      setCharacter(draft, { file, rig });
+      for (const actor of performers) addSource(draft, actor);
+    });
   });
 }
 
 export function takeAsSource({ file, rig }: Actor): void {
-  edit("Add clips", (draft) => addSource(draft, { file, rig }));
+  attempt("Reading…", async () => {
+    const performers = await performersOf({ file, rig });
+    edit("Add clips", (draft) => performers.forEach((actor) => addSource(draft, actor)));
+  });
 }
 
 export function removeSource(id: number): void {

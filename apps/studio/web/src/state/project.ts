@@ -52,7 +52,7 @@ export const project = signal<Project>({
   clipSettings: {},
   contacts: {},
   selected: "",
-  output: { engine: "none", extension: "", addRoot: false, meshes: true, keepClips: false },
+  output: { engine: "none", extension: "", addRoot: false, meshes: true, keepClips: true },
 });
 export const past = signal<Step[]>([]);
 export const future = signal<Step[]>([]);

@@ -113,18 +113,40 @@ export function pairChain(pair: ChainPair): void {
   });
 }
 
+/** The character's, with the selected clip's file having the last word. */
+function pairsToSave({ character, sources }: Project): ChainPair[] {
+  const all = [character?.file.savedPairs ?? [], ...sources.map(({ pairs }) => pairs), take.value?.source.pairs ?? []];
+  // One that a source could take, but has not, was set back to automatic.
+  const isUndone = (pair: ChainPair): boolean =>
+    sources.some(({ file }) => pair.source === "" || file.chains.includes(pair.source)) &&
+    !sources.some(({ pairs }) => pairs.some(({ target }) => target === pair.target));
+  const kept = all.flat().filter((pair) => !isUndone(pair));
+  return [...new Map(kept.map((pair) => [pair.target, pair])).values()];
+}
+
+function restoreSaved(name: string): void {
+  attempt("Restoring…", async () => {
+    await ask("restore", { name });
+    await readLibrary();
+    tell("done", `The earlier “${name}” is back in the library.`);
+  });
+}
+
 export function saveToLibrary(name: string, replace: boolean): void {
   const [whose, id] = [role.value, editedActor.value?.file.id ?? -1];
   attempt("Saving…", async () => {
     const actor = actorIn(project.value, whose, id);
     if (!actor) return;
-    const lacking = await ask("save", { body: requestFor(actor), name, replace });
+    const chains = whose === "character" ? pairsToSave(project.value) : [];
+    const pairs = JSON.stringify({ chains });
+    const lacking = await ask("save", { body: requestFor(actor), name, replace, pairs });
     await readLibrary();
     const draft = structuredClone(project.value);
     const saved = actorIn(draft, whose, id);
-    if (saved) saved.file = { ...saved.file, savedName: name };
+    if (saved) saved.file = { ...saved.file, savedName: name, savedPairs: chains };
     project.value = draft;
-    tell("done", `Saved as “${name}”.`);
+    const undo = { label: "Undo", run: () => restoreSaved(name) };
+    tell("done", `Saved as “${name}”.`, replace ? undo : undefined);
     if (lacking.length > 0)
       tell("error", `Saved without these, which were missing: ${lacking.join(", ")}`);
   });

@@ -9,6 +9,7 @@ import {
   retimed,
   timingKey,
   timingOf,
+  withEdit,
   type EditedContacts,
   type Timing,
 } from "./contacts";
@@ -151,5 +152,5 @@ export function setContacts(label: string, changed: Contact[], merges = false): 
     timing,
     wish: { key },
   } = motion.value;
-  edit(label, (draft) => (draft.contacts[key] = { timing, contacts: changed }), merges);
+  edit(label, (draft) => (draft.contacts[key] = withEdit(draft.contacts[key], timing, changed)), merges);
 }

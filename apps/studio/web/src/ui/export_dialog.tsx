@@ -60,20 +60,18 @@ function Command({ line }: { line: string }): JSX.Element {
   );
 }
 
-function CommandLine({ lines }: { lines: string[] }): JSX.Element {
+function CommandLine({ line }: { line: string }): JSX.Element {
   const [isCopied, setCopied] = useState(false);
   return (
     <div class="command">
       <pre tabIndex={0} aria-label="Command line">
-        {lines.map((line, index) => (
-          <Command key={line} line={index < lines.length - 1 ? `${line}\n` : line} />
-        ))}
+        <Command line={line} />
       </pre>
       <IconButton
         icon={isCopied ? Check : Copy}
         label="Copy the command line"
         onClick={() =>
-          void navigator.clipboard.writeText(lines.join("\n")).then(() => setCopied(true))
+          void navigator.clipboard.writeText(line).then(() => setCopied(true))
         }
       />
     </div>
@@ -104,7 +102,7 @@ function Outcome({ of, name }: { of: Exported; name: string }): JSX.Element {
           <Notes notes={of.failures} />
         </Section>
       )}
-      <Section title="Settings, rig and contact files">
+      <Section title="Settings, rig, clip and contact files">
         <div class="buttons">
           {of.setup.map((file) => (
             <button key={file.id} onClick={() => void download([file], name)}>
@@ -115,7 +113,7 @@ function Outcome({ of, name }: { of: Exported; name: string }): JSX.Element {
         </div>
       </Section>
       <Section title="The command line that gives the same bytes">
-        <CommandLine lines={of.commands} />
+        <CommandLine line={of.command} />
       </Section>
       {of.notes.length > 0 && (
         <Section title={countOf(of.notes.length, "note")} folded>
@@ -126,7 +124,7 @@ function Outcome({ of, name }: { of: Exported; name: string }): JSX.Element {
   );
 }
 
-function OutputOptions(): JSX.Element {
+function OutputOptions({ canKeepClips }: { canKeepClips: boolean }): JSX.Element {
   const { output } = project.value;
   return (
     <>
@@ -152,11 +150,11 @@ function OutputOptions(): JSX.Element {
         value={output.meshes}
         onChange={(meshes) => setOutput({ meshes })}
       />
-      <Switch
+      {canKeepClips && (<Switch
         label="Keep the character’s own clips"
         value={output.keepClips}
         onChange={(keepClips) => setOutput({ keepClips })}
-      />
+      />)}
       {(output.addRoot || bodies.character.value.value?.rig?.root === -1) && (
         <Switch
           label="Add a root joint, for root motion"
@@ -194,7 +192,7 @@ export function ExportDialog(): JSX.Element {
                 <Segments label="Clips" value={scope} choices={scopes} onChange={setScope} />
               </Row>
             )}
-            <OutputOptions />
+            <OutputOptions canKeepClips={inOneFile || engineNamed(output.engine).splits} />
           </fieldset>
         )}
         {exportError.value && (

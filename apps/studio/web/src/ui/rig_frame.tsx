@@ -15,12 +15,29 @@ function SaveForm({ file }: Actor): JSX.Element {
   const name = typed.trim();
   const isTaken = library.value.some((saved) => saved.name.toLowerCase() === name.toLowerCase());
   const replacing = name === file.savedName ? "Update" : "Replace";
+  const [isAsking, setAsking] = useState(false);
+  if (isAsking) {
+    const answer = (replaces: boolean): void => {
+      setAsking(false);
+      if (replaces) saveToLibrary(name, true);
+    };
+    return (
+      <div class="save" role="alertdialog" aria-label="Replace the saved character">
+        <p>“{name}” is in the library already. Replace its file and its mapping with these?</p>
+        <button onClick={() => answer(true)}>Replace</button>
+        <button class="primary" autofocus onClick={() => answer(false)}>
+          Keep it
+        </button>
+      </div>
+    );
+  }
   return (
     <form
       class="save"
       onSubmit={(event) => {
         event.preventDefault();
-        saveToLibrary(name, isTaken);
+        if (isTaken && name !== file.savedName) setAsking(true);
+        else saveToLibrary(name, isTaken);
       }}
     >
       <Row label="Save as">

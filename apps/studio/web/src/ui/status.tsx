@@ -1,7 +1,7 @@
 import { Check, TriangleAlert, X } from "lucide-preact";
 import type { JSX } from "preact";
 
-import { activity, dismiss, messages } from "../state/messages";
+import { activity, dismiss, dismissAll, messages } from "../state/messages";
 import { motion, quality, solving } from "../state/solving";
 import { setView } from "../state/view";
 import { countOf, IconButton } from "./controls";
@@ -42,6 +42,9 @@ export function StatusLine(): JSX.Element {
 export function Messages(): JSX.Element {
   return (
     <div class="messages" aria-live="polite">
+      {messages.value.length > 2 && (
+        <button onClick={dismissAll}>Dismiss all {messages.value.length}</button>
+      )}
       {messages.value.map((message) => (
         <div
           key={message.text}
@@ -50,6 +53,16 @@ export function Messages(): JSX.Element {
         >
           {message.kind === "error" ? <TriangleAlert /> : <Check />}
           <p>{message.text}</p>
+          {message.action && (
+            <button
+              onClick={() => {
+                dismiss(message);
+                message.action?.run();
+              }}
+            >
+              {message.action.label}
+            </button>
+          )}
           <IconButton icon={X} label="Dismiss" onClick={() => dismiss(message)} />
         </div>
       ))}

@@ -1,0 +1,22 @@
+// Vertices of a skinned mesh that have no weight. They would stay behind as the body walks off.
+#pragma once
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "understudy/asset.h"
+
+namespace understudy {
+
+/// Counts only those that a triangle uses.
+int count_bare_vertices(const Mesh& mesh);
+bool has_bare_vertices(const Asset& asset);
+
+/// For each vertex, the nearest one that has weights: itself if it has, or if none has.
+std::vector<std::uint32_t> find_donors(std::span<const glm::vec3> positions,
+                                       const std::vector<bool>& weighted);
+
+/// Gives each bare vertex the weights of its donor.
+void weigh_bare_vertices(Mesh& mesh);
+
+}  // namespace understudy
