@@ -24,7 +24,7 @@ Destination::Destination(const Job& job, const std::string& character, std::stri
       character_(prepare_character(job, character, notes_)),
       retargeters_(character_.rig),
       extension_(extension_for(job, character_.asset)) {
-  std::ranges::move(engine_notes(job.engine, character_.asset, character_.rig), std::back_inserter(notes_));
+  std::ranges::move(engine_notes(job.engine, character_.rig), std::back_inserter(notes_));
   const bool is_saved = names_saved_character(character);
   if (is_saved && job.target_rig.rig_file.empty()) saved_pairs_ = CharacterLibrary().pairs(character);
   if (!names_folder(job.output)) return;

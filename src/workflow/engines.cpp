@@ -22,12 +22,10 @@ int top_node_of(const Skeleton& skeleton, int node) {
   return node;
 }
 
-void note_unreal_roots(const Asset& character, const Rig& rig, std::vector<std::string>& notes) {
-  const Skeleton& skeleton = rig.skeleton();
+void note_unreal_roots(const Skeleton& skeleton, std::vector<std::string>& notes) {
   std::set<int> tops;
-  for (const Skin& skin : character.skins) {
-    if (skin.rigid) continue;
-    for (const int joint : skin.joints) tops.insert(top_node_of(skeleton, joint));
+  for (int node = 0; node < skeleton.size(); ++node) {
+    if (skeleton.nodes[node].is_joint) tops.insert(top_node_of(skeleton, node));
   }
   if (tops.size() < 2) return;
   std::vector<std::string> names;
@@ -194,9 +192,9 @@ std::string engine_name(Engine engine, std::string name) {
   return name;
 }
 
-std::vector<std::string> engine_notes(Engine engine, const Asset& asset, const Rig& character) {
+std::vector<std::string> engine_notes(Engine engine, const Rig& character) {
   std::vector<std::string> notes;
-  if (engine == Engine::Unreal) note_unreal_roots(asset, character, notes);
+  if (engine == Engine::Unreal) note_unreal_roots(character.skeleton(), notes);
   if (engine == Engine::Godot) note_godot_hints(character.skeleton(), notes);
   if (engine == Engine::Web) note_web_namesakes(character.skeleton(), notes);
   return notes;

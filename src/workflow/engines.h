@@ -34,7 +34,7 @@ std::string clip_file_name(Engine engine, const std::string& character, const st
 std::string engine_name(Engine engine, std::string name);
 
 /// What the engine will make of the character's hierarchy and names, where that needs telling.
-std::vector<std::string> engine_notes(Engine engine, const Asset& asset, const Rig& character);
+std::vector<std::string> engine_notes(Engine engine, const Rig& character);
 
 /// Gives the clip the length, tracks and loop hint that the engine needs, and adds to its notes.
 void fit_to_engine(Engine engine, const Rig& character, const Settings& settings,

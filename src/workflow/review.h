@@ -7,6 +7,7 @@
 #include "measure/assessment.h"
 #include "preview/sheet.h"
 #include "workflow/loading.h"
+#include "understudy/settings.h"
 
 namespace understudy {
 

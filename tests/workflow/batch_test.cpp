@@ -11,6 +11,7 @@
 #include "workflow/read_back.h"
 #include "workflow/retargeter_cache.h"
 #include "workflow/task_pool.h"
+#include "workflow/godot_names.h"
 
 namespace understudy {
 namespace {
@@ -72,12 +73,12 @@ TEST(TaskPool, StopsAtAnExceptionAndThrowsIt) {
 }
 
 TEST(RetargeterCache, SharesOnlyAmongRigsThatAreAlike) {
-  RetargeterCache cache(Rig(samples::make_figure({.naming = samples::Naming::Engine})), {});
+  RetargeterCache cache(Rig(samples::make_figure({.naming = samples::Naming::Engine})));
   const auto get = [&](float stride, const RigSpec& spec) {
     Asset asset = samples::make_figure({});
     asset.clips = {samples::make_walk({}, {.stride = stride}).clip};
     const Rig rig(asset, spec);
-    return cache.get(rig, digest_of_rig(asset, rig));
+    return cache.get(rig, digest_of_rig(asset, rig), {});
   };
   EXPECT_EQ(get(1.0F, {}), get(1.6F, {}));
   // One skeleton, but each file's motion gives it another reference pose.
@@ -125,9 +126,16 @@ INSTANTIATE_TEST_SUITE_P(Formats, ReadingBack, testing::Values("out.fbx", "out.g
 
 TEST(Engines, GodotClipsStayApartWithoutTheirHints) {
   std::array clips{Clip{"Jump"}, Clip{"Jump_Loop"}, Clip{"Run-cycle"}, Clip{"Run"}};
-  keep_names_apart(Engine::Godot, clips);
+  godot::keep_names_apart(clips, {});
   EXPECT_THAT((std::array{clips[0].name, clips[1].name, clips[2].name, clips[3].name}),
               ElementsAre("Jump", "Jump_2_Loop", "Run-cycle", "Run_2"));
+}
+
+TEST(Engines, GodotClipsStayApartFromTheCharactersOwn) {
+  std::array clips{Clip{"Walk-loop"}, Clip{"Idle"}, Clip{"Death_Loop_01"}};
+  godot::keep_names_apart(clips, std::array{Take{"Walk", true}, Take{"idle", true}, Take{"Death_01", true}});
+  EXPECT_THAT((std::array{clips[0].name, clips[1].name, clips[2].name}),
+              ElementsAre("Walk_2-loop", "Idle", "Death_2_Loop_01"));
 }
 
 TEST(Engines, NamesAndHierarchiesThatWillGoWrongAreNoted) {
