@@ -1,6 +1,7 @@
 """Opens a file with Blender's own importers, and plays one of its clips."""
 
 from pathlib import Path
+from typing import Any
 
 import bpy
 import numpy as np
@@ -31,7 +32,10 @@ def open_file(path: Path) -> bpy.types.Object:
 
 
 def objects_of(kind: str) -> list[bpy.types.Object]:
-    return [thing for thing in bpy.data.objects if thing.type == kind]
+    """Without the shape that newer importers make to draw bones with."""
+    armatures = [thing for thing in bpy.data.objects if thing.type == "ARMATURE"]
+    shapes = {bone.custom_shape for armature in armatures for bone in armature.pose.bones}
+    return [thing for thing in bpy.data.objects if thing.type == kind and thing not in shapes]
 
 
 def frames_per_second() -> float:
@@ -39,28 +43,47 @@ def frames_per_second() -> float:
     return float(render.fps / render.fps_base)
 
 
+def curve_lists(action: bpy.types.Action) -> list[Any]:
+    """One for each slot; before Blender 4.4, the action's own."""
+    if not hasattr(action, "layers"):
+        return [action.fcurves]
+    strips = [strip for layer in action.layers for strip in layer.strips]
+    return [bag.fcurves for strip in strips for bag in strip.channelbags]
+
+
 def play(armature: bpy.types.Object, words: str = "") -> float:
-    """Plays the longest clip with `words` in its name, and returns when it ends, in seconds."""
-    clips = [
-        action
-        for action in bpy.data.actions
-        if words.lower() in action.name.lower()
-        and any(curve.data_path.startswith("pose.") for curve in action.fcurves)
-    ]
-    if not clips:
-        if words:
+    """Plays the longest clip with `words` in its name, or else the one that the importer has chosen.
+
+    Returns when it ends, in seconds.
+    """
+    clip = armature.animation_data and armature.animation_data.action
+    if words:
+        clips = [
+            action
+            for action in bpy.data.actions
+            if words.lower() in action.name.lower()
+            and any(c.data_path.startswith("pose.") for curves in curve_lists(action) for c in curves)
+        ]
+        if not clips:
             raise ValueError(f"no clip is named like '{words}': {bpy.data.actions.keys()}")
+        clip = max(clips, key=lambda action: float(action.frame_range[1] - action.frame_range[0]))
+    if not clip:
         return 0.0
-    clip = max(clips, key=lambda action: float(action.frame_range[1] - action.frame_range[0]))
-    armature.animation_data_create().action = clip
     take = clip.name.partition("|")[2]
     for thing in bpy.data.objects:
         # An FBX take becomes an action for each object, named "object|take".
-        if own := bpy.data.actions.get(f"{thing.name}|{take}"):
-            thing.animation_data_create().action = own
+        own = clip if thing == armature else bpy.data.actions.get(f"{thing.name}|{take}")
+        if own:
+            _assign(own, thing.animation_data or thing.animation_data_create())
         if thing.animation_data:
             thing.animation_data.use_nla = False
     return float(clip.frame_range[1]) / frames_per_second()
+
+
+def _assign(action: bpy.types.Action, animation: bpy.types.AnimData) -> None:
+    animation.action = action
+    if hasattr(animation, "action_slot") and not animation.action_slot:
+        animation.action_slot = animation.action_suitable_slots[0]
 
 
 def go_to(seconds: float) -> None:

@@ -50,6 +50,10 @@ bool has_extension(const fs::path& path, std::string_view extension) {
   return lower_case(path_to_utf8(path.extension())) == extension;
 }
 
+bool has_any_extension(const fs::path& path, std::span<const char* const> extensions) {
+  return std::ranges::count(extensions, lower_case(path_to_utf8(path.extension()))) > 0;
+}
+
 std::string read_file(const fs::path& path) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);

@@ -5,6 +5,7 @@
 #include <string>
 #include <string_view>
 #include <cstdint>
+#include <span>
 
 namespace understudy {
 
@@ -17,6 +18,7 @@ std::string path_to_utf8(const std::filesystem::path& path);
 
 /// `extension` has its dot, and is in lower case; the path's may be in any.
 bool has_extension(const std::filesystem::path& path, std::string_view extension);
+bool has_any_extension(const std::filesystem::path& path, std::span<const char* const> extensions);
 
 /// Throws Error, naming the path, if it cannot be read or is past the size limit.
 std::string read_file(const std::filesystem::path& path);

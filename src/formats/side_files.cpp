@@ -14,6 +14,8 @@ namespace {
 /// Assets/Models/People/Hero/hero.fbx may still reach Assets/Textures.
 constexpr int kMostStepsUp = 3;
 
+constexpr std::array kImageExtensions{".png", ".jpg", ".jpeg", ".tga", ".bmp", ".tif", ".tiff", ".psd", ".webp", ".dds", ".ktx"};
+
 /// A project keeps nothing in these, and a download would find the user's own pictures there.
 bool is_personal_folder(const std::string& name) {
   constexpr std::array kNames{"pictures", "photos", "desktop", "documents", "downloads", "dcim"};
@@ -50,6 +52,8 @@ SideFile find_texture(const fs::path& owner, std::string_view named, bool anywhe
   for (const std::string& way :
        {stated, bare, media_folder + bare, "textures/" + bare, "../textures/" + bare}) {
     fs::path found = find_side_file(owner, way, anywhere).value_or("");
+    // One of its own that is damaged is still its own.
+    if (has_any_extension(found, kImageExtensions)) return {way, found};
     if (found.empty()) found = find_near_by(owner, way);
     if (!found.empty() && is_image(read_part(found, 0, kHeaderBytes))) return {way, found};
   }

@@ -23,10 +23,6 @@ constexpr std::array kMotionExtensions{".fbx",  ".bvh", ".gltf", ".glb", ".vrm",
 /// Motion too, which the user would miss.
 constexpr std::array kUnreadExtensions{".dae", ".c3d", ".bip", ".trc", ".usd", ".usda", ".usdc", ".usdz"};
 
-bool has_any_extension(const fs::path& file, std::span<const char* const> extensions) {
-  return std::ranges::any_of(extensions, [&](const char* one) { return has_extension(file, one); });
-}
-
 /// The part of a file in which its clips' provenance would be: a GLB's JSON, or an FBX file's end.
 std::string part_with_provenance(const fs::path& file) {
   constexpr std::size_t kTakesBytes = 1 << 16;

@@ -7,6 +7,7 @@
 #include "formats/add_root.h"
 #include "samples/walk.h"
 #include "support/support.h"
+#include "core/bare_vertices.h"
 
 namespace understudy::test {
 namespace {
@@ -223,6 +224,7 @@ TEST(ConvertCorpus, CharactersKeepTheirSkinInTheOtherFormatAndWithARoot) {
     Asset character = read_asset(shared_path("corpus/characters/" + name), {.appearance = true});
     const bool is_fbx = character.file.format == Format::Fbx;
     const Asset rooted = add_root(character, character.skeleton.size() - 1);
+    for (Mesh& mesh : character.meshes) weigh_bare_vertices(mesh);  // The barbarian's hair.
     expect_same_skin(through(folder / (is_fbx ? "own.fbx" : "own.glb"), rooted), character);
     character.clips.resize(std::min<std::size_t>(character.clips.size(), 1));
     expect_same_skin(through(folder / (is_fbx ? "other.glb" : "other.fbx"), character), character);

@@ -24,7 +24,7 @@ class Smpl : public ReadFiles {
   [[nodiscard]] Asset play(int joints, const std::map<int, glm::vec3>& turns) const {
     return read_asset(save("a.npz", npz_file({{"poses", poses(joints, turns)},
                                               {"trans", npy_file("(2, 3)", {0, 1, 0, 2, 1, 0})}},
-                                             true)));
+                                             true)), {.up = Axis::PlusY});
   }
 
   static std::string positions_of(const Asset& asset, float unit) {
@@ -96,7 +96,9 @@ TEST_F(Smpl, RefusesWhatItCannotPlay) {
   EXPECT_TRUE(refused(ErrorKind::Unsupported, "(2, 51)", "a.npz", with_poses(poses(17, {}))));
   EXPECT_TRUE(refused(ErrorKind::Malformed, "truncated", "a.npz",
                       with_poses(npy_file("(2147483648, 72)", {}))));
-  EXPECT_TRUE(refused(ErrorKind::Unusable, "only betas", "a.npz",
+  EXPECT_TRUE(refused(ErrorKind::Unusable, "only dmpls", "a.npz",
+                      npz_file({{"dmpls", npy_file("()", {0})}}, false)));
+  EXPECT_TRUE(refused(ErrorKind::Unusable, "shape and no motion", "a.npz",
                       npz_file({{"betas", npy_file("()", {0})}}, false)));
   EXPECT_TRUE(refused(ErrorKind::Malformed, "checksum", "a.npz",
                       with_all(with_poses(poses(24, {})), "<f4", ">f4")));

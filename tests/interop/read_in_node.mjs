@@ -46,7 +46,9 @@ async function pose() {
     });
     return frame;
   });
-  return { frames, clips: animations.map((clip) => clip.name) };
+  const parents = {};
+  scene.traverse((thing) => (parents[thing.userData.name] = thing.parent?.userData.name));
+  return { frames, parents, clips: animations.map((clip) => clip.name) };
 }
 
 console.log(JSON.stringify(await { validate, pose }[mode]()));

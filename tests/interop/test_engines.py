@@ -26,7 +26,7 @@ def way_of(seen, joint):
 
 def test_unreal_gets_the_character_once_and_travel_on_an_added_root(samples, tmp_path):
     clip = tmp_path / "my walk.glb"
-    flags = ["--fps", 24, "--rename", "mixamo.com"]
+    flags = ["--fps", 24, "--rename", "mixamo.com", "--no-keep-clips"]
     retarget(samples / "runner.glb", samples / "runner.glb", "none", clip, *flags)
     report = retarget(clip, samples / "runner.fbx", "unreal", tmp_path / "out", "--add-root")
     assert names_in(tmp_path / "out") == ["SK_runner.fbx", "my_walk.fbx"]
@@ -52,6 +52,19 @@ def test_unreal_without_a_root_names_the_flag_only_for_travel(samples, tmp_path)
     assert "--add-root" not in notes("--trim", "0:3")
 
 
+@needs_corpus
+@pytest.mark.parametrize("flags", [[], ["--add-root"]])
+@pytest.mark.parametrize("name", ["mixamo-xbot.glb", "rigify-def-mannequin.glb", "kenney-character.fbx"])
+def test_unreals_first_bone_carries_the_travel(samples, tmp_path, name, flags):
+    report = retarget(samples / "runner.glb", CORPUS / "characters" / name, "unreal", tmp_path, *flags)
+    seen = readers.in_autodesk_sdk(tmp_path / "walk.fbx", [0, report["clips"][0]["seconds"]])
+    mapped = readers.ours("understudy", "map", tmp_path / "walk.fbx", "--json").stdout
+    hips = bone = json.loads(mapped)["slots"]["hips"]
+    while seen["parents"][bone] != "RootNode":
+        bone = seen["parents"][bone]
+    assert bone != hips and way_of(seen, bone)[2] > 0.9 * way_of(seen, hips)[2] > 0.5
+
+
 def test_a_stated_setting_overrules_the_engine(samples, tmp_path):
     flags = ["--fps", 24, "--root-motion", "in-place", "--trim", "0:20"]
     report = retarget(samples / "runner.glb", samples / "gardener.glb", "unreal", tmp_path, *flags)
@@ -71,6 +84,8 @@ def test_unity_gets_its_pattern_of_names(samples, tmp_path):
         ([], "walk", False),
         (["--loop"], "walk-loop", False),
         (["--loop", "--rename", "Walk_Loop"], "Walk_Loop", False),
+        (["--loop", "--rename", "Walk_Loop_01"], "Walk_Loop_01", False),
+        (["--trim", "0:10", "--rename", "Death_Loop_01"], "Death_Loop_01", True),
         (["--trim", "0:10", "--rename", "bicycle"], "bicycle", True),
     ],
 )
@@ -82,7 +97,7 @@ def test_godot_gets_a_hint_on_loops_alone(samples, tmp_path, flags, name, warned
 
 
 @pytest.mark.parametrize("name, engine", [("runner.glb", "web"), ("runner.fbx", "unity")])
-def test_a_kept_namesake_is_not_taken_for_the_new_clip(samples, tmp_path, name, engine):
+def test_the_new_clip_reads_back_beside_a_namesake(samples, tmp_path, name, engine):
     flags = ["--keep-clips", "--speed", 2]
     assert not retarget(samples / name, samples / name, engine, tmp_path / name, *flags)["failures"]
 
@@ -90,10 +105,10 @@ def test_a_kept_namesake_is_not_taken_for_the_new_clip(samples, tmp_path, name, 
 def test_blender_keeps_a_long_name_and_plays_the_clip(samples, tmp_path):
     clip, character = samples / "runner.glb", samples / "gardener.fbx"
     retarget(clip, character, "blender", tmp_path, "--rename", "é" * 50)
-    assert names_in(tmp_path) == ["é" * 29 + ".fbx"]
+    assert names_in(tmp_path) == ["é" * 29 + ".glb"]
     frames = readers.probe(clip, character)
     times = [frame["seconds"] for frame in frames]
-    (seen,) = readers.in_blender([(next(tmp_path.glob("*.fbx")), times)], tmp_path)
+    (seen,) = readers.in_blender([(next(tmp_path.glob("*.glb")), times)], tmp_path)
     assert joint_error(seen, frames) < TOLERANCE
 
 
@@ -120,5 +135,5 @@ def test_a_whole_library_for_godot(tmp_path):
     report = retarget(LIBRARY, CORPUS / "characters/mixamo-samba-dancing.fbx", "godot", file)
     assert readers.validator_errors(file) == set()
     seen = readers.in_three(file, ["rest"])
-    assert seen["clips"] == [clip["name"] for clip in report["clips"]]
+    assert seen["clips"] == [*(clip["name"] for clip in report["clips"]), "mixamo.com"]
     assert len(seen["clips"]) >= 45 and 1.5 < readers.height_of(seen["frames"][0]) < 2

@@ -85,7 +85,7 @@ def test_blender(results, case):
 def test_autodesk_sdk(results, case):
     result = results[case]
     seen = readers.in_autodesk_sdk(result.file, result.times)
-    assert len(seen["clips"]) == 1
+    assert seen["clips"][0] == "walk"
     assert joint_error(seen, result.frames) < TOLERANCE
     assert vertex_error(seen, result.frames, "four_weights") < TOLERANCE
 
@@ -94,7 +94,7 @@ def test_autodesk_sdk(results, case):
 def test_three_js(results, case):
     result = results[case]
     seen = readers.in_three(result.file, result.times)
-    assert len(seen["clips"]) == 1
+    assert seen["clips"][0] == "walk"
     assert joint_error(seen, result.frames) < TOLERANCE
     assert vertex_error(seen, result.frames, "four_weights") < TOLERANCE
 

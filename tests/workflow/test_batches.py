@@ -61,7 +61,7 @@ def work(tmp_path, samples, monkeypatch):
 def clips(samples):
     def make(file, take, *flags):
         runner = samples / "runner.glb"
-        retarget(runner, "--to", runner, "-o", samples / file, "--rename", take, *flags)
+        retarget(runner, "--to", runner, "-o", samples / file, "--rename", take, *flags, "--no-keep-clips")
 
     make("clips/fast.glb", "mixamo.com", "--speed", 2)
     make("clips/a/walk.glb", "mixamo.com", "--stride", 0.8)
@@ -69,7 +69,9 @@ def clips(samples):
     make("takes/1.glb", "Jump", "--trim", "0:20")
     make("takes/2.glb", "jump", "--trim", "10:40")
     make("takes/3.glb", "../up", "--trim", "5:15")
-    retarget(samples / "takes", "--to", samples / "runner.glb", "-o", samples / "clips/pack.glb")
+    retarget(samples / "takes", "--to", samples / "runner.glb", "-o", samples / "clips/pack.glb", "--no-keep-clips")
+    for file in (samples / "clips").rglob("*.glb"):  # As if another program had made them.
+        file.write_bytes(file.read_bytes().replace(b"understudy-result", b"some-other-maker!"))
 
 
 BATCH = ["clips", "--to", "gardener.glb"]
@@ -333,7 +335,7 @@ def test_a_terminal_shows_progress_and_a_pipe_does_not(work):
         ("clips/fast.glb --to gardener.glb -o clips/", "is an input"),
         ("runner.glb --to gardener.glb -o out/ --save-settings runner.glb", "is an input"),
         ("clips --to gardener.glb -o out/ --save-contacts clips/fast.glb", "is an input"),
-        ("clips --to gardener.glb -o clips", "holds the clips"),
+        ("clips --to gardener.glb -o clips/fast.glb", "is an input"),
         ("clips --to gardener.glb -o out/ --report a.json --save-settings a.json", "two outputs"),
         ("clips --to gardener.glb -o out/ --report a.txt", ".json or .html"),
         ("clips --to gardener.glb -o out/ --pictures", "--report"),

@@ -44,27 +44,32 @@ def runner(tmp_path, samples, monkeypatch):
         "retarget hero/a.gltf --to hero/a.gltf --add-root -o out.glb",
     ],
 )
-def test_a_buffer_outside_the_folder_needs_the_flag(tmp_path, runner, line):
+def test_a_buffer_that_is_a_part_of_another_file_needs_the_flag(tmp_path, runner, line):
     buffer = runner["buffers"][0]
-    (tmp_path / "a.bin").write_bytes(base64.b64decode(buffer["uri"].split(",")[1]))
+    (tmp_path / "a.bin").write_bytes(base64.b64decode(buffer["uri"].split(",")[1]) + b"and more")
     buffer["uri"] = "../a.bin"
     (tmp_path / "hero/a.gltf").write_text(json.dumps(runner))
     assert "--outside-files" in run(*line.split(), status=2)
     run(*line.split(), "--outside-files")
 
 
-def test_a_gltf_texture_outside_the_folder_needs_the_flag(tmp_path, runner):
-    (tmp_path / "skin.png").write_bytes(PICTURE)
-    runner["images"] = [{"uri": "../skin.png"}]
+@pytest.mark.parametrize("way", ["../Pictures/me.png", "../.cache/me.png", "{}/art/me.png"])
+def test_a_gltf_texture_that_is_not_its_own_needs_the_flag(tmp_path, runner, way):
+    picture = (tmp_path / "hero" / way.format(tmp_path)).resolve()
+    picture.parent.mkdir()
+    picture.write_bytes(PICTURE)
+    runner["images"] = [{"uri": way.format(tmp_path)}]
     (tmp_path / "hero/a.gltf").write_text(json.dumps(runner))
-    assert "skin.png" in run("convert", "hero/a.gltf", "-o", "out.glb")
+    assert "me.png" in run("convert", "hero/a.gltf", "-o", "out.glb")
     assert PICTURE not in (tmp_path / "out.glb").read_bytes()
     run("convert", "hero/a.gltf", "-o", "out.glb", "--outside-files")
     assert PICTURE in (tmp_path / "out.glb").read_bytes()
 
 
-def test_an_fbx_texture_outside_the_folder_needs_the_flag(tmp_path, runner):
-    (tmp_path / "skin.png").write_bytes(PICTURE)
+@pytest.mark.parametrize("output", ["out.glb", "out.fbx"])
+def test_an_fbx_texture_that_is_not_its_own_needs_the_flag(tmp_path, runner, output):
+    (tmp_path / "Photos").mkdir()
+    (tmp_path / "Photos/skin.png").write_bytes(PICTURE)
     (tmp_path / "hero/a.fbx").write_text("""FBXHeaderExtension: { FBXVersion: 7400 }
         Objects: {
           Model: 1, "Model::hips", "LimbNode" {}  Model: 2, "Model::hat", "Mesh" {}
@@ -72,13 +77,13 @@ def test_an_fbx_texture_outside_the_folder_needs_the_flag(tmp_path, runner):
             Vertices: *9 { a: 0,0,0,1,0,0,0,1,0 }  PolygonVertexIndex: *3 { a: 0,1,-3 }
             LayerElementUV: 0 { MappingInformationType: "ByVertice" UV: *6 { a: 0,0,1,0,0,1 } } }
           Material: 4, "Material::felt", "" {}
-          Texture: 5, "Texture::skin", "" { RelativeFilename: "..\\skin.png" } }
+          Texture: 5, "Texture::skin", "" { RelativeFilename: "..\\Photos\\skin.png" } }
         Connections: {
           C: "OO",1,0  C: "OO",2,1  C: "OO",3,2  C: "OO",4,2  C: "OP",5,4,"DiffuseColor" }""")
-    assert "skin.png" in run("convert", "hero/a.fbx", "-o", "out.glb")
-    assert PICTURE not in (tmp_path / "out.glb").read_bytes()
-    run("convert", "hero/a.fbx", "-o", "out.glb", "--outside-files")
-    assert PICTURE in (tmp_path / "out.glb").read_bytes()
+    assert "skin.png" in run("convert", "hero/a.fbx", "-o", output)
+    assert PICTURE not in (tmp_path / output).read_bytes()
+    run("convert", "hero/a.fbx", "-o", output, "--outside-files")
+    assert PICTURE in (tmp_path / output).read_bytes()
 
 
 @pytest.mark.parametrize(

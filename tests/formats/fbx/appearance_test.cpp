@@ -86,10 +86,10 @@ TEST(FbxAppearance, JoinsColourAndOpacityMapsInOnePng) {
 
 TEST(FbxAppearance, ListsWhatAnotherFormatLoses) {
   const ScratchFolder folder;
-  write_file(folder / "outside.tga", one_pixel(1, 2, 3));
+  write_file(folder / "Pictures/outside.tga", one_pixel(1, 2, 3));
   write_file(folder / "in/bumps.tif", "not a picture");
   Square file;
-  file.add_texture("../outside.tga", "DiffuseColor");
+  file.add_texture("../Pictures/outside.tga", "DiffuseColor");
   file.add_texture("bumps.tif", "NormalMap");
   file.add_texture("shine.png", "SpecularColor");
   file.add("Model", "lens", "Camera", "");
@@ -101,7 +101,7 @@ TEST(FbxAppearance, ListsWhatAnotherFormatLoses) {
   EXPECT_THAT(write_asset(folder / "out.glb", asset, {}).warnings,
               ElementsAre(HasSubstr("cameras and lights: lens"), HasSubstr("detail: coarse"),
                           HasSubstr("meshes: levels"), HasSubstr(": SpecularColor"),
-                          HasSubstr("PSD: bumps.tif"), HasSubstr("below: outside.tga")));
+                          HasSubstr("PSD: bumps.tif"), HasSubstr("--outside-files): outside.tga")));
   EXPECT_EQ(read_asset(folder / "out.glb", {.appearance = true}).meshes.size(), 2U);
 }
 

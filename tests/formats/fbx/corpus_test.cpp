@@ -31,6 +31,15 @@ Asset read_path(const fs::path& path, const ReadOptions& options = {}) {
   return fbx::read(read_file(path), path, options);
 }
 
+/// The corpus has a table for all but its wild files.
+std::vector<fs::path> files_with_reference() {
+  std::vector<fs::path> files;
+  for (const char* folder : {"corpus/characters", "corpus/clips", "corpus/fbx-conformance"}) {
+    std::ranges::move(fbx_files(folder), std::back_inserter(files));
+  }
+  return files;
+}
+
 struct Reference {
   /// World matrices by take and time, then by node.
   std::map<std::pair<std::string, double>, std::map<std::string, glm::dmat4>> poses;
@@ -98,7 +107,7 @@ bool same(const fbx::Record& a, const fbx::Record& b) {
 
 TEST(FbxCorpus, EveryMatrixMatchesTheReference) {
   SKIP_WITHOUT_CORPUS();
-  const std::vector<fs::path> files = fbx_files("corpus");
+  const std::vector<fs::path> files = files_with_reference();
   ASSERT_FALSE(files.empty());
   for (const fs::path& file : files) {
     SCOPED_TRACE(file.filename().string());
@@ -108,7 +117,7 @@ TEST(FbxCorpus, EveryMatrixMatchesTheReference) {
 
 TEST(FbxCorpus, SkeletonsStandWhereTheReferenceDoes) {
   SKIP_WITHOUT_CORPUS();
-  for (const fs::path& file : fbx_files("corpus")) {
+  for (const fs::path& file : files_with_reference()) {
     const Asset asset = read_path(file, {.clips = false, .meshes = false});
     const fbx::Space& space = dynamic_cast<const fbx::FbxDocument&>(*asset.document).scene.space;
     const Reference reference = read_reference(file);
@@ -168,7 +177,7 @@ TEST(FbxCorpus, WritingChangesNothingButTheAnimation) {
     }
     WriteReport report;
     const fbx::Tree after = fbx::parse_binary(gather([&](const Sink& sink) {
-      fbx::write({character, {&clip, 1}, {}, "out.fbx"}, report, sink);
+      fbx::write({character, {&clip, 1}, {.keep_clips = false}, "out.fbx"}, report, sink);
     }));
     const fbx::Scene& scene = dynamic_cast<const fbx::FbxDocument&>(*character.document).scene;
     const fbx::ObjectGraph written(after);

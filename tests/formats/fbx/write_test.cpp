@@ -22,7 +22,7 @@ struct Written {
   WriteReport report;
   fbx::Tree tree;
 
-  Written(const Asset& character, const std::vector<Clip>& clips, const WriteOptions& options = {},
+  Written(const Asset& character, const std::vector<Clip>& clips, const WriteOptions& options = {.keep_clips = false},
           const std::filesystem::path& path = "out.fbx") {
     bytes = gather(
         [&](const Sink& sink) { fbx::write({character, clips, options, path}, report, sink); });
@@ -162,21 +162,43 @@ TEST(FbxWriter, AnyPoseSurvivesAnyChainOfTransforms) {
   }
 }
 
-TEST(FbxWriter, LeavesOutOrKeepsTheCharactersOwnClips) {
+TEST(FbxWriter, NewClipsComeFirstAndReplaceOnlyTheirNamesakes) {
   FbxText file = one_joint();
   file.add("AnimationStack", "empty", "", "");
   const Asset character = file.read();
-  const Written replaced(character, {spin(character)});
-  EXPECT_EQ(replaced.report.clips_left_out, 1);
-  EXPECT_EQ(replaced.read().takes.size(), 1U);
+  const Written alone(character, {spin(character)}, {.keep_clips = false});
+  EXPECT_EQ(alone.report.clips_left_out, 1);
+  EXPECT_EQ(alone.read().takes.size(), 1U);
 
-  const Written kept(character, {spin(character, "own")}, {.keep_clips = true});
-  EXPECT_EQ(kept.report.clips_left_out, 0);
-  EXPECT_THAT(kept.report.warnings, ElementsAre(HasSubstr("'own_2'"), HasSubstr("10 to 30")));
-  const std::vector<Clip> clips = kept.read().clips;
-  EXPECT_DOUBLE_EQ(clips.at(0).seconds(), 1.0);
-  EXPECT_EQ(clips.at(1).name, "own_2");
-  EXPECT_EQ(clips.at(1).frame_count, 5);
+  const Written both(character, {spin(character)}, WriteOptions());
+  EXPECT_EQ(both.report.clips_left_out, 0);
+  const Asset read = both.read();
+  ASSERT_EQ(read.takes.size(), 2U);
+  EXPECT_EQ(read.clips.at(0).name, "spin");
+  EXPECT_EQ(read.clips.at(1).name, "own");
+  EXPECT_DOUBLE_EQ(read.clips[1].seconds(), 1.0);
+  EXPECT_EQ(both.tree.root.child("Takes").child("Take").text(), "spin");
+
+  const Written replaced(character, {spin(character, "Own")}, WriteOptions());
+  EXPECT_THAT(replaced.report.warnings, ElementsAre(HasSubstr("place of its own 'own'")));
+  EXPECT_EQ(replaced.read().takes.size(), 1U);
+  EXPECT_EQ(replaced.curves().size(), 3U);
+}
+
+TEST(FbxWriter, KeepsATakeThatMovesOnlyALens) {
+  FbxText file;
+  file.joint("hips", 0, "");
+  file.animate(file.add("NodeAttribute", "lens", "Camera", ""), "FieldOfView", "X", keys({0, 1}, "40,20"));
+  const Asset character = file.read();
+  EXPECT_THAT(Written(character, {spin(character)}, WriteOptions()).curves(), testing::Contains(ElementsAre(40, 20)));
+}
+
+TEST(FbxWriter, ClipsOfUnlikeRatesKeepThem) {
+  const Asset character = one_joint().read();
+  const Asset read = Written(character, {spin(character, "a", {24, 1}), spin(character, "b", {60, 1})}).read();
+  EXPECT_EQ(read.clips.at(0).rate, (FrameRate{24, 1}));
+  EXPECT_EQ(read.clips.at(0).frame_count, 5);
+  EXPECT_EQ(read.clips.at(1).rate, (FrameRate{60, 1}));
 }
 
 TEST(FbxWriter, CurvesDriveTheBlendShapesOfTheirName) {
@@ -205,22 +227,28 @@ TEST(FbxWriter, SwitchesOffOnlyTheLimitsThatTheMotionPasses) {
   EXPECT_THAT(out.report.warnings, ElementsAre(HasSubstr("'hips'")));
 }
 
-TEST(FbxWriter, TexturesAreFoundFromTheOutputsFolder) {
+TEST(FbxWriter, TexturesGoInsideAndNameNoFolder) {
   const ScratchFolder folder;
-  for (const char* name : {"in/maps/a.png", "in/b.png", "in/hero.fbm/c.png", "outside.png"}) {
-    write_file(folder / name, "picture");
+  for (const char* name : {"in/maps/a.png", "in/b.png", "in/hero.fbm/c.png", "textures/a.png"}) {
+    write_file(folder / name, std::string("\x89PNG ") + name);
   }
-  const auto relocated = [&](const std::string& named) {
-    FbxText file = one_joint();
+  write_file(folder / "in/notes.txt", "private");
+  write_file(folder / "key.png", "private");
+  FbxText file = one_joint();
+  for (const std::string named : {R"(maps\a.png)", R"(C:\art\b.png)", "c.png", "../textures/a.png", "notes.txt", "../key.png"}) {
     file.add("Texture", "", "", "RelativeFilename: \"" + named + "\"\n");
-    const Written out(fbx::read(file.text(), folder / "in/hero.fbx", {}), {}, {},
-                      folder / "out/walk.fbx");
-    return std::string(out.object("Texture").child("RelativeFilename").text());
-  };
-  EXPECT_EQ(relocated(R"(maps\a.png)"), "../in/maps/a.png");
-  EXPECT_EQ(relocated(R"(C:\art\b.png)"), "../in/b.png");
-  EXPECT_EQ(relocated("c.png"), "../in/hero.fbm/c.png");
-  EXPECT_EQ(relocated("./../outside.png"), "./../outside.png");
+  }
+  const Written out(fbx::read(file.text(), folder / "in/hero.fbx", {}), {}, {}, folder / "out/deep/walk.fbx");
+  std::map<std::string_view, std::string_view> pictures;
+  for (const fbx::Record& video : out.tree.root.child("Objects").children) {
+    if (video.name != "Video") continue;
+    pictures[video.child("RelativeFilename").text()] = video.child("Content").values.at(0).bytes.substr(5);
+  }
+  using testing::Pair;
+  EXPECT_THAT(pictures, ElementsAre(Pair("a.png", "in/maps/a.png"), Pair("a_2.png", "textures/a.png"),
+                                    Pair("b.png", "in/b.png"), Pair("c.png", "in/hero.fbm/c.png")));
+  EXPECT_EQ(out.bytes.find("private"), std::string::npos);
+  EXPECT_EQ(out.bytes.find(path_to_utf8(folder.path().filename())), std::string::npos);
 }
 
 }  // namespace

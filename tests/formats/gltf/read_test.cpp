@@ -181,12 +181,14 @@ TEST(GltfRead, RefusesARequiredExtensionOnlyWhereItIsInTheWay) {
   EXPECT_TRUE(fails_with(ErrorKind::Unsupported, "ACME_packing", [&] { return sample.load(); }));
 }
 
-TEST(GltfRead, LoadsBuffersFromDataUrisAndFromItsOwnFolderOnly) {
+TEST(GltfRead, LoadsBuffersFromDataUrisAndFromFilesOfItsOwnOnly) {
   Sample sample(kOneNode);
   sample.key(0, "translation", {0}, {1, 2, 3});
   const test::ScratchFolder folder;
   write_file(folder / "inside/my data.bin", sample.binary);
   write_file(folder / "outside.bin", sample.binary);
+  write_file(folder / "longer.bin", sample.binary + "and more");
+  write_file(folder / "keys.txt", sample.binary);
   const auto load_with = [&](const std::string& uri) {
     sample.json["buffers"][0]["uri"] = uri;
     return read(sample.json.dump(), folder / "inside/a.gltf", {})
@@ -197,10 +199,11 @@ TEST(GltfRead, LoadsBuffersFromDataUrisAndFromItsOwnFolderOnly) {
   EXPECT_THAT(load_with("my%20data.bin"), ElementsAre(glm::vec3(1, 2, 3)));
   EXPECT_THAT(load_with("data:application/octet-stream;base64,AAAAAAAAgD8AAABAAABAQA=="),
               ElementsAre(glm::vec3(1, 2, 3)));
+  EXPECT_THAT(load_with("../outside.bin"), ElementsAre(glm::vec3(1, 2, 3)));
   for (const std::string& uri :
-       std::vector<std::string>{"../outside.bin", "%2E%2E%2Foutside.bin", "gone.bin",
+       std::vector<std::string>{"../longer.bin", "../keys.txt", "%2E%2E%2Fkeys.txt", "gone.bin",
                                 path_to_utf8(folder / "outside.bin")}) {
-    EXPECT_TRUE(fails_with(ErrorKind::Io, "not in the file's folder", [&] { load_with(uri); }))
+    EXPECT_TRUE(fails_with(ErrorKind::Io, "--outside-files", [&] { load_with(uri); }))
         << uri;
   }
 }

@@ -82,19 +82,23 @@ TEST(GltfWrite, AddsClipsAndLeavesTheRestAlone) {
   EXPECT_THAT(output.keys(0, 0, "output"), ElementsAre(0, 1, 0, 1, 1, 0, 2, 1, 0));
 }
 
-TEST(GltfWrite, KeepsOwnClipsOnRequestAndNamesNeverCollide) {
+TEST(GltfWrite, NewClipsComeFirstAndReplaceOnlyTheirNamesakes) {
   Sample sample = skinned_sample();
   sample.key(2, "scale", {0, 1}, {7, 7, 7, 8, 8, 8});
-  sample.json["animations"][0]["name"] = "slide";
+  sample.json["animations"][0]["name"] = "grow";
+  sample.json["animations"][1] = sample.json["animations"][0];
+  sample.json["animations"][1]["name"] = "Slide";
   const Asset character = sample.load();
   const Output output = save(character, {slide(character, 1), slide(character, 2)}, true);
   EXPECT_EQ(output.report.clips_left_out, 0);
-  EXPECT_EQ(output.json["animations"][0], sample.json["animations"][0]);
-  EXPECT_THAT(output.keys(0, 0, "output"), ElementsAre(7, 7, 7, 8, 8, 8));
-  EXPECT_EQ(output.json["animations"].at(2)["name"], "slide_3");
+  ASSERT_EQ(output.json["animations"].size(), 3U);
+  EXPECT_EQ(output.json["animations"][1]["name"], "slide_2");
+  // It shares its keys with the one that was replaced.
+  EXPECT_EQ(output.json["animations"][2], sample.json["animations"][0]);
+  EXPECT_THAT(output.keys(2, 0, "output"), ElementsAre(7, 7, 7, 8, 8, 8));
   // The second new clip holds the joint that only the first one moves.
-  EXPECT_THAT(output.keys(2, 0, "input"), ElementsAre(0, 0.5F));
-  EXPECT_THAT(output.keys(2, 0, "output"), ElementsAre(0, 1, 0, 0, 1, 0));
+  EXPECT_THAT(output.keys(1, 0, "input"), ElementsAre(0, 0.5F));
+  EXPECT_THAT(output.keys(1, 0, "output"), ElementsAre(0, 1, 0, 0, 1, 0));
 }
 
 TEST(GltfWrite, SplitsAnimatedMatricesAndDrivesMorphsByName) {
@@ -110,14 +114,14 @@ TEST(GltfWrite, SplitsAnimatedMatricesAndDrivesMorphsByName) {
   EXPECT_THAT(output.report.warnings, ElementsAre(HasSubstr("frown")));
 }
 
-TEST(GltfWrite, EmbedsSideFilesFromTheCharactersFolderOnly) {
+TEST(GltfWrite, EmbedsSideFilesButNothingThatIsNoImage) {
   const test::ScratchFolder folder;
   Sample sample = skinned_sample();
   sample.json["buffers"][0]["uri"] = "a.bin";
   sample.json["images"] = {{{"uri", "maps/a%20b.jpg"}}, {{"uri", "../outside.png"}}};
   write_file(folder / "inside/a.bin", sample.binary);
   write_file(folder / "inside/maps/a b.jpg", "\x89PNG inside");
-  write_file(folder / "outside.png", "\x89PNG outside");
+  write_file(folder / "outside.png", "a password");
   const Output output = save(read(sample.json.dump(), folder / "inside/a.gltf", {}), {});
   EXPECT_FALSE(output.json["buffers"][0].contains("uri"));
   EXPECT_EQ(output.bytes_in(1), sample.bytes_in(1));
@@ -150,7 +154,7 @@ TEST(GltfWrite, BuildsADocumentForACharacterMadeInMemory) {
   const Pose world = again.skeleton.to_world(clip.pose_at(again.skeleton, clip.frame_count - 1));
   const std::vector<glm::vec3> posed = skin_vertices(again.meshes[0], again.skins[0], world);
   EXPECT_TRUE(test::near(posed[0], {0.4F, 0.2F, 0}, 1e-6F));
-  EXPECT_TRUE(test::near(posed[1], {1, 0, 0}, 1e-6F));
+  EXPECT_TRUE(test::near(posed[1], {1.4F, 0.2F, 0}, 1e-6F));  // It had no weights.
 
   character.meshes[0].triangles[0].x = 3;
   EXPECT_TRUE(fails_with(ErrorKind::Usage, "out of range", [&] { save(character, {}); }));
