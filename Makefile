@@ -40,7 +40,7 @@ deb:
 	cp build/debian/packed/*.deb build/debian/understudy-blender-*.zip dist
 
 test:
-	@scripts/setup.sh build studio browser develop readers
+	@scripts/setup.sh build studio browser develop readers engines
 	$(DEVELOP)
 	$(BUILD)
 	$(CTEST)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, studio, browser, develop, readers, peers, sanitize, lint, pack.
+# Installs what is missing of the named groups: build, studio, browser, develop, readers, engines, peers, sanitize, lint, pack.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -24,6 +24,7 @@ packages_of() {
       echo blender python3-numpy python3-pytest python3-distributed mypy parallel groff-base \
         "$(missing_of_node)"
       ;;
+    engines) echo mmdebstrap debian-archive-keyring ;;
     peers) echo assimp-utils python3 "$(missing_of_node)" ;;
     sanitize) echo clang-19 libclang-rt-19-dev ;;
     lint) echo git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck ;;
@@ -98,6 +99,7 @@ for group in "$@"; do wanted+=" $(packages_of "$group")"; done
 # shellcheck disable=SC2086 # A list of words.
 install_packages $wanted
 case " $* " in *" readers "*) install_readers ;; esac
+case " $* " in *" engines "*) [ -e build/engines/bin/godot ] || scripts/unpack_engines.sh ;; esac
 case " $* " in *" peers "*) install_from_npm bench/peers "Babylon.js and three.js" ;; esac
 case " $* " in *" studio "*) install_from_npm apps/studio/web "the studio's packages" ;; esac
 case " $* " in *" lint "*) install_linters ;; esac

@@ -114,6 +114,7 @@ ClipOutcome ClipWork::make_file(const InputGuard& inputs) const {
   write_own_file(file, ingredients, job.execution.force, [&](const fs::path& path) {
     delivery = destination.write_clips(path, std::move(clips));
   });
+  destination.add_import_settings(file, outcome.summary.rate, delivery);
   write_stamp(outcome.summary, delivery.faults.empty() ? key : "", ingredients);
   return outcome;
 }

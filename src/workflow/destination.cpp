@@ -13,7 +13,7 @@
 #include "workflow/writing.h"
 #include "core/names.h"
 #include "workflow/library.h"
-#include "workflow/godot_names.h"
+#include "workflow/godot.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -80,6 +80,12 @@ Delivery Destination::write_clips(const fs::path& path, std::vector<Clip> clips)
 
 Delivery Destination::write_character_alone(const fs::path& path) const {
   return deliver(path, {}, {.keep_clips = job_.keep_clips.value_or(true)});
+}
+
+void Destination::add_import_settings(const fs::path& file, FrameRate rate, Delivery& delivery) const {
+  if (job_.engine != Engine::Godot) return;
+  std::string advice = godot::write_import_settings(file, rate);
+  if (!advice.empty()) delivery.report.warnings.push_back(std::move(advice));
 }
 
 Delivery Destination::deliver(const fs::path& path, std::vector<Clip> clips,

@@ -42,6 +42,8 @@ class Destination {
   [[nodiscard]] Delivery write_clips(const std::filesystem::path& path,
                                      std::vector<Clip> clips) const;
   [[nodiscard]] Delivery write_character_alone(const std::filesystem::path& path) const;
+  /// Once `file` is in its place, and has clips of that rate at most.
+  void add_import_settings(const std::filesystem::path& file, FrameRate rate, Delivery& delivery) const;
 
  private:
   [[nodiscard]] Delivery deliver(const std::filesystem::path& path, std::vector<Clip> clips,

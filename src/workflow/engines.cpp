@@ -10,12 +10,12 @@
 #include "core/text.h"
 #include "rig/rig_data.h"
 #include "workflow/outputs.h"
-#include "workflow/godot_names.h"
+#include "workflow/godot.h"
 
 namespace understudy {
 namespace {
 
-constexpr FrameRate kImportRate{30, 1};  ///< The default of Unreal's and Godot's importers.
+constexpr FrameRate kImportRate{30, 1};  ///< The default of Unreal's importer.
 
 int top_node_of(const Skeleton& skeleton, int node) {
   while (skeleton.nodes[node].parent != kNoNode) node = skeleton.nodes[node].parent;
@@ -126,10 +126,6 @@ void fit_to_godot(const Settings& settings, Retargeted& result, bool is_pose) {
   } else if (!result.loops && !is_pose) {
     result.notes.emplace_back(
         "its name makes Godot loop it, but it does not end as it starts; use --loop or --rename");
-  }
-  if (clip.rate != kImportRate && !is_pose) {
-    result.notes.push_back(fmt::format("set Animation > FPS to {:.5g} in Godot's Import dock",
-                                       clip.rate.per_second()));
   }
 }
 

@@ -265,8 +265,12 @@ class Run {
     const Destination& destination = *destinations_.front();
     std::vector<Clip> clips = ledger_.take_clips();
     key_alike(clips, destination.character().asset.skeleton);
-    const Ingredients ingredients{.provenance = clips.empty() ? "" : clips.front().provenance};
-    ledger_.add_delivery(0, destination.write_clips(job_.output, std::move(clips)));
+    if (clips.empty()) fail(ErrorKind::Unusable, "none of the sources has a clip to take");
+    const Ingredients ingredients{.provenance = clips.front().provenance};
+    const FrameRate highest = std::ranges::max_element(clips, {}, [](const Clip& clip) { return clip.rate.per_second(); })->rate;
+    Delivery delivery = destination.write_clips(job_.output, std::move(clips));
+    destination.add_import_settings(job_.output, highest, delivery);
+    ledger_.add_delivery(0, delivery);
     // These formats have no place to say that the file is a result.
     if (has_extension(job_.output, ".bvh") || has_extension(job_.output, ".vmd")) {
       write_stamp({.output = path_to_utf8(job_.output)}, "", ingredients);

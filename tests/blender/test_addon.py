@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import tomllib
-from readers import HERE, ROOT, needs_corpus, ours, run
+from readers import BLENDERS, HERE, ROOT, needs_corpus, ours, run
 
 CHECKS = Path(__file__).parent / "in_blender"
 
@@ -17,10 +17,10 @@ def addon_zip():
     return max((ROOT / "build").glob("understudy-blender-*.zip"), key=os.path.getmtime)
 
 
-def in_blender(addon_zip, folder, *files):
+def in_blender(blender, addon_zip, folder, *files):
     arguments = ["-q", "-p", "scenes", "--disable-warnings", f"--basetemp={folder / 'work'}"]
     arguments += [str(CHECKS / file) for file in files]
-    paths = [str(CHECKS), str(HERE)]
+    paths = [str(CHECKS), str(HERE), str(ROOT / "scripts" / "in_blender")]
     script = f"import sys, pytest; sys.path += {paths!r}; sys.exit(int(pytest.main({arguments!r})))"
     environment = {
         **os.environ,
@@ -30,17 +30,19 @@ def in_blender(addon_zip, folder, *files):
         "BLENDER_USER_CONFIG": str(folder),
         "UNDERSTUDY_ZIP": str(addon_zip),
     }
-    command = ["blender", "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
+    command = [BLENDERS[blender], "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
     assert " passed" in run(*command, script, env=environment).stdout
 
 
-def test_on_generated_figures(addon_zip, tmp_path):
-    in_blender(addon_zip, tmp_path, "check_armatures.py", "check_reports.py", "check_controls.py")
+@pytest.mark.parametrize("blender", BLENDERS)
+def test_on_generated_figures(blender, addon_zip, tmp_path):
+    in_blender(blender, addon_zip, tmp_path, "check_armatures.py", "check_reports.py", "check_controls.py")
 
 
 @needs_corpus
-def test_on_real_files(addon_zip, tmp_path):
-    in_blender(addon_zip, tmp_path, "check_corpus.py")
+@pytest.mark.parametrize("blender", BLENDERS)
+def test_on_real_files(blender, addon_zip, tmp_path):
+    in_blender(blender, addon_zip, tmp_path, "check_corpus.py")
 
 
 def test_the_manifest_keeps_blenders_rules(addon_zip):

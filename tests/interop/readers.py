@@ -3,6 +3,7 @@
 import json
 import os
 import platform
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -13,6 +14,8 @@ HERE = Path(__file__).parent
 ROOT = HERE.parents[1]
 CORPUS = ROOT.parent / "shared" / "corpus"
 TOLERANCE = 0.001  # Of the body's height.
+ENGINES = ROOT / "build" / "engines" / "bin"  # scripts/unpack_engines.sh puts them there.
+BLENDERS = {"oldest": "blender", "newest": ENGINES / "blender"}
 
 needs_corpus = pytest.mark.skipif(not CORPUS.exists(), reason="../shared/corpus is not there")
 
@@ -33,7 +36,7 @@ def probe(*files):
     return json.loads(ours("understudy-probe", *files).stdout)
 
 
-def in_blender(jobs, folder, render=False):
+def in_blender(jobs, folder, render=False, blender="oldest"):
     """What Blender shows for each (file, times), from one launch."""
     tasks = [
         {
@@ -47,8 +50,27 @@ def in_blender(jobs, folder, render=False):
     script = ["--python-exit-code", "1", "--python", HERE / "read_in_blender.py"]
     # Debian's Blender takes the first Python on PATH for its own.
     environment = {**os.environ, "PATH": os.pathsep.join(["/usr/bin", os.environ["PATH"]])}
-    run("blender", "-b", "--factory-startup", *script, "--", json.dumps(tasks), env=environment)
+    run(BLENDERS[blender], "-b", "--factory-startup", *script, "--", json.dumps(tasks), env=environment)
     return [json.loads(Path(task["out"]).read_text()) for task in tasks]
+
+
+def in_godot(jobs, folder):
+    """What Godot shows for each (file, times, root joint), once its editor has imported them.
+
+    The files must be in `folder`, which becomes a project.
+    """
+    (folder / "project.godot").write_text("config_version=5\n")
+    shutil.copy(HERE / "read_in_godot.gd", folder)
+    tasks = [
+        {"file": file.relative_to(folder).as_posix(), "times": times, "root": root}
+        for file, times, root in jobs
+    ]
+    (folder / "tasks.json").write_text(json.dumps(tasks))
+    godot = [ENGINES / "godot", "--headless", "--path", folder]
+    environment = {**os.environ, "HOME": str(folder / ".home")}
+    run(*godot, "--import", env=environment)
+    run(*godot, "--script", "read_in_godot.gd", env=environment, timeout=1800)
+    return json.loads((folder / "seen.json").read_text())
 
 
 def in_three(file, times):

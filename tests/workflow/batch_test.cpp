@@ -11,7 +11,7 @@
 #include "workflow/read_back.h"
 #include "workflow/retargeter_cache.h"
 #include "workflow/task_pool.h"
-#include "workflow/godot_names.h"
+#include "workflow/godot.h"
 
 namespace understudy {
 namespace {

@@ -36,7 +36,7 @@ class Figure:
             parents = {bone.name: bone.parent.name if bone.parent else None for bone in bones}
         self._bones = list(parents)
         rest = np.array([bones[name].matrix_local for name in self._bones])
-        taken = armature.understudy.reference
+        taken = bpy.context.scene.understudy.rig_of(armature).reference
         pose = [
             np.reshape(taken[name].matrix, (4, 4)) if name in taken else matrix
             for name, matrix in zip(self._bones, rest, strict=True)

@@ -32,7 +32,9 @@ class Outcome:
 def find_bones(settings: SceneSettings) -> None:
     """Fills the lists that are empty; a rig's list is kept, since it may hold corrections."""
     _check_choice(settings)
-    source, target = settings.rig("SOURCE"), settings.target.understudy
+    # Adding to a collection moves its items, so both are there before either is held.
+    settings.editable_rig("SOURCE")
+    target, source = settings.editable_rig("TARGET"), settings.rig("SOURCE")
     found = []
     with _program() as program:
         if not source.rows and settings.source_kind == "FILES":
@@ -58,7 +60,7 @@ def retarget(settings: SceneSettings) -> Outcome:
         sources, chosen = _write_sources(program, settings)
         character, result = program.file("target.glb", target.name), program.folder / "result.glb"
         figure.write(character)
-        options = _rig_options(program, "target", target.understudy, rows) + _options(settings)
+        options = _rig_options(program, "target", settings.rig("TARGET"), rows) + _options(settings)
         report = program.run("retarget", *sources, "--to", character, "-o", result, *options)
         outcome = Outcome(warnings=[program.reworded(failure) for failure in report["failures"]])
         for note in report["notes"]:
@@ -127,7 +129,7 @@ def _first_clip_file(path: Path) -> Path:
 
 
 def _rows_of(armature: bpy.types.Object) -> bone_list.Rows:
-    rig = armature.understudy
+    rig = bpy.context.scene.understudy.rig_of(armature)
     return bone_list.load(rig) if rig.rows else preset_rows(armature)
 
 

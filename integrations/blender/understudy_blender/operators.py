@@ -72,7 +72,7 @@ class ForgetBones(Button):
     side: EnumProperty(name="Side", items=SIDES)
 
     def run(self, settings: SceneSettings) -> None:
-        if rig := settings.rig(self.side):
+        if rig := settings.editable_rig(self.side):
             rig.rows.clear()
 
 
@@ -89,7 +89,7 @@ class TakeReference(Button):
         if armature is None:
             raise Failure(f"Choose the {self.side.lower()} armature")
         posed = armature.evaluated_get(bpy.context.evaluated_depsgraph_get())
-        reference = armature.understudy.reference
+        reference = settings.editable_rig(self.side).reference
         reference.clear()
         for bone in posed.pose.bones:
             item = reference.add()
@@ -105,7 +105,7 @@ class ForgetReference(Button):
     side: EnumProperty(name="Side", items=SIDES)
 
     def run(self, settings: SceneSettings) -> None:
-        if rig := settings.rig(self.side):
+        if rig := settings.editable_rig(self.side):
             rig.reference.clear()
 
 

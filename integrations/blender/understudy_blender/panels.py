@@ -43,7 +43,7 @@ def _draw_bone(
 def _draw_reference(layout: UILayout, settings: SceneSettings, side: str) -> None:
     if not (armature := settings.armature(side)):
         return
-    taken = bool(armature.understudy.reference)
+    taken = bool(settings.rig_of(armature).reference)
     row = layout.row(align=True)
     row.operator("understudy.take_reference", depress=taken).side = side
     if taken:

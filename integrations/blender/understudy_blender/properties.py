@@ -1,5 +1,7 @@
 """What the panel shows. It is saved in the .blend file, but for the preferences."""
 
+from typing import Any
+
 import bpy
 from bpy.props import (
     BoolProperty,
@@ -60,6 +62,21 @@ class RigSettings(bpy.types.PropertyGroup):
     reference: CollectionProperty(type=ReferenceBone)
 
 
+class LinkedRig(bpy.types.PropertyGroup):
+    """The settings of an armature that is linked or overridden, and so cannot hold them itself."""
+
+    armature: PointerProperty(type=bpy.types.Object)
+    rig: PointerProperty(type=RigSettings)
+
+
+def _copy_items(source: Any, copy: Any) -> None:
+    for item in source:
+        new = copy.add()
+        for name in item.bl_rna.properties.keys():
+            if name != "rna_type":
+                setattr(new, name, getattr(item, name))
+
+
 class ClipFile(bpy.types.PropertyGroup):
     path: StringProperty()
 
@@ -107,6 +124,7 @@ class SceneSettings(bpy.types.PropertyGroup):
         type=bpy.types.Object,
         poll=_is_armature,
     )
+    linked_rigs: CollectionProperty(type=LinkedRig)
     row_index: IntProperty(name="Part of the Body")
     foot_ik: FloatVectorProperty(
         name="Foot IK",
@@ -151,7 +169,21 @@ class SceneSettings(bpy.types.PropertyGroup):
         if side == "SOURCE" and self.source_kind == "FILES":
             return self.files_rig
         armature = self.armature(side)
-        return armature.understudy if armature else None
+        return self.rig_of(armature) if armature else None
+
+    def rig_of(self, armature: bpy.types.Object) -> bpy.types.PropertyGroup:
+        kept = (linked.rig for linked in self.linked_rigs if linked.armature == armature)
+        return next(kept, armature.understudy)
+
+    def editable_rig(self, side: str) -> bpy.types.PropertyGroup:
+        """What a library gave a linked or overridden armature is first copied into the scene."""
+        armature, rig = self.armature(side), self.rig(side)
+        if armature and rig.id_data == armature and (armature.library or armature.override_library):
+            linked = self.linked_rigs.add()
+            linked.armature = armature
+            _copy_items(rig.rows, linked.rig.rows)
+            _copy_items(rig.reference, linked.rig.reference)
+        return self.rig(side)
 
 
-CLASSES = (Preferences, BoneRow, ReferenceBone, RigSettings, ClipFile, SceneSettings)
+CLASSES = (Preferences, BoneRow, ReferenceBone, RigSettings, LinkedRig, ClipFile, SceneSettings)

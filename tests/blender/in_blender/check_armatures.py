@@ -13,7 +13,7 @@ import pytest
 from mathutils import Matrix, Quaternion
 from readers import TOLERANCE, ours
 from scenes import (
-    WALK,
+    curves_of, WALK,
     command_line,
     editing,
     keys_of,
@@ -53,7 +53,7 @@ def test_an_action_gives_the_command_lines_joints(expected, settings):
 def test_the_result_keeps_the_actions_name_and_frames(expected, settings):
     action = bpy.data.actions["walk"]
     action.name = "Armature|mixamo.com"
-    for curve in action.fcurves:
+    for curve in curves_of(action):
         for point in curve.keyframe_points:
             point.co_ui.x += 100
     retarget()
@@ -282,13 +282,41 @@ def test_a_shoe_that_hangs_from_a_bone_counts_as_a_skinned_one(settings):
     assert miss(played(target), skinned) < TOLERANCE < miss(barefoot, skinned)
 
 
+def test_a_library_override_keeps_its_bones_and_pose_in_the_scene(expected, saved_scene, tmp_path):
+    new_scene()
+    with bpy.data.libraries.load(str(saved_scene), link=True) as (offered, taken):
+        taken.objects = offered.objects
+    for thing in taken.objects:
+        bpy.context.scene.collection.objects.link(thing)
+    settings = bpy.context.scene.understudy
+    settings.source = bpy.data.objects["Runner"]
+    settings.target = bpy.data.objects["Gardener"].override_create(remap_local_usages=True)
+    assert bpy.ops.understudy.find_bones() == {"FINISHED"}
+    assert bpy.ops.understudy.take_reference(side="TARGET") == {"FINISHED"}
+    settings.rig("TARGET").rows["leftToes"].bone = ""
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "shot.blend"))
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "shot.blend"))
+
+    settings = bpy.context.scene.understudy
+    rig = settings.rig("TARGET")
+    assert (rig.rows["leftFoot"].bone, rig.rows["leftToes"].bone) == ("foot_l", "")
+    assert rig.reference and settings.rig("SOURCE").rows["hips"].bone == "Hips"
+    bpy.ops.understudy.forget_bones(side="TARGET")
+    bpy.ops.understudy.forget_reference(side="TARGET")
+    retarget()
+    assert miss(played(settings.target), expected) < TOLERANCE
+
+
 def test_one_action_or_all(expected, settings):
     walk = bpy.data.actions["walk"]
     stiff = walk.copy()
     stiff.name = "stiff"
-    for curve in [curve for curve in stiff.fcurves if "Forearm" in curve.data_path]:
-        stiff.fcurves.remove(curve)
-    bpy.data.actions.new("door").fcurves.new("location").keyframe_points.insert(1, 0)
+    for curve in [curve for curve in curves_of(stiff) if "Forearm" in curve.data_path]:
+        curves_of(stiff).remove(curve)
+    door = bpy.data.objects.new("door", None)
+    door.keyframe_insert("location", frame=1)
+    door.animation_data.action.name = "door"
+    bpy.data.objects.remove(door)
     bpy.context.scene.frame_set(20)
 
     settings.action = stiff

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from mathutils import Matrix, Vector
 from readers import TOLERANCE
-from scenes import editing, keys_of, miss, played, retarget, turn_between
+from scenes import curves_of, editing, keys_of, miss, played, retarget, turn_between
 
 
 def remove_bones(armature, unwanted):
@@ -45,7 +45,7 @@ def rigify(rigify_scene):
 
 
 def switch_curves(armature, name):
-    return [c for c in armature.animation_data.action.fcurves if c.data_path.endswith(f'"{name}"]')]
+    return [c for c in curves_of(armature.animation_data.action) if c.data_path.endswith(f'"{name}"]')]
 
 
 def flip(curves):

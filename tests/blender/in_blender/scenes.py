@@ -7,10 +7,8 @@ import os
 import bpy
 import numpy as np
 import pytest
+from importing import curve_lists
 from readers import ours
-
-# Blender 3.4's importers use an alias that NumPy 1.24 dropped.
-vars(np).setdefault("bool", bool)
 
 MODULE = "understudy_blender"
 WALK = range(0, 67, 3)
@@ -104,10 +102,15 @@ def turn_between(first, second):
     return np.degrees(np.arccos(np.clip(((a * b).sum((1, 2)) - 1) / 2, -1, 1))).max()
 
 
+def curves_of(action):
+    (curves,) = curve_lists(action)
+    return curves
+
+
 def keys_of(action):
     return {
         (curve.data_path, curve.array_index): [point.co[1] for point in curve.keyframe_points]
-        for curve in action.fcurves
+        for curve in curves_of(action)
     }
 
 

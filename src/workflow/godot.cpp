@@ -1,11 +1,13 @@
-#include "workflow/godot_names.h"
+#include "workflow/godot.h"
 
 #include <algorithm>
 #include <array>
 #include <optional>
 #include <set>
+#include <fmt/format.h>
 
 #include "core/names.h"
+#include "core/files.h"
 
 namespace understudy::godot {
 namespace {
@@ -65,6 +67,26 @@ void keep_names_apart(std::span<Clip> clips, std::span<const Take> own) {
       clip.name = std::string(wanted).insert(loop_hint_or_end(wanted).start, '_' + std::to_string(number));
     }
   }
+}
+
+std::string write_import_settings(const std::filesystem::path& file, FrameRate rate) {
+  const std::filesystem::path settings = std::filesystem::path(file) += ".import";
+  const std::string fps = fmt::format("{:.5g}", rate.per_second());
+  if (std::error_code ignored; std::filesystem::exists(settings, ignored)) {
+    const std::string text = read_file(settings);
+    const auto states = [&](const char* end) { return text.find("animation/fps=" + fps + end) != std::string::npos; };
+    return states("\n") || states("\r") || states(".0") ? "" : "set Animation > FPS to " + fps + " in Godot's Import dock";
+  }
+  write_file(settings, fmt::format(R"([remap]
+
+importer="scene"
+
+[params]
+
+animation/fps={}
+_subresources={{"nodes": {{"PATH:AnimationPlayer": {{"optimizer/enabled": false}}}}}}
+)", fps));
+  return {};
 }
 
 }  // namespace understudy::godot

@@ -1,5 +1,5 @@
-// The hints that Godot's importer reads in names. It matches them as resource_importer_scene.cpp and
-// gltf_document.cpp of Godot 4 do.
+// What Godot's importer makes of a file: the hints that it reads in names, as Godot 4's
+// resource_importer_scene.cpp and gltf_document.cpp match them, and its settings.
 #pragma once
 #include <span>
 #include <string>
@@ -17,5 +17,10 @@ bool changes_node(const std::string& node);
 /// Numbers the clips that would be namesakes, of each other or of the character's `own` takes, once
 /// the hints are off their names.
 void keep_names_apart(std::span<Clip> clips, std::span<const Take> own);
+
+/// By default Godot resamples at 30 fps and drops keys, which moves joints by millimetres. This
+/// writes the settings that keep it from both beside `file`, unless there are some. Returns what the
+/// user has to set instead, if anything. Throws Error.
+std::string write_import_settings(const std::filesystem::path& file, FrameRate rate);
 
 }  // namespace understudy::godot
