@@ -16,7 +16,7 @@ inline constexpr int kUnusable = 2;
 
 struct RetargetCommand {
   Job job;
-  std::filesystem::path settings;  ///< The file that was read into the job, if any.
+  std::filesystem::path settings;   ///< The file that was read into the job, if any.
   std::filesystem::path clip_list;  ///< Likewise.
   std::filesystem::path save_settings;
   std::filesystem::path save_contacts;

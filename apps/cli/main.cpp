@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "commands.h"
+#include "core/axes.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
@@ -11,9 +12,8 @@
 #include "manual.h"
 #include "retarget/settings_json.h"
 #include "terminal.h"
-#include "workflow/job_settings.h"
-#include "core/axes.h"
 #include "workflow/clip_list.h"
+#include "workflow/job_settings.h"
 
 namespace understudy::cli {
 namespace {
@@ -265,7 +265,8 @@ void add_up(CLI::App& app, const std::string& name, std::optional<Axis>& up) {
 }
 
 void add_actor(CLI::App& app, std::string& actor) {
-  app.add_option("--actor", actor, "Of a take with several actors, this one: a name, or a\nnumber from 1")
+  app.add_option("--actor", actor,
+                 "Of a take with several actors, this one: a name, or a\nnumber from 1")
       ->type_name("NAME");
 }
 
@@ -297,7 +298,8 @@ void add_retarget(CLI::App& parent, Action& action) {
     command.clip_list = path_from_utf8(text);
     command.job.listed_clips = read_clip_list(command.clip_list);
   };
-  add_text(app, "--clip-list", "FILE", take_list, "Take these clips, each with a name and settings of its own")
+  add_text(app, "--clip-list", "FILE", take_list,
+           "Take these clips, each with a name and settings of its own")
       ->excludes("--clip", "--actor");
   add_presets(app, command);
   app.add_option("--format", job.format, "The format of a folder's files")->type_name("EXT");
@@ -309,9 +311,11 @@ void add_retarget(CLI::App& parent, Action& action) {
   add_outside_files(app, {&job.source_rig.outside_files, &job.target_rig.outside_files});
   add_settings(app, command);
   add_path(app, "--skeleton", job.source_rig.skeleton_file, kSkeletonHelp);
-  add_path(app, "--source-rig", job.source_rig.rig_file, "A rig file for the clips' skeleton, or a saved character");
+  add_path(app, "--source-rig", job.source_rig.rig_file,
+           "A rig file for the clips' skeleton, or a saved character");
   add_up(app, "--source-up", job.source_rig.up);
-  add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character, or a saved character");
+  add_path(app, "--target-rig", job.target_rig.rig_file,
+           "A rig file for the character, or a saved character");
   add_path(app, "--contacts", job.contacts, "Plant by these contacts, not the detected ones");
   add_path(app, "--save-contacts", command.save_contacts,
            "Write the contacts and footsteps, to edit");
@@ -385,7 +389,9 @@ void add_review(CLI::App& app, Review& review) {
   add_outside_files(app, {&review.rig.outside_files, &review.source_rig.outside_files});
 
   app.option_defaults()->group("How a result that Understudy did not write was made");
-  const auto take_file = [&review](const std::string& text) { review.edits = read_settings(path_from_utf8(text)); };
+  const auto take_file = [&review](const std::string& text) {
+    review.edits = read_settings(path_from_utf8(text));
+  };
   add_text(app, "--settings", "FILE", take_file, "With these settings; flags overrule them");
   add_word(app, "--root-motion", "MODE", review.edits.root.motion, "keep, extract or in-place");
   add_clip_edits(app, review.edits);

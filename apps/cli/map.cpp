@@ -5,11 +5,11 @@
 #include "core/slots.h"
 #include "core/suggest.h"
 #include "rig/joint_names.h"
+#include "rig/rig_file.h"
 #include "rig/vocabulary.h"
 #include "terminal.h"
 #include "workflow/overwriting.h"
 #include "workflow/report_json.h"
-#include "rig/rig_file.h"
 
 namespace understudy::cli {
 
@@ -47,7 +47,8 @@ void print_mapping(const Rig& rig) {
 int run(const MapCommand& command) {
   const auto [asset, rig] = load_character(command.file, command.rig);
   if (!command.output.empty()) {
-    InputGuard inputs(std::array{command.rig.rig_file, command.rig.pose_file, command.rig.skeleton_file});
+    InputGuard inputs(
+        std::array{command.rig.rig_file, command.rig.pose_file, command.rig.skeleton_file});
     inputs.add(asset);
     inputs.refuse(command.output);
     const std::string text = rig_file_text(rig.to_spec(), command.output);

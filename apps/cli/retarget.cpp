@@ -9,14 +9,14 @@
 #include "core/files.h"
 #include "core/suggest.h"
 #include "progress_bar.h"
+#include "retarget/contacts_file.h"
+#include "retarget/settings_json.h"
 #include "terminal.h"
 #include "workflow/job_settings.h"
 #include "workflow/outputs.h"
+#include "workflow/overwriting.h"
 #include "workflow/report_html.h"
 #include "workflow/report_json.h"
-#include "retarget/contacts_file.h"
-#include "retarget/settings_json.h"
-#include "workflow/overwriting.h"
 
 namespace understudy::cli {
 namespace {
@@ -147,7 +147,9 @@ void write_side_outputs(const RetargetCommand& command, JobReport& report) {
     write_file(command.save_contacts, with_checksum(contacts_text(contacts_of(report))));
   });
   for (const fs::path& file : command.reports) {
-    attempt(file, [&] { write_file(file, has_extension(file, ".html") ? job_html(report, file) : job_json(report)); });
+    attempt(file, [&] {
+      write_file(file, has_extension(file, ".html") ? job_html(report, file) : job_json(report));
+    });
   }
 }
 
@@ -185,8 +187,10 @@ int run(const RetargetCommand& command) {
   }
   print_notes(report.notes);
   if (report.clips_left_out > 0 && !job.keep_clips && names_folder(job.output)) {
-    print_message("note", fmt::format("each file holds just its clip; --keep-clips adds the character's own {}",
-                                      count_of(report.clips_left_out, "clip")));
+    print_message(
+        "note",
+        fmt::format("each file holds just its clip; --keep-clips adds the character's own {}",
+                    count_of(report.clips_left_out, "clip")));
   }
   for (const std::string& failure : report.failures) print_message("error", failure);
   return report.failures.empty() ? kDone : kSomeFailed;

@@ -3,11 +3,11 @@
 #include <array>
 #include <cstdio>
 
+#include "core/fail.h"
+#include "core/files.h"
 #include "core/suggest.h"
 #include "core/text.h"
 #include "rig/vocabulary.h"
-#include "core/fail.h"
-#include "core/files.h"
 
 namespace understudy::cli {
 

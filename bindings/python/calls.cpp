@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "core/axes.h"
 #include "core/clip_check.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/frame_rate.h"
 #include "core/limits.h"
 #include "core/suggest.h"
+#include "core/text.h"
 #include "core/unique_names.h"
 #include "formats/smpl/smpl.h"
 #include "retarget/contacts_file.h"
@@ -18,12 +20,10 @@
 #include "rig/rig_file.h"
 #include "workflow/job_settings.h"
 #include "workflow/outputs.h"
-#include "workflow/report_json.h"
-#include "workflow/writing.h"
-#include "core/axes.h"
 #include "workflow/overwriting.h"
 #include "workflow/prepared_character.h"
-#include "core/text.h"
+#include "workflow/report_json.h"
+#include "workflow/writing.h"
 
 namespace understudy::python {
 namespace {
@@ -66,7 +66,10 @@ std::optional<Axis> up_axis(const std::string& word) {
 
 Body load(const std::string& name, const std::string& skeleton_file, const std::string& rig_path,
           const std::string& rig_text, const std::string& actor, const std::string& up) {
-  RigChoice choice{.skeleton_file = path_from_utf8(skeleton_file), .up = up_axis(up), .actor = actor, .option = "rig="};
+  RigChoice choice{.skeleton_file = path_from_utf8(skeleton_file),
+                   .up = up_axis(up),
+                   .actor = actor,
+                   .option = "rig="};
   if (!rig_text.empty()) return described(NamedAsset(name, choice).asset, rig_path, rig_text);
   choice.rig_file = path_from_utf8(rig_path);
   return std::make_shared<RiggedAsset>(load_character(name, choice));
@@ -95,7 +98,8 @@ Body assemble(const Words& names, const std::vector<int>& parents, const Pose& r
 }
 
 std::pair<Skeleton, Motion> fit_positions(std::string array, double fps, const std::string& up) {
-  Asset asset = naming_file("positions", [&] { return smpl::read(std::move(array), {}, {.up = up_axis(up)}); });
+  Asset asset = naming_file("positions",
+                            [&] { return smpl::read(std::move(array), {}, {.up = up_axis(up)}); });
   Clip& clip = asset.clips.at(0);
   clip.rate = snap_frame_rate(fps);
   return {std::move(asset.skeleton), motion_of(std::move(clip))};

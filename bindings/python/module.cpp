@@ -160,8 +160,9 @@ void define_calls(py::module_& module) {
   module.def(
       "save",
       [](const std::string& path, const RiggedAsset& body, const std::vector<Motion>& motions,
-         const Words& inputs, bool keep_clips,
-         bool meshes, bool force) { return as_utf8(save(path, body, motions, inputs, {keep_clips, meshes}, force)); },
+         const Words& inputs, bool keep_clips, bool meshes, bool force) {
+        return as_utf8(save(path, body, motions, inputs, {keep_clips, meshes}, force));
+      },
       WithoutGil());
   module.def("suggest", &suggest);
 }

@@ -91,6 +91,8 @@ struct WriteOptions {
   /// False leaves the character's own animations out. A new clip replaces its namesake either way.
   bool keep_clips = true;
   bool meshes = true;  ///< False writes the hierarchy and the clips alone.
+  /// In glTF, a parent that scales the joints gets a plain node below it, which Blender needs.
+  bool unscaled_armature = false;
 };
 
 /// What the written file lacks, for the user to read.

@@ -62,7 +62,9 @@ def play(armature: bpy.types.Object, words: str = "") -> float:
             action
             for action in bpy.data.actions
             if words.lower() in action.name.lower()
-            and any(c.data_path.startswith("pose.") for curves in curve_lists(action) for c in curves)
+            and any(
+                c.data_path.startswith("pose.") for curves in curve_lists(action) for c in curves
+            )
         ]
         if not clips:
             raise ValueError(f"no clip is named like '{words}': {bpy.data.actions.keys()}")

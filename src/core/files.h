@@ -1,11 +1,11 @@
 // All access to the file system. Bytes are held in std::string.
 #pragma once
+#include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-#include <cstdint>
-#include <span>
 
 namespace understudy {
 

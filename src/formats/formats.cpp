@@ -1,6 +1,7 @@
 // Picks the reader by content and the writer by extension.
 #include <algorithm>
 
+#include "core/asset_check.h"
 #include "core/clip_check.h"
 #include "core/fail.h"
 #include "core/files.h"
@@ -14,7 +15,6 @@
 #include "formats/side_files.h"
 #include "formats/smpl/smpl.h"
 #include "understudy/asset.h"
-#include "core/asset_check.h"
 
 namespace understudy {
 namespace fs = std::filesystem;

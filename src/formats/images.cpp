@@ -4,9 +4,9 @@
 #include <webp/decode.h>
 
 #include <algorithm>
+#include <array>
 #include <climits>
 #include <span>
-#include <array>
 
 #include "core/png.h"
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <glm/ext/matrix_transform.hpp>
 
+#include "core/bare_vertices.h"
 #include "core/fail.h"
 #include "core/math.h"
 #include "core/mesh_check.h"
 #include "core/suggest.h"
 #include "core/unique_names.h"
-#include "core/bare_vertices.h"
 
 namespace understudy {
 namespace {

@@ -14,7 +14,8 @@ namespace {
 /// Assets/Models/People/Hero/hero.fbx may still reach Assets/Textures.
 constexpr int kMostStepsUp = 3;
 
-constexpr std::array kImageExtensions{".png", ".jpg", ".jpeg", ".tga", ".bmp", ".tif", ".tiff", ".psd", ".webp", ".dds", ".ktx"};
+constexpr std::array kImageExtensions{".png",  ".jpg", ".jpeg", ".tga", ".bmp", ".tif",
+                                      ".tiff", ".psd", ".webp", ".dds", ".ktx"};
 
 /// A project keeps nothing in these, and a download would find the user's own pictures there.
 bool is_personal_folder(const std::string& name) {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <limits>
 
+#include "core/bare_vertices.h"
 #include "core/math.h"
 #include "core/slots.h"
 #include "measure/joint_figures.h"
 #include "rig/anatomy.h"
-#include "core/bare_vertices.h"
 
 namespace understudy::measure {
 namespace {
@@ -163,7 +163,8 @@ void measure_loose_skin(const Performance& body, Readings& readings) {
   const int hips = rig.mapping.node(Slot::Hips);
   for (const int frame : spread_over(body.frame_count(), kFramesSeen)) {
     const Pose pose = body.pose(frame);
-    float gap = has_bare ? glm::distance(pose[hips].translation, body.standing()[hips].translation) : 0.0F;
+    float gap =
+        has_bare ? glm::distance(pose[hips].translation, body.standing()[hips].translation) : 0.0F;
     for (const Follower& loose : rig.loose_skin) {
       const auto carried_by = [&](int node) {
         const Transform centre{rig.skin_centres[loose.node]};

@@ -3,8 +3,8 @@
 #include "core/fail.h"
 #include "core/text.h"
 #include "retarget/settings_json.h"
-#include "rig/rig_data.h"
 #include "rig/loose_skin.h"
+#include "rig/rig_data.h"
 
 namespace understudy {
 namespace {

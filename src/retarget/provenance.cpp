@@ -7,8 +7,8 @@
 
 #include "core/fail.h"
 #include "core/json.h"
-#include "retarget/settings_json.h"
 #include "formats/format.h"
+#include "retarget/settings_json.h"
 
 namespace understudy {
 namespace {
@@ -54,7 +54,9 @@ std::string fingerprint_of(const Clip& clip) {
   constexpr std::uint32_t kFnvOffset = 2166136261U;
   constexpr std::uint32_t kFnvPrime = 16777619U;
   std::uint32_t hash = kFnvOffset;
-  const auto mix = [&hash](int value) { hash = (hash ^ static_cast<std::uint32_t>(value)) * kFnvPrime; };
+  const auto mix = [&hash](int value) {
+    hash = (hash ^ static_cast<std::uint32_t>(value)) * kFnvPrime;
+  };
   const auto mix_part = [&](const auto& values, int frame) {
     if (values.empty()) return;
     for (int axis = 0; axis < 3; ++axis) {

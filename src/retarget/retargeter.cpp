@@ -8,6 +8,7 @@
 #include "retarget/clip_edits.h"
 #include "retarget/cycle.h"
 #include "retarget/key_reduction.h"
+#include "retarget/provenance.h"
 #include "retarget/root_motion.h"
 #include "retarget/solve.h"
 #include "retarget/source_edits.h"
@@ -16,7 +17,6 @@
 #include "retarget/tracks.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
-#include "retarget/provenance.h"
 
 namespace understudy {
 namespace {

@@ -38,10 +38,13 @@ bool acts_in(const Clip& clip, const Skeleton& skeleton, int top) {
   for (int node = top; node < skeleton.size(); ++node) {
     const Node& joint = skeleton.nodes[node];
     is_own[node] = node == top || (joint.parent != kNoNode && is_own[joint.parent]);
-    const auto turns = [&](const glm::quat& q) { return differ(q, joint.rest.rotation, kLeastTurn); };
+    const auto turns = [&](const glm::quat& q) {
+      return differ(q, joint.rest.rotation, kLeastTurn);
+    };
     const std::vector<glm::vec3>& places = clip.tracks[node].translations;
     const bool moves = std::ranges::adjacent_find(places, std::not_equal_to()) != places.end();
-    if (is_own[node] && (moves || std::ranges::any_of(clip.tracks[node].rotations, turns))) return true;
+    if (is_own[node] && (moves || std::ranges::any_of(clip.tracks[node].rotations, turns)))
+      return true;
   }
   return false;
 }
@@ -55,7 +58,8 @@ void add_meshes(const Asset& whole, const SubSkeleton& part, Asset& alone) {
     if (is_own) alone.skins.push_back(std::move(skin));
   }
   for (const Mesh& mesh : whole.meshes) {
-    if (new_skins[mesh.skin] != kNoNode) alone.meshes.emplace_back(mesh).skin = new_skins[mesh.skin];
+    if (new_skins[mesh.skin] != kNoNode)
+      alone.meshes.emplace_back(mesh).skin = new_skins[mesh.skin];
   }
 }
 
@@ -91,7 +95,8 @@ std::vector<Actor> split_actors(const Asset& asset) {
   std::vector<Actor> actors;
   actors.reserve(armatures.size());
   for (const Armature& armature : armatures) {
-    actors.push_back(make_actor(names.take(name_of_actor(asset.skeleton, armature, armatures)), asset, armature));
+    actors.push_back(make_actor(names.take(name_of_actor(asset.skeleton, armature, armatures)),
+                                asset, armature));
   }
   const auto stands_by = [](const Actor& actor) { return actor.asset.clips.empty(); };
   if (!std::ranges::all_of(actors, stands_by)) std::erase_if(actors, stands_by);

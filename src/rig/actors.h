@@ -8,8 +8,8 @@
 namespace understudy {
 
 struct Actor {
-  std::string name;  ///< Its namespace, its container or its top joint; unique in the file.
-  Asset asset;       ///< With the clips in which it moves, and without a document.
+  std::string name;        ///< Its namespace, its container or its top joint; unique in the file.
+  Asset asset;             ///< With the clips in which it moves, and without a document.
   std::vector<int> takes;  ///< For each of those, its index among the file's clips.
 };
 

@@ -23,7 +23,7 @@ constexpr float kSideBySide = 0.3F;
 struct Branch {
   int top = kNoNode;
   std::vector<int> nodes;
-  Mapping mapping;  ///< Empty unless it is a whole body.
+  Mapping mapping;   ///< Empty unless it is a whole body.
   int weighted = 0;  ///< Joints that move skin.
 
   [[nodiscard]] int hips() const { return mapping.node(Slot::Hips); }
@@ -33,7 +33,9 @@ struct Branch {
 
 bool is_whole_body(const Mapping& mapping) {
   constexpr float kSure = 0.5F;
-  const auto count = [&](ChainRole role) { return std::ranges::count(mapping.chains, role, &Chain::role); };
+  const auto count = [&](ChainRole role) {
+    return std::ranges::count(mapping.chains, role, &Chain::role);
+  };
   return mapping.slots[0].confidence > kSure && count(ChainRole::Leg) == 2 &&
          count(ChainRole::Arm) + count(ChainRole::Foreleg) == 2;
 }
@@ -48,7 +50,9 @@ bool are_named_alike(const Node& a, const Node& b) {
 class ArmatureFinder {
  public:
   explicit ArmatureFinder(const Asset& asset)
-      : asset_(asset), nodes_(asset.skeleton.nodes), children_(nodes_.size()),
+      : asset_(asset),
+        nodes_(asset.skeleton.nodes),
+        children_(nodes_.size()),
         sizes_(nodes_.size(), 1) {
     for (int node = asset.skeleton.size() - 1; node >= 0; --node) {
       if (nodes_[node].parent == kNoNode) continue;
@@ -222,10 +226,12 @@ class ArmatureFinder {
     std::vector<Armature> armatures;
     for (const Branch& branch : branches_) {
       if (join_as_copy(branch, bodies, armatures)) continue;
-      if (std::ranges::all_of(bodies, [&](const Branch* b) { return is_another_body(branch, *b); })) {
+      if (std::ranges::all_of(bodies,
+                              [&](const Branch* b) { return is_another_body(branch, *b); })) {
         bodies.push_back(&branch);
         const std::vector<bool> none(nodes_.size());
-        add_with_ancestors(branch, armatures.emplace_back(Armature{branch.top, branch.hips(), none, {}, none}));
+        add_with_ancestors(
+            branch, armatures.emplace_back(Armature{branch.top, branch.hips(), none, {}, none}));
       } else {
         others.push_back(&branch);
       }
@@ -236,7 +242,8 @@ class ArmatureFinder {
       const auto shares_container = [&](const Branch* b) { return !has_own_container(*other, *b); };
       const bool is_claimed = std::ranges::any_of(bodies, shares_container);
       for (std::size_t index = 0; index < bodies.size(); ++index) {
-        if (!is_claimed || shares_container(bodies[index])) add_with_ancestors(*other, armatures[index]);
+        if (!is_claimed || shares_container(bodies[index]))
+          add_with_ancestors(*other, armatures[index]);
       }
     }
     return armatures;

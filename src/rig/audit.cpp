@@ -5,12 +5,12 @@
 #include <algorithm>
 #include <map>
 
+#include "core/bare_vertices.h"
 #include "core/math.h"
 #include "core/suggest.h"
 #include "rig/joint_names.h"
 #include "rig/poses.h"
 #include "rig/rig_data.h"
-#include "core/bare_vertices.h"
 
 namespace understudy {
 namespace {
@@ -183,10 +183,11 @@ void audit_weights(const Asset& asset, Findings& findings) {
     meshes.push_back(fmt::format("{} ({} of {})", mesh.name, count, mesh.positions.size()));
   }
   if (meshes.empty()) return;
-  findings.push_back({"unweighted-vertices", Severity::Warning,
-                      "vertices with no weight, which get those of the nearest vertex: " + list_some(meshes, 4),
-                      "to choose, weight them yourself; in Blender, Select > All by Trait > "
-                      "Ungrouped Vertices finds them"});
+  findings.push_back(
+      {"unweighted-vertices", Severity::Warning,
+       "vertices with no weight, which get those of the nearest vertex: " + list_some(meshes, 4),
+       "to choose, weight them yourself; in Blender, Select > All by Trait > "
+       "Ungrouped Vertices finds them"});
 }
 
 }  // namespace

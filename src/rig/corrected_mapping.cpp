@@ -7,11 +7,11 @@
 #include "core/slots.h"
 #include "core/suggest.h"
 #include "rig/anatomy.h"
+#include "rig/armatures.h"
 #include "rig/joint_names.h"
 #include "rig/mapping/mapper.h"
 #include "rig/poses.h"
 #include "rig/rig_data.h"
-#include "rig/armatures.h"
 
 namespace understudy {
 namespace {
@@ -85,7 +85,8 @@ Mapping automatic_mapping(const Asset& asset, const SubSkeleton& body,
     if (pin.node != kNoNode) pin.node = body.inner[pin.node];
   }
   const auto map_in = [&](const Pose& world) {
-    return body.in_whole(map_skeleton({body.skeleton, positions_of(body.pick(world)), skinned, pinned}));
+    return body.in_whole(
+        map_skeleton({body.skeleton, positions_of(body.pick(world)), skinned, pinned}));
   };
   const auto bind = bind_pose(asset);
   const Pose rest = bind.value_or(node_pose(asset));
@@ -114,11 +115,13 @@ void map_first_body(RigData& rig, const Asset& asset, std::span<const Pose> samp
   std::ranges::copy(own.twins, std::back_inserter(rig.mapping.followers));
   for (const Armature& other : std::span(armatures).subspan(1)) {
     for (std::size_t node = 0; node < all.size(); ++node) {
-      if (!own.nodes[node] && (other.nodes[node] || other.copies[node])) rig.bystanders[node] = true;
+      if (!own.nodes[node] && (other.nodes[node] || other.copies[node]))
+        rig.bystanders[node] = true;
     }
-    rig.notes.push_back(fmt::format(
-        "has another body, which stays as it is; to take that one, name '{}' as the hips in a rig file",
-        joint_label(asset.skeleton, other.hips)));
+    rig.notes.push_back(
+        fmt::format("has another body, which stays as it is; to take that one, name '{}' as the "
+                    "hips in a rig file",
+                    joint_label(asset.skeleton, other.hips)));
   }
 }
 

@@ -1,8 +1,8 @@
 #include "rig/loose_skin.h"
 
 #include <algorithm>
-#include <utility>
 #include <map>
+#include <utility>
 
 #include "core/math.h"
 #include "core/skinning.h"
@@ -56,7 +56,8 @@ void collect_loose_skin(const Mesh& mesh, const Skin& skin, const std::vector<in
     for (auto at = mesh.influence_starts[vertex]; at < mesh.influence_starts[vertex + 1]; ++at) {
       const int top = tops[skin.joints[mesh.influences[at].joint]];
       if (top == kNoNode) on_body[vertex] = true;
-      if (is_loose(mesh.influences[at])) found[top_of[vertex] = top].places.push_back(places[vertex]);
+      if (is_loose(mesh.influences[at]))
+        found[top_of[vertex] = top].places.push_back(places[vertex]);
     }
   }
   for (const glm::uvec3& corners : mesh.triangles) {
@@ -107,7 +108,8 @@ int leader_for(const LooseSkin& skin, const Mapping& mapping, const Pose& stance
     ++asked;
   }
   if (!is_worn) return kNoNode;
-  const auto [joint, count] = *std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
+  const auto [joint, count] =
+      *std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
   return 2 * count > asked ? joint : mapping.node(Slot::Hips);
 }
 

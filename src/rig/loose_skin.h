@@ -1,5 +1,5 @@
-// Skin on joints that no motion reaches: Blender's neutral_bone, or a joint above the hips. It would
-// stay at the start, and stretch into a spike.
+// Skin on joints that no motion reaches: Blender's neutral_bone, or a joint above the hips. It
+// would stay at the start, and stretch into a spike.
 #pragma once
 #include "understudy/rig.h"
 

@@ -10,13 +10,13 @@
 #include "core/slots.h"
 #include "rig/corrected_mapping.h"
 #include "rig/joint_names.h"
+#include "rig/loose_skin.h"
 #include "rig/poses.h"
 #include "rig/reference.h"
 #include "rig/rig_data.h"
 #include "rig/stage.h"
 #include "rig/surface.h"
 #include "rig/vocabulary.h"
-#include "rig/loose_skin.h"
 
 namespace understudy {
 namespace {

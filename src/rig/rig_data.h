@@ -1,7 +1,7 @@
 #pragma once
+#include <functional>
 #include <string>
 #include <vector>
-#include <functional>
 
 #include "rig/body_shape.h"
 #include "rig/body_tree.h"

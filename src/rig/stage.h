@@ -3,8 +3,8 @@
 #include <optional>
 #include <span>
 
-#include "understudy/rig.h"
 #include "core/axes.h"
+#include "understudy/rig.h"
 
 namespace understudy {
 

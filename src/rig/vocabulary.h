@@ -1,8 +1,8 @@
 // The words that files and reports use for the rig's enumerations.
 #pragma once
+#include "core/axes.h"
 #include "core/words.h"
 #include "understudy/rig.h"
-#include "core/axes.h"
 
 namespace understudy {
 

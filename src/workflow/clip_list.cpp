@@ -21,9 +21,11 @@ ListedClip read_listed_clip(const JsonValue& json, const fs::path& folder) {
     if (number < 1) json.at(key).refuse("is counted from 1");
     return number - 1;
   };
-  ListedClip clip{.source = index_at("source"), .take = index_at("take"), .name = json.at("name").text()};
+  ListedClip clip{
+      .source = index_at("source"), .take = index_at("take"), .name = json.at("name").text()};
   if (const auto actor = json.find("actor")) clip.actor = actor->text();
-  if (const auto rig = json.find("source_rig")) clip.source_rig = folder / path_from_utf8(rig->text());
+  if (const auto rig = json.find("source_rig"))
+    clip.source_rig = folder / path_from_utf8(rig->text());
   if (const auto settings = json.find("settings")) {
     clip.settings = settings->dump();
     naming_file(fmt::format("clip '{}'", clip.name), [&] { parse_settings(clip.settings); });
@@ -39,7 +41,8 @@ std::vector<ListedClip> read_clip_list(const fs::path& path) {
     const JsonValue json = JsonValue::parse(text, kClipListFormat, kClipListVersion);
     json.allow_only({"clips"});
     std::vector<ListedClip> clips;
-    for (const JsonValue& item : json.at("clips").items()) clips.push_back(read_listed_clip(item, path.parent_path()));
+    for (const JsonValue& item : json.at("clips").items())
+      clips.push_back(read_listed_clip(item, path.parent_path()));
     if (clips.empty()) json.at("clips").refuse("must list a clip");
     return clips;
   });

@@ -6,10 +6,10 @@
 #include "core/files.h"
 #include "preview/sheet.h"
 #include "retarget/contacts_file.h"
+#include "retarget/settings_json.h"
 #include "rig/joint_names.h"
 #include "workflow/digest.h"
 #include "workflow/stamps.h"
-#include "retarget/settings_json.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -17,7 +17,9 @@ namespace {
 
 const ClipContacts* given_contacts(const ClipWork& work) {
   const ClipContacts* listed = find_contacts(work.contacts, work.pick.listed_name);
-  return listed != nullptr && !work.pick.listed_name.empty() ? listed : find_contacts(work.contacts, work.pick.name);
+  return listed != nullptr && !work.pick.listed_name.empty()
+             ? listed
+             : find_contacts(work.contacts, work.pick.name);
 }
 
 std::string picture_of(const ClipWork& work) {
@@ -38,8 +40,8 @@ void write_picture(const ClipWork& work, const std::string& picture, const std::
 
 std::string digest_of_work(const ClipWork& work, const std::string& motion) {
   Digest digest;
-  digest.add(work.destination.digest(), work.pick.performer->digest, motion, settings_text(work.settings),
-             work.pick.clip.name, work.contacts.empty());
+  digest.add(work.destination.digest(), work.pick.performer->digest, motion,
+             settings_text(work.settings), work.pick.clip.name, work.contacts.empty());
   if (const ClipContacts* given = given_contacts(work)) digest.add(contacts_text({{"", *given}}));
   return digest.text();
 }
@@ -98,8 +100,9 @@ ClipOutcome ClipWork::make_file(const InputGuard& inputs) const {
   const fs::path file = destination.file_of_clip(pick.name);
   inputs.refuse(file);
   Ingredients ingredients = destination.ingredients();
-  ingredients.clip = {digest_of_place(pick.performer->asset.file.path, destination.folder(), pick.take),
-                      digest_of_clip(pick.clip)};
+  ingredients.clip = {
+      digest_of_place(pick.performer->asset.file.path, destination.folder(), pick.take),
+      digest_of_clip(pick.clip)};
   const std::string key = digest_of_work(*this, ingredients.clip.content);
   ClipSummary earlier{
       .name = pick.name, .output = path_to_utf8(file), .picture = picture_of(*this)};

@@ -4,8 +4,8 @@
 
 #include "workflow/destination.h"
 #include "workflow/outputs.h"
-#include "workflow/source.h"
 #include "workflow/overwriting.h"
+#include "workflow/source.h"
 
 namespace understudy {
 

@@ -4,16 +4,16 @@
 
 #include "core/fail.h"
 #include "core/files.h"
+#include "core/names.h"
 #include "formats/mmd/mmd.h"
 #include "formats/side_files.h"
 #include "workflow/digest.h"
+#include "workflow/godot.h"
+#include "workflow/library.h"
 #include "workflow/outputs.h"
 #include "workflow/prepared_character.h"
 #include "workflow/read_back.h"
 #include "workflow/writing.h"
-#include "core/names.h"
-#include "workflow/library.h"
-#include "workflow/godot.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -26,11 +26,13 @@ Destination::Destination(const Job& job, const std::string& character, std::stri
       extension_(extension_for(job, character_.asset)) {
   std::ranges::move(engine_notes(job.engine, character_.rig), std::back_inserter(notes_));
   const bool is_saved = names_saved_character(character);
-  if (is_saved && job.target_rig.rig_file.empty()) saved_pairs_ = CharacterLibrary().pairs(character);
+  if (is_saved && job.target_rig.rig_file.empty())
+    saved_pairs_ = CharacterLibrary().pairs(character);
   if (!names_folder(job.output)) return;
   folder_ = job.characters.size() > 1 ? job.output / path_from_utf8(name_) : job.output;
   const fs::path& file = character_.asset.file.path;
-  ingredients_ = {.character = {is_saved ? Digest().add(lower_case(character)).text() : digest_of_place(file, folder_),
+  ingredients_ = {.character = {is_saved ? Digest().add(lower_case(character)).text()
+                                         : digest_of_place(file, folder_),
                                 digest_of_file(file)},
                   .skeleton = &character_.asset.skeleton};
   digest_ = digest_of_all();
@@ -40,7 +42,8 @@ Settings Destination::settings_for(const Rig& source, Settings settings) const {
   for (const ChainPair& pair : saved_pairs_) {
     const bool fits = character_.rig.mapping().chain(pair.target) != nullptr &&
                       (pair.source.empty() || source.mapping().chain(pair.source) != nullptr);
-    if (fits && find_named(settings.chains, pair.target, &ChainPair::target) == settings.chains.end()) {
+    if (fits &&
+        find_named(settings.chains, pair.target, &ChainPair::target) == settings.chains.end()) {
       settings.chains.push_back(pair);
     }
   }
@@ -51,9 +54,8 @@ std::string Destination::digest_of_all() const {
   const Asset& asset = character_.asset;
   Digest digest;
   digest.add(digest_of_program(), ingredients_.character.content,
-             digest_of_rig(asset, character_.rig), job_.engine,
-             job_.add_root, job_.keep_clips.value_or(false), job_.keep_clips.has_value(),
-             job_.meshes);
+             digest_of_rig(asset, character_.rig), job_.engine, job_.add_root,
+             job_.keep_clips.value_or(false), job_.keep_clips.has_value(), job_.meshes);
   for (const SideFile& file : side_files(asset)) digest.add(digest_of_file(file.found));
   return digest.text();
 }
@@ -82,16 +84,19 @@ Delivery Destination::write_character_alone(const fs::path& path) const {
   return deliver(path, {}, {.keep_clips = job_.keep_clips.value_or(true)});
 }
 
-void Destination::add_import_settings(const fs::path& file, FrameRate rate, Delivery& delivery) const {
+void Destination::add_import_settings(const fs::path& file, FrameRate rate,
+                                      Delivery& delivery) const {
   if (job_.engine != Engine::Godot) return;
   std::string advice = godot::write_import_settings(file, rate);
   if (!advice.empty()) delivery.report.warnings.push_back(std::move(advice));
 }
 
 Delivery Destination::deliver(const fs::path& path, std::vector<Clip> clips,
-                              const WriteOptions& options) const {
+                              WriteOptions options) const {
+  options.unscaled_armature = job_.engine == Engine::Blender;
   if (job_.engine == Engine::Godot) {
-    godot::keep_names_apart(clips, options.keep_clips ? character_.asset.takes : std::vector<Take>());
+    godot::keep_names_apart(clips,
+                            options.keep_clips ? character_.asset.takes : std::vector<Take>());
   }
   Delivery delivery{write_character(path, character_, clips, options)};
   if (job_.engine == Engine::None) return delivery;

@@ -43,11 +43,12 @@ class Destination {
                                      std::vector<Clip> clips) const;
   [[nodiscard]] Delivery write_character_alone(const std::filesystem::path& path) const;
   /// Once `file` is in its place, and has clips of that rate at most.
-  void add_import_settings(const std::filesystem::path& file, FrameRate rate, Delivery& delivery) const;
+  void add_import_settings(const std::filesystem::path& file, FrameRate rate,
+                           Delivery& delivery) const;
 
  private:
   [[nodiscard]] Delivery deliver(const std::filesystem::path& path, std::vector<Clip> clips,
-                                 const WriteOptions& options) const;
+                                 WriteOptions options) const;
   [[nodiscard]] std::string digest_of_all() const;
 
   const Job& job_;

@@ -9,8 +9,8 @@
 #include "core/suggest.h"
 #include "core/text.h"
 #include "rig/rig_data.h"
-#include "workflow/outputs.h"
 #include "workflow/godot.h"
+#include "workflow/outputs.h"
 
 namespace understudy {
 namespace {
@@ -31,7 +31,8 @@ void note_unreal_roots(const Skeleton& skeleton, std::vector<std::string>& notes
   std::vector<std::string> names;
   names.reserve(tops.size());
   for (const int top : tops) names.push_back(skeleton.nodes[top].name);
-  notes.push_back(fmt::format("Unreal refuses several top joints ({}); --add-root joins them", list_some(names)));
+  notes.push_back(fmt::format("Unreal refuses several top joints ({}); --add-root joins them",
+                              list_some(names)));
 }
 
 void note_godot_hints(const Skeleton& skeleton, std::vector<std::string>& notes) {
@@ -154,7 +155,8 @@ std::vector<std::string> extensions_for(Engine engine) {
 }
 
 std::string engine_extension(Engine engine, Format character) {
-  const bool keeps_own = engine == Engine::None || (engine == Engine::Web && character == Format::Vrm);
+  const bool keeps_own =
+      engine == Engine::None || (engine == Engine::Web && character == Format::Vrm);
   return keeps_own ? own_extension(character) : extensions_for(engine).front();
 }
 

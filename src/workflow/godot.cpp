@@ -1,13 +1,14 @@
 #include "workflow/godot.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
 #include <set>
-#include <fmt/format.h>
 
-#include "core/names.h"
 #include "core/files.h"
+#include "core/names.h"
 
 namespace understudy::godot {
 namespace {
@@ -25,8 +26,10 @@ std::optional<Hint> find_hint(const std::string& name, std::span<const char* con
   lower.erase(lower.find_last_not_of("0123456789_ ") + 1);
   for (const std::string hint : hints) {
     const std::size_t length = hint.size() + 1;
-    if (const std::size_t at = lower.find('$' + hint); at != std::string::npos) return Hint{at, length};
-    if (lower.ends_with('-' + hint) || lower.ends_with('_' + hint)) return Hint{lower.size() - length, length};
+    if (const std::size_t at = lower.find('$' + hint); at != std::string::npos)
+      return Hint{at, length};
+    if (lower.ends_with('-' + hint) || lower.ends_with('_' + hint))
+      return Hint{lower.size() - length, length};
   }
   return std::nullopt;
 }
@@ -45,7 +48,9 @@ std::string as_imported(std::string name) {
 bool loops(const std::string& clip) {
   const std::string lower = lower_case(clip);
   // The glTF reader has a rule of its own, which needs no separator.
-  const auto is_at_an_end = [&](const char* word) { return lower.starts_with(word) || lower.ends_with(word); };
+  const auto is_at_an_end = [&](const char* word) {
+    return lower.starts_with(word) || lower.ends_with(word);
+  };
   return is_at_an_end("loop") || is_at_an_end("cycle") || find_hint(clip, kLoopHints);
 }
 
@@ -64,7 +69,8 @@ void keep_names_apart(std::span<Clip> clips, std::span<const Take> own) {
   for (Clip& clip : clips) {
     const std::string wanted = clip.name;
     for (int number = 2; !taken.insert(as_imported(clip.name)).second; ++number) {
-      clip.name = std::string(wanted).insert(loop_hint_or_end(wanted).start, '_' + std::to_string(number));
+      clip.name =
+          std::string(wanted).insert(loop_hint_or_end(wanted).start, '_' + std::to_string(number));
     }
   }
 }
@@ -74,8 +80,12 @@ std::string write_import_settings(const std::filesystem::path& file, FrameRate r
   const std::string fps = fmt::format("{:.5g}", rate.per_second());
   if (std::error_code ignored; std::filesystem::exists(settings, ignored)) {
     const std::string text = read_file(settings);
-    const auto states = [&](const char* end) { return text.find("animation/fps=" + fps + end) != std::string::npos; };
-    return states("\n") || states("\r") || states(".0") ? "" : "set Animation > FPS to " + fps + " in Godot's Import dock";
+    const auto states = [&](const char* end) {
+      return text.find("animation/fps=" + fps + end) != std::string::npos;
+    };
+    return states("\n") || states("\r") || states(".0")
+               ? ""
+               : "set Animation > FPS to " + fps + " in Godot's Import dock";
   }
   write_file(settings, fmt::format(R"([remap]
 
@@ -85,7 +95,8 @@ importer="scene"
 
 animation/fps={}
 _subresources={{"nodes": {{"PATH:AnimationPlayer": {{"optimizer/enabled": false}}}}}}
-)", fps));
+)",
+                                   fps));
   return {};
 }
 

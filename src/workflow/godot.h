@@ -19,8 +19,8 @@ bool changes_node(const std::string& node);
 void keep_names_apart(std::span<Clip> clips, std::span<const Take> own);
 
 /// By default Godot resamples at 30 fps and drops keys, which moves joints by millimetres. This
-/// writes the settings that keep it from both beside `file`, unless there are some. Returns what the
-/// user has to set instead, if anything. Throws Error.
+/// writes the settings that keep it from both beside `file`, unless there are some. Returns what
+/// the user has to set instead, if anything. Throws Error.
 std::string write_import_settings(const std::filesystem::path& file, FrameRate rate);
 
 }  // namespace understudy::godot

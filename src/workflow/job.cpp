@@ -11,13 +11,13 @@
 #include "retarget/settings_json.h"
 #include "workflow/batch_names.h"
 #include "workflow/clip_work.h"
+#include "workflow/digest.h"
 #include "workflow/ledger.h"
+#include "workflow/listing.h"
 #include "workflow/outputs.h"
+#include "workflow/overwriting.h"
 #include "workflow/stamps.h"
 #include "workflow/task_pool.h"
-#include "workflow/digest.h"
-#include "workflow/listing.h"
-#include "workflow/overwriting.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -95,7 +95,8 @@ std::vector<std::vector<std::string>> listed_file_names(const Job& job) {
   for (const std::string& name : reserved_names(job)) unique.take(name);
   std::vector<std::vector<std::string>> names(job.sources.size());
   for (const ListedClip& listed : job.listed_clips) {
-    names[listed.source].push_back(unique.take(safe_file_name(engine_name(job.engine, listed.name))));
+    names[listed.source].push_back(
+        unique.take(safe_file_name(engine_name(job.engine, listed.name))));
   }
   return names;
 }
@@ -180,9 +181,11 @@ class Run {
 
   void name_for_folder(int file, Source& source) const {
     std::vector<std::string> names(source.picks.size());
-    std::ranges::transform(source.picks, names.begin(), [](const Pick& pick) { return pick.clip.name; });
+    std::ranges::transform(source.picks, names.begin(),
+                           [](const Pick& pick) { return pick.clip.name; });
     names = job_.listed_clips.empty() ? names_.names(file, names) : listed_names_[file];
-    for (std::size_t index = 0; index < names.size(); ++index) source.picks[index].name = names[index];
+    for (std::size_t index = 0; index < names.size(); ++index)
+      source.picks[index].name = names[index];
   }
 
   void open(int file) {
@@ -191,8 +194,9 @@ class Run {
     try {
       if (job_.execution.shard.reads(file, file_count()) && !cancelled()) {
         source = std::make_shared<Source>(
-            job_.listed_clips.empty() ? read_source(job_, files_[file], names_.stem(file), mmd_model())
-                                      : read_listed_source(job_, file, mmd_model()));
+            job_.listed_clips.empty()
+                ? read_source(job_, files_[file], names_.stem(file), mmd_model())
+                : read_listed_source(job_, file, mmd_model()));
       }
     } catch (const Error& error) {
       ledger_.fail({file}, error);
@@ -247,8 +251,8 @@ class Run {
     ledger_.note(place.file, retargeter->notes());
     return [this, source, settings, retargeter, place] {
       if (cancelled()) return;
-      solve(place, {job_, *destinations_[place.character], *source, source->picks[place.clip], settings,
-                    *retargeter, contacts_, threads_per_clip(*source)});
+      solve(place, {job_, *destinations_[place.character], *source, source->picks[place.clip],
+                    settings, *retargeter, contacts_, threads_per_clip(*source)});
     };
   }
 
@@ -267,7 +271,9 @@ class Run {
     key_alike(clips, destination.character().asset.skeleton);
     if (clips.empty()) fail(ErrorKind::Unusable, "none of the sources has a clip to take");
     const Ingredients ingredients{.provenance = clips.front().provenance};
-    const FrameRate highest = std::ranges::max_element(clips, {}, [](const Clip& clip) { return clip.rate.per_second(); })->rate;
+    const FrameRate highest = std::ranges::max_element(clips, {}, [](const Clip& clip) {
+                                return clip.rate.per_second();
+                              })->rate;
     Delivery delivery = destination.write_clips(job_.output, std::move(clips));
     destination.add_import_settings(job_.output, highest, delivery);
     ledger_.add_delivery(0, delivery);
@@ -296,7 +302,8 @@ class Run {
     ClipSummary summary{.output = path_to_utf8(file)};
     const Ingredients& ingredients = destination.ingredients();
     // The project may hold the very file that the character was saved from.
-    const bool is_original = !job_.add_root && digest_of_file(file) == ingredients.character.content;
+    const bool is_original =
+        !job_.add_root && digest_of_file(file) == ingredients.character.content;
     if (force || (!is_original && !recall_stamp(summary, destination.digest()))) {
       Delivery delivery;
       write_own_file(file, ingredients, force, [&](const fs::path& path) {

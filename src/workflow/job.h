@@ -47,11 +47,11 @@ struct Execution {
 
 /// One clip of a job that lists its clips, each with settings of its own.
 struct ListedClip {
-  int source = 0;    ///< Index into the job's sources, which must then all be files.
+  int source = 0;     ///< Index into the job's sources, which must then all be files.
   std::string actor;  ///< As in RigChoice.
-  int take = 0;      ///< Index into the clips of that file, or of that actor.
-  std::string name;  ///< In the output, of its file in a folder, and in the contacts file.
-  std::string settings = "{}";  ///< JSON, which is laid over the job's.
+  int take = 0;       ///< Index into the clips of that file, or of that actor.
+  std::string name;   ///< In the output, of its file in a folder, and in the contacts file.
+  std::string settings = "{}";       ///< JSON, which is laid over the job's.
   std::filesystem::path source_rig;  ///< Empty for the job's.
 };
 

@@ -2,11 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include "core/axes.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/json.h"
 #include "retarget/settings_json.h"
-#include "core/axes.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -31,7 +31,8 @@ auto files_of(SomeJob& job) {
 fs::path read_place(const std::string& key, const JsonValue& json, const fs::path& folder) {
   const fs::path file = folder / path_from_utf8(json.text());
   std::error_code ignored;
-  const bool is_name = key.ends_with("_rig") && names_saved_character(json.text()) && !fs::exists(file, ignored);
+  const bool is_name =
+      key.ends_with("_rig") && names_saved_character(json.text()) && !fs::exists(file, ignored);
   return is_name ? path_from_utf8(json.text()) : file;
 }
 

@@ -4,8 +4,8 @@
 
 #include "core/fail.h"
 #include "core/files.h"
-#include "core/suggest.h"
 #include "core/names.h"
+#include "core/suggest.h"
 
 namespace understudy {
 
@@ -109,7 +109,8 @@ void Ledger::check_clip_names() const {
 void Ledger::check_something_done() const {
   check_clip_names();
   // To a shard, bad files are a part of the batch, even if they are all that it got.
-  const bool is_shard = job_.execution.shard.count > 1 && !report_.characters.empty() && !files_.empty();
+  const bool is_shard =
+      job_.execution.shard.count > 1 && !report_.characters.empty() && !files_.empty();
   if (!summaries_.empty() || failures_.empty() || is_shard) return;
   const Error& first = failures_.begin()->second;
   if (failures_.size() == 1) throw Error(first);

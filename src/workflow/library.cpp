@@ -12,10 +12,10 @@
 #include "core/json.h"
 #include "core/suggest.h"
 #include "core/text.h"
+#include "formats/side_files.h"
 #include "workflow/file_copies.h"
 #include "workflow/folder_lock.h"
 #include "workflow/outputs.h"
-#include "formats/side_files.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -205,14 +205,16 @@ void copy_rig_file(const fs::path& entry, const fs::path& draft) {
   for (const auto& [name, pose] : read_rig_file(entry / kEntryRig).poses) {
     if (pose.origin != PoseOrigin::File) continue;
     copy(pose.file);
-    for (const SideFile& side : side_files(read_asset(pose.file, {.clips = false, .meshes = false}))) {
+    for (const SideFile& side :
+         side_files(read_asset(pose.file, {.clips = false, .meshes = false}))) {
       if (!side.found.empty()) copy(side.found);
     }
   }
 }
 
 std::vector<ChainPair> saved_pairs(const fs::path& entry) {
-  return is_there(entry / kEntryPairs) ? read_settings(entry / kEntryPairs).chains : std::vector<ChainPair>();
+  return is_there(entry / kEntryPairs) ? read_settings(entry / kEntryPairs).chains
+                                       : std::vector<ChainPair>();
 }
 
 /// The entry that was there is kept, in place of the one before it.
@@ -322,7 +324,7 @@ std::vector<std::string> CharacterLibrary::replace_file(const std::string& name,
 
 std::vector<std::string> CharacterLibrary::store(const std::string& name, const Asset& asset,
                                                  const RigSpec* spec, bool replace,
- const std::vector<ChainPair>* pairs) const {
+                                                 const std::vector<ChainPair>* pairs) const {
   check_character_name(name);
   const auto lock = lock_for_writing(folder_);
   const fs::path entry = folder_ / path_from_utf8(lower_case(name));
@@ -360,7 +362,8 @@ void CharacterLibrary::restore(const std::string& name) const {
   const auto lock = lock_for_writing(folder_);
   const fs::path entry = find_entry(folder_, name);
   const fs::path former = folder_ / kFormerFolder / entry.filename();
-  if (!is_there(former)) fail(ErrorKind::Usage, "'{}' has replaced nothing that could come back", name);
+  if (!is_there(former))
+    fail(ErrorKind::Usage, "'{}' has replaced nothing that could come back", name);
   install_entry(former, entry);
 }
 

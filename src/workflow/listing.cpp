@@ -21,7 +21,8 @@ namespace {
 constexpr std::array kMotionExtensions{".fbx",  ".bvh", ".gltf", ".glb", ".vrm",
                                        ".vrma", ".vmd", ".amc",  ".npz", ".npy"};
 /// Motion too, which the user would miss.
-constexpr std::array kUnreadExtensions{".dae", ".c3d", ".bip", ".trc", ".usd", ".usda", ".usdc", ".usdz"};
+constexpr std::array kUnreadExtensions{".dae", ".c3d",  ".bip",  ".trc",
+                                       ".usd", ".usda", ".usdc", ".usdz"};
 
 /// The part of a file in which its clips' provenance would be: a GLB's JSON, or an FBX file's end.
 std::string part_with_provenance(const fs::path& file) {
@@ -72,15 +73,18 @@ class FolderSearch {
       pass_over(is_our_result, "that Understudy made; name such a file to take it as a clip");
     }
     if (files_.empty() && listing_.failures.size() == earlier_failures) {
-      listing_.failures.emplace_back(ErrorKind::Unusable,
-          fmt::format("{}: holds no FBX, BVH, glTF, VMD, AMC or NumPy files with motion", path_to_utf8(top_)));
+      listing_.failures.emplace_back(
+          ErrorKind::Unusable,
+          fmt::format("{}: holds no FBX, BVH, glTF, VMD, AMC or NumPy files with motion",
+                      path_to_utf8(top_)));
     }
     std::ranges::move(files_, std::back_inserter(listing_.files));
   }
 
  private:
   void report(const fs::path& path, std::string_view what, const std::error_code& error) {
-    listing_.failures.emplace_back(ErrorKind::Io, fmt::format("{}: {} ({})", path_to_utf8(path), what, error.message()));
+    listing_.failures.emplace_back(
+        ErrorKind::Io, fmt::format("{}: {} ({})", path_to_utf8(path), what, error.message()));
   }
 
   void search(const fs::path& folder) {
@@ -88,7 +92,8 @@ class FolderSearch {
     const fs::path real = fs::canonical(folder, error);
     if (!error && !searched_.insert(real).second) return;
     std::set<fs::directory_entry> entries;
-    for (fs::directory_iterator entry(folder, error), end; !error && entry != end; entry.increment(error)) {
+    for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
+         entry.increment(error)) {
       entries.insert(*entry);
     }
     if (error) report(folder, "cannot be listed", error);
@@ -105,7 +110,8 @@ class FolderSearch {
       if (fs::equivalent(path, output_, ignored)) return;
       // Links wait until the end, so that a folder goes by its own name.
       entry.is_symlink(ignored) ? waiting_.push_back(path) : waiting_.push_front(path);
-    } else if (has_any_extension(path, kMotionExtensions) || has_any_extension(path, kUnreadExtensions)) {
+    } else if (has_any_extension(path, kMotionExtensions) ||
+               has_any_extension(path, kUnreadExtensions)) {
       files_.push_back(path);
     } else if (error && !path.has_extension()) {
       report(path, "cannot be reached", error);
@@ -122,7 +128,8 @@ class FolderSearch {
     });
     if (names.empty()) return;
     listing_.notes.push_back(fmt::format("{}: skipped {} ({}) {}", path_to_utf8(top_),
-                                         count_of(std::ssize(names), "file"), list_some(names, 3), reason));
+                                         count_of(std::ssize(names), "file"), list_some(names, 3),
+                                         reason));
   }
 
   const fs::path& top_;

@@ -12,7 +12,7 @@ namespace understudy {
 struct Listing {
   std::vector<std::filesystem::path> files;
   std::vector<std::string> notes;  ///< On what was passed over.
-  std::vector<Error> failures;     ///< Folders that cannot be read or hold no clips, and dead links.
+  std::vector<Error> failures;  ///< Folders that cannot be read or hold no clips, and dead links.
 };
 
 /// The files themselves, and the motion files in and below the folders, in a stable order. A file

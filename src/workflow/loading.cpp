@@ -101,7 +101,8 @@ Asset with_actor_alone(Asset asset, const std::string& actor) {
   const fs::path file = asset.file.path;
   std::vector<Actor> cast = cast_of(std::move(asset), to_utf8(path_to_utf8(file.stem())));
   if (cast.front().name.empty()) return std::move(cast.front().asset);
-  return std::move(cast[naming_file(path_to_utf8(file), [&] { return find_actor(cast, actor); })].asset);
+  return std::move(
+      cast[naming_file(path_to_utf8(file), [&] { return find_actor(cast, actor); })].asset);
 }
 
 Rig describe_rig(const Asset& asset, const RigChoice& choice) {

@@ -4,8 +4,8 @@
 #include <optional>
 #include <string>
 
-#include "understudy/rig.h"
 #include "rig/actors.h"
+#include "understudy/rig.h"
 
 namespace understudy {
 
@@ -33,8 +33,8 @@ std::filesystem::path skeleton_for(const std::filesystem::path& file,
 /// As the choice has it read.
 Asset read_chosen(const std::filesystem::path& file, const RigChoice& choice);
 
-/// The actors of `asset`, or the asset itself, without a name, if it has one body. A take of several
-/// gets each one's name added, after `stem` if its own is an exporter's default.
+/// The actors of `asset`, or the asset itself, without a name, if it has one body. A take of
+/// several gets each one's name added, after `stem` if its own is an exporter's default.
 std::vector<Actor> cast_of(Asset asset, const std::string& stem);
 
 /// The asset itself if it has one body, or if `actor` is empty. Throws Error.

@@ -92,13 +92,15 @@ void InputGuard::add(const Asset& asset) {
 }
 
 void refuse_replacing(const fs::path& file, std::string_view what_it_is) {
-  fail(ErrorKind::Usage, "{}: {}, so it was left as it is; write elsewhere, or replace it with --force",
+  fail(ErrorKind::Usage,
+       "{}: {}, so it was left as it is; write elsewhere, or replace it with --force",
        path_to_utf8(file), what_it_is);
 }
 
 void check_replaceable(const fs::path& output) {
   const std::string_view kind = kind_of_content(start_of(output));
-  if (!kind.empty() && kind != kind_of_name(output)) refuse_replacing(output, fmt::format("is {}", kind));
+  if (!kind.empty() && kind != kind_of_name(output))
+    refuse_replacing(output, fmt::format("is {}", kind));
 }
 
 void check_replaceable(const fs::path& output, std::string_view mark) {
@@ -106,7 +108,8 @@ void check_replaceable(const fs::path& output, std::string_view mark) {
   if (start.empty() || start.find(mark) != std::string::npos) return;
   const std::string_view kind = kind_of_content(start);
   const bool is_telling = !kind.empty() && kind != "a JSON file";
-  refuse_replacing(output, is_telling ? fmt::format("is {}", kind) : "holds something else, or was written by hand");
+  refuse_replacing(output, is_telling ? fmt::format("is {}", kind)
+                                      : "holds something else, or was written by hand");
 }
 
 std::string with_checksum(const std::string& text) {
@@ -120,7 +123,8 @@ void check_unedited(const fs::path& output, std::string_view format, const std::
   std::string old = read_part(output, 0, limits::kFileBytes.most);
   std::erase(old, '\r');  // Version control may have changed the line ends.
   const std::string content = without_checksum(old);
-  if (content == text || old.empty() || old.find(checksum_line(content)) != std::string::npos) return;
+  if (content == text || old.empty() || old.find(checksum_line(content)) != std::string::npos)
+    return;
   refuse_replacing(output, "may hold your edits");
 }
 

@@ -6,10 +6,10 @@
 #include "core/files.h"
 #include "core/text.h"
 #include "formats/add_root.h"
-#include "rig/joint_names.h"
-#include "rig/rig_data.h"
 #include "formats/gltf/gltf.h"
 #include "rig/anatomy.h"
+#include "rig/joint_names.h"
+#include "rig/rig_data.h"
 #include "workflow/outputs.h"
 
 namespace understudy {
@@ -48,7 +48,8 @@ RigSpec with_new_root(RigSpec spec, const Skeleton& skeleton, int root) {
 
 RiggedAsset with_added_root(const RiggedAsset& character, bool is_on_top) {
   const RigData& data = RigData::of(character.rig);
-  Asset rooted = add_root(character.asset, data.mapping.node(Slot::Hips), {is_on_top, data.bystanders});
+  Asset rooted =
+      add_root(character.asset, data.mapping.node(Slot::Hips), {is_on_top, data.bystanders});
   const std::vector<Node>& nodes = rooted.skeleton.nodes;
   const auto is_new = [&](const Node& node) { return data.skeleton.find(node.name) == kNoNode; };
   const int root = static_cast<int>(std::ranges::find_if(nodes, is_new) - nodes.begin());
@@ -59,8 +60,10 @@ RiggedAsset with_added_root(const RiggedAsset& character, bool is_on_top) {
 /// `first_bone` carries the travel, if it stands on the floor.
 Rig with_unreal_root(const Rig& rig, int first_bone) {
   const RigData& data = RigData::of(rig);
-  const float depth = hip_centre(data.mapping, data.reference).y - data.reference[first_bone].translation.y;
-  if (first_bone == data.mapping.root || first_bone == data.mapping.node(Slot::Hips) || depth < 0.5F * data.size) {
+  const float depth =
+      hip_centre(data.mapping, data.reference).y - data.reference[first_bone].translation.y;
+  if (first_bone == data.mapping.root || first_bone == data.mapping.node(Slot::Hips) ||
+      depth < 0.5F * data.size) {
     return rig;
   }
   return RigData::changed(rig, [&](RigData& changed) { changed.mapping.root = first_bone; });
@@ -94,12 +97,15 @@ std::string settle_root_for(const Job& job, RiggedAsset& character) {
 
 void check_is_skinned(const Asset& character) {
   const auto refuse = [](const Mesh& mesh) {
-    fail(ErrorKind::Unusable,
-         "its mesh '{}' has no weights, so it would stay behind; bind it to the skeleton and export "
-         "it again, or write the clips alone with --no-mesh", mesh.name);
+    fail(
+        ErrorKind::Unusable,
+        "its mesh '{}' has no weights, so it would stay behind; bind it to the skeleton and export "
+        "it again, or write the clips alone with --no-mesh",
+        mesh.name);
   };
   for (const Mesh& mesh : character.meshes) {
-    if (mesh.influences.empty() && !mesh.triangles.empty() && !character.skins[mesh.skin].rigid) refuse(mesh);
+    if (mesh.influences.empty() && !mesh.triangles.empty() && !character.skins[mesh.skin].rigid)
+      refuse(mesh);
   }
   if (!character.meshes.empty() || !character.document) return;
   // Meshes that follow no joint are read only with the appearance.
@@ -126,7 +132,8 @@ RiggedAsset prepare_character(const Job& job, const std::string& name,
     if (is_gltf && job.engine != Engine::None && job.engine != Engine::Web) {
       character.asset.document = gltf::unpacked(character.asset.document);
     }
-    if (std::string note = settle_root_for(job, character); !note.empty()) notes.push_back(std::move(note));
+    if (std::string note = settle_root_for(job, character); !note.empty())
+      notes.push_back(std::move(note));
   });
   return character;
 }

@@ -70,7 +70,8 @@ class ReadBack {
   }
 
   /// The new clips come before those that the character keeps.
-  [[nodiscard]] std::optional<std::string> clip_fault(const Excerpt& meant, std::size_t index) const {
+  [[nodiscard]] std::optional<std::string> clip_fault(const Excerpt& meant,
+                                                      std::size_t index) const {
     const Clip& clip = meant.head;
     if (index >= file_.clips.size()) return "is missing";
     const Clip* found = &file_.clips[index];

@@ -28,7 +28,9 @@ struct Played {
   [[nodiscard]] std::string result_name() const {
     return telling_name(clip->name, body->asset.file.path, body->asset.clips.size() == 1);
   }
-  [[nodiscard]] std::optional<Provenance> provenance() const { return parse_provenance(clip->provenance); }
+  [[nodiscard]] std::optional<Provenance> provenance() const {
+    return parse_provenance(clip->provenance);
+  }
 };
 
 using Playlist = std::vector<Played>;
@@ -49,7 +51,8 @@ Playlist preferring(Playlist clips, const Test& test) {
 class AnimatedFile {
  public:
   /// With `splits`, each actor in it is a body of its own.
-  AnimatedFile(const std::filesystem::path& file, const RigChoice& choice, bool splits) : path_(path_to_utf8(file)) {
+  AnimatedFile(const std::filesystem::path& file, const RigChoice& choice, bool splits)
+      : path_(path_to_utf8(file)) {
     Asset asset = with_actor_alone(read_chosen(file, choice), choice.actor);
     if (asset.clips.empty()) {
       fail(ErrorKind::Unusable, "{}: has no animation keys, so there is nothing to look at", path_);
@@ -61,7 +64,8 @@ class AnimatedFile {
       bodies_.push_back({std::move(body), std::move(rig)});
     };
     if (splits) {
-      for (Actor& actor : cast_of(std::move(asset), to_utf8(path_to_utf8(file.stem())))) add(std::move(actor.asset));
+      for (Actor& actor : cast_of(std::move(asset), to_utf8(path_to_utf8(file.stem()))))
+        add(std::move(actor.asset));
     } else {
       add(std::move(asset));
     }
@@ -86,9 +90,12 @@ class AnimatedFile {
   [[nodiscard]] Playlist choose(const std::string& name) const {
     if (!name.empty()) {
       if (const auto clip = find(name)) return {*clip};
-      fail(ErrorKind::Usage, "{}: there is no clip '{}'; {}", path_, name, suggest(name, names_in(all())));
+      fail(ErrorKind::Usage, "{}: there is no clip '{}'; {}", path_, name,
+           suggest(name, names_in(all())));
     }
-    const auto moves = [](const Played& one) { return !is_rest_pose(RigData::of(one.body->rig), *one.clip); };
+    const auto moves = [](const Played& one) {
+      return !is_rest_pose(RigData::of(one.body->rig), *one.clip);
+    };
     Playlist clips = preferring(all(), moves);
     if (clips.empty()) fail(ErrorKind::Unusable, "{}: none of its bodies moves", path_);
     if (!moves(clips.front())) clips.resize(1);
@@ -106,14 +113,17 @@ class AnimatedFile {
 
 class ReviewedFiles {
  public:
-  explicit ReviewedFiles(const Review& review) : review_(review), result_(review.result, review.rig, false) {
+  explicit ReviewedFiles(const Review& review)
+      : review_(review), result_(review.result, review.rig, false) {
     if (!review.source.empty()) source_.emplace(review.source, review.source_rig, true);
     clips_ = result_.choose(review.clip);
     // A result also holds the character's own clips, and may have been made from many files.
-    if (source_) clips_ = preferring(clips_, [&](const Played& one) { return origin_of(one).has_value(); });
+    if (source_)
+      clips_ = preferring(clips_, [&](const Played& one) { return origin_of(one).has_value(); });
     clips_ = preferring(clips_, [](const Played& one) { return one.provenance().has_value(); });
     if (source_ && !origin_of(clips_.front())) {
-      clips_ = preferring(clips_, [&](const Played& one) { return source_->find(one.name()).has_value(); });
+      clips_ = preferring(clips_,
+                          [&](const Played& one) { return source_->find(one.name()).has_value(); });
     }
   }
 
@@ -134,8 +144,9 @@ class ReviewedFiles {
     const Played source = source_of(result);
     const Retargeted edited = replay(source, result);
     const Clip& original = edited.edited_source ? *edited.edited_source : *source.clip;
-    return look(measure::line_up({body.asset, body.rig, *result.clip, edited.removed_travel},
-                                 measure::Performance(source.body->asset, source.body->rig, original)));
+    return look(
+        measure::line_up({body.asset, body.rig, *result.clip, edited.removed_travel},
+                         measure::Performance(source.body->asset, source.body->rig, original)));
   }
 
  private:
@@ -144,8 +155,10 @@ class ReviewedFiles {
     const std::optional<Provenance> provenance = result.provenance();
     if (!provenance || !source_) return std::nullopt;
     Playlist clips = source_->choose(review_.source_clip);
-    std::erase_if(clips, [&](const Played& one) { return fingerprint_of(*one.clip) != provenance->source; });
-    clips = preferring(clips, [&](const Played& one) { return one.result_name() == result.name(); });
+    std::erase_if(
+        clips, [&](const Played& one) { return fingerprint_of(*one.clip) != provenance->source; });
+    clips =
+        preferring(clips, [&](const Played& one) { return one.result_name() == result.name(); });
     return clips.empty() ? std::nullopt : std::optional(clips.front());
   }
 
@@ -169,14 +182,17 @@ class ReviewedFiles {
   /// The source as it was cut, timed and mirrored, and the travel that was taken out; or nothing.
   [[nodiscard]] Retargeted replay(const Played& source, const Played& result) const {
     const bool is_stated = has_edits(review_.edits);
-    const Settings edits = is_stated ? review_.edits : result.provenance().value_or(Provenance()).edits;
+    const Settings edits =
+        is_stated ? review_.edits : result.provenance().value_or(Provenance()).edits;
     if (!has_edits(edits)) return {};
     try {
-      Retargeted again = Retargeter(source.body->rig, result.body->rig, edits).retarget(*source.clip);
+      Retargeted again =
+          Retargeter(source.body->rig, result.body->rig, edits).retarget(*source.clip);
       const Clip& clip = *result.clip;
       if (again.clip.frame_count != clip.frame_count) again.removed_travel.clear();
       // A result that has been cut since is lined up with the whole source.
-      const bool fits = std::abs(again.clip.seconds() - clip.seconds()) < 1.5 * clip.rate.seconds_at(1);
+      const bool fits =
+          std::abs(again.clip.seconds() - clip.seconds()) < 1.5 * clip.rate.seconds_at(1);
       return fits || is_stated ? again : Retargeted();
     } catch (const Error&) {
       if (is_stated || origin_of(result)) throw;
@@ -194,10 +210,13 @@ class ReviewedFiles {
 
 std::vector<CheckedClip> check_clips(const Review& review, const measure::Limits& limits) {
   const ReviewedFiles files(review);
-  const auto measure = [&](const measure::Comparison& both) { return assess(both, measure::Depth::Skin, limits); };
+  const auto measure = [&](const measure::Comparison& both) {
+    return assess(both, measure::Depth::Skin, limits);
+  };
   std::vector<CheckedClip> checked;
   for (const Played& one : files.clips()) {
-    checked.push_back({one.name(), one.clip->frame_count, one.clip->rate, files.compare(one, measure)});
+    checked.push_back(
+        {one.name(), one.clip->frame_count, one.clip->rate, files.compare(one, measure)});
   }
   return checked;
 }
@@ -211,7 +230,8 @@ std::string write_preview(const Review& review, const preview::SheetOptions& opt
   const ReviewedFiles files(review);
   files.refuse_as_output(output);
   if (!force) check_replaceable(output);
-  const Played longest = std::ranges::max(files.clips(), {}, [](const Played& one) { return one.clip->seconds(); });
+  const Played longest =
+      std::ranges::max(files.clips(), {}, [](const Played& one) { return one.clip->seconds(); });
   write_file(output, files.compare(longest, [&](const measure::Comparison& both) {
     return preview::draw_sheet(both, options).to_png();
   }));

@@ -6,8 +6,8 @@
 
 #include "measure/assessment.h"
 #include "preview/sheet.h"
-#include "workflow/loading.h"
 #include "understudy/settings.h"
+#include "workflow/loading.h"
 
 namespace understudy {
 

@@ -85,7 +85,9 @@ class Picker {
     }
     if (job_.clip_names.empty() && source_.picks.empty()) {
       fail(ErrorKind::Unusable, "{}: holds only its rest pose{}", path_to_utf8(path_),
-           source_.offered.empty() ? "" : fmt::format("; use --clip '{}' to take that anyway", source_.offered.back()));
+           source_.offered.empty()
+               ? ""
+               : fmt::format("; use --clip '{}' to take that anyway", source_.offered.back()));
     }
     return std::move(source_);
   }
@@ -95,7 +97,8 @@ class Picker {
   [[nodiscard]] bool is_asked_for(const std::vector<std::string>& aliases) const {
     return std::ranges::any_of(job_.clip_names, [&](const std::string& wanted) {
       const auto found = find_named(aliases, wanted);
-      return found != aliases.end() && (*found == wanted || std::ranges::count(own_names_, wanted) == 0);
+      return found != aliases.end() &&
+             (*found == wanted || std::ranges::count(own_names_, wanted) == 0);
     });
   }
 
@@ -134,7 +137,8 @@ Source read_listed_source(const Job& job, int index, const fs::path& model) {
   const fs::path& file = job.sources[index];
   const Asset whole = read_motion(job, file, model);
   Source source;
-  std::map<std::tuple<std::string, fs::path, std::string>, std::shared_ptr<const Performer>> performers;
+  std::map<std::tuple<std::string, fs::path, std::string>, std::shared_ptr<const Performer>>
+      performers;
   std::map<std::string, Asset> actors;
   for (const ListedClip& listed : job.listed_clips) {
     if (listed.source != index) continue;
@@ -143,7 +147,8 @@ Source read_listed_source(const Job& job, int index, const fs::path& model) {
     }
     const Asset& asset = listed.actor.empty() ? whole : actors[listed.actor];
     if (listed.take < 0 || listed.take >= std::ssize(asset.clips)) {
-      fail(ErrorKind::Usage, "{}: has no take {} for the clip '{}'", path_to_utf8(file), listed.take + 1, listed.name);
+      fail(ErrorKind::Usage, "{}: has no take {} for the clip '{}'", path_to_utf8(file),
+           listed.take + 1, listed.name);
     }
     Pick pick{.clip = asset.clips[listed.take],
               .take = asset.clips[listed.take].name,

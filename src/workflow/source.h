@@ -20,7 +20,7 @@ struct Pick {
   std::string take;  ///< Its name in the source.
   std::shared_ptr<const Performer> performer;
   Settings settings;
-  std::string name;  ///< Unique in the job: in a folder, that of its file.
+  std::string name;         ///< Unique in the job: in a folder, that of its file.
   std::string listed_name;  ///< In the job's list of clips, if it has one.
   /// The others only hold their names, so that --clip and --actor give a clip the name that it has
   /// without them.

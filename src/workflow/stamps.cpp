@@ -3,14 +3,14 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
+#include "core/fail.h"
+#include "core/file_draft.h"
 #include "core/files.h"
 #include "core/json.h"
-#include "workflow/digest.h"
 #include "core/limits.h"
-#include "core/file_draft.h"
 #include "rig/skeleton_print.h"
+#include "workflow/digest.h"
 #include "workflow/overwriting.h"
-#include "core/fail.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -25,7 +25,8 @@ fs::path stamp_of(const fs::path& output) {
 
 /// An empty object if the stamp is missing or damaged.
 Json read_stamp(const fs::path& output) {
-  const Json json = Json::parse(read_part(stamp_of(output), 0, limits::kFileBytes.most), nullptr, false);
+  const Json json =
+      Json::parse(read_part(stamp_of(output), 0, limits::kFileBytes.most), nullptr, false);
   return json.is_object() ? json : Json::object();
 }
 
@@ -54,7 +55,9 @@ std::string_view objection_to(const fs::path& file, const Ingredients& ingredien
   if (stamp.empty()) return "is no result of an earlier run";
   if (!is_intact(stamp, "output", file)) return "has been changed since it was made";
   if (!stamp.contains("clip_place")) {
-    return ingredients.skeleton != nullptr && holds_build(file, *ingredients.skeleton) ? "" : kOtherCharacter;
+    return ingredients.skeleton != nullptr && holds_build(file, *ingredients.skeleton)
+               ? ""
+               : kOtherCharacter;
   }
   const auto is_same = [&](const Identity& now, const char* place, const char* content) {
     return text_in(stamp, place) == now.place || text_in(stamp, content) == now.content;
@@ -115,7 +118,9 @@ ClipSummary recalled(ClipSummary clip, const Json& json) {
 std::string digest_of_place(const fs::path& file, const fs::path& folder, const std::string& part) {
   std::error_code ignored;
   const auto whole = [&](const fs::path& path) { return fs::absolute(path, ignored); };
-  return Digest().add(path_to_utf8(fs::proximate(whole(file), whole(folder / "."), ignored)), part).text();
+  return Digest()
+      .add(path_to_utf8(fs::proximate(whole(file), whole(folder / "."), ignored)), part)
+      .text();
 }
 
 void write_stamp(const ClipSummary& clip, const std::string& key, const Ingredients& ingredients) {
@@ -139,7 +144,8 @@ void write_stamp(const ClipSummary& clip, const std::string& key, const Ingredie
                                 finding.source ? stamp_of_reading(*finding.source) : Json(),
                                 finding.limit ? Json(*finding.limit) : Json()});
   }
-  write_file(stamp_of(path_from_utf8(clip.output)), json.dump(-1, ' ', false, Json::error_handler_t::replace));
+  write_file(stamp_of(path_from_utf8(clip.output)),
+             json.dump(-1, ' ', false, Json::error_handler_t::replace));
 }
 
 bool recall_stamp(ClipSummary& clip, const std::string& key) {
@@ -148,7 +154,8 @@ bool recall_stamp(ClipSummary& clip, const std::string& key) {
   const fs::path output = path_from_utf8(clip.output);
   const Json stamp = read_stamp(output);
   if (text_in(stamp, "key") != key || !is_intact(stamp, "output", output)) return false;
-  if (!clip.picture.empty() && !is_intact(stamp, "picture", path_from_utf8(clip.picture))) return false;
+  if (!clip.picture.empty() && !is_intact(stamp, "picture", path_from_utf8(clip.picture)))
+    return false;
   try {
     clip = recalled(clip, stamp);
     return true;
@@ -170,8 +177,10 @@ void write_own_file(const fs::path& file, const Ingredients& ingredients, bool f
   const std::string_view objection = is_taken ? objection_to(file, ingredients) : "";
   if (objection.empty()) return write(file);
   // A result whose stamp was lost, as in version control, is still known by its bytes.
-  const fs::path trial = file.parent_path() / path_from_utf8(fmt::format("{}{}.part{}", kDraftPrefix,
-      Digest().add(path_to_utf8(file)).text(), path_to_utf8(file.extension())));
+  const fs::path trial =
+      file.parent_path() / path_from_utf8(fmt::format("{}{}.part{}", kDraftPrefix,
+                                                      Digest().add(path_to_utf8(file)).text(),
+                                                      path_to_utf8(file.extension())));
   write(trial);
   const bool is_same = digest_of_file(trial) == digest_of_file(file);
   fs::remove(trial, ignored);
@@ -187,7 +196,8 @@ void sweep_drafts(const fs::path& folder) {
     for (fs::directory_iterator entry(place, error), end; !error && entry != end;
          entry.increment(error)) {
       const std::string name = path_to_utf8(entry->path().filename());
-      if (name.starts_with(kDraftPrefix) && name.find(".part") != std::string::npos && entry->last_write_time(ignored) < stale) {
+      if (name.starts_with(kDraftPrefix) && name.find(".part") != std::string::npos &&
+          entry->last_write_time(ignored) < stale) {
         fs::remove(entry->path(), ignored);
       }
     }

@@ -7,12 +7,12 @@
 #include "core/files.h"
 #include "core/slots.h"
 #include "core/suggest.h"
+#include "core/text.h"
 #include "formats/mmd/mmd.h"
 #include "rig/rig_data.h"
 #include "understudy/retargeter.h"
 #include "workflow/outputs.h"
 #include "workflow/overwriting.h"
-#include "core/text.h"
 
 namespace understudy {
 namespace {
@@ -31,7 +31,8 @@ Asset as_humanoid(const RigData& rig, std::span<const Clip> clips) {
   }
   for (const Clip& clip : clips) {
     Clip& flat = humanoid.clips.emplace_back(Clip{clip.name, clip.rate, clip.frame_count,
-                                                  std::vector<Track>(sources.size()), clip.curves, clip.provenance});
+                                                  std::vector<Track>(sources.size()), clip.curves,
+                                                  clip.provenance});
     for (int frame = 0; frame < clip.frame_count; ++frame) {
       const Pose world = rig.stage_pose(clip, frame);
       for (std::size_t at = 0; at < sources.size(); ++at) {
@@ -97,7 +98,8 @@ WriteReport write_character(const std::filesystem::path& path, const RiggedAsset
     return write_asset(path, character.asset, clips, options);
   }
   const RigData& rig = RigData::of(character.rig);
-  Asset humanoid = as_humanoid(rig, options.keep_clips ? std::span(character.asset.clips) : std::span<const Clip>());
+  Asset humanoid = as_humanoid(
+      rig, options.keep_clips ? std::span(character.asset.clips) : std::span<const Clip>());
   humanoid.takes = character.asset.takes;
   return write_asset(path, humanoid, as_humanoid(rig, clips).clips, options);
 }
@@ -111,7 +113,8 @@ ConversionReport convert(const Conversion& conversion) {
   if (!conversion.force) check_replaceable(conversion.output);
   const Asset asset = read_asset(conversion.input, {.meshes = false,
                                                     .outside_files = conversion.outside_files,
-                                                    .skeleton_file = conversion.skeleton_file, .up = conversion.up});
+                                                    .skeleton_file = conversion.skeleton_file,
+                                                    .up = conversion.up});
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "{}: has no skeleton; rig the model, or export it with its armature",
          path_to_utf8(conversion.input));

@@ -30,13 +30,22 @@ def in_blender(blender, addon_zip, folder, *files):
         "BLENDER_USER_CONFIG": str(folder),
         "UNDERSTUDY_ZIP": str(addon_zip),
     }
-    command = [BLENDERS[blender], "-b", "--factory-startup", "--python-exit-code", "1", "--python-expr"]
+    command = [
+        BLENDERS[blender],
+        "-b",
+        "--factory-startup",
+        "--python-exit-code",
+        "1",
+        "--python-expr",
+    ]
     assert " passed" in run(*command, script, env=environment).stdout
 
 
 @pytest.mark.parametrize("blender", BLENDERS)
 def test_on_generated_figures(blender, addon_zip, tmp_path):
-    in_blender(blender, addon_zip, tmp_path, "check_armatures.py", "check_reports.py", "check_controls.py")
+    in_blender(
+        blender, addon_zip, tmp_path, "check_armatures.py", "check_reports.py", "check_controls.py"
+    )
 
 
 @needs_corpus

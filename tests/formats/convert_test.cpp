@@ -1,13 +1,13 @@
 // From any format to any other, with and without a new root.
 #include <algorithm>
 
+#include "core/bare_vertices.h"
 #include "core/files.h"
 #include "core/math.h"
 #include "core/skinning.h"
 #include "formats/add_root.h"
 #include "samples/walk.h"
 #include "support/support.h"
-#include "core/bare_vertices.h"
 
 namespace understudy::test {
 namespace {

@@ -106,10 +106,15 @@ TEST_F(Mmd, AModelIsReadWithItsSkinInEveryEncoding) {
   EXPECT_EQ(converted.meshes[0].surfaces[0].material.colour_map.image->bytes,
             read_file(folder / "tex/skin.png"));
 
-  const auto near_by = save("inner/b.pmx", pmx_file({leg_pmx().bones, true, 1, "..\\tex\\skin.png"}));
-  EXPECT_TRUE(read_asset(near_by, {.appearance = true}).meshes.at(0).surfaces.at(0).material.colour_map.image);
+  const auto near_by =
+      save("inner/b.pmx", pmx_file({leg_pmx().bones, true, 1, "..\\tex\\skin.png"}));
+  EXPECT_TRUE(read_asset(near_by, {.appearance = true})
+                  .meshes.at(0)
+                  .surfaces.at(0)
+                  .material.colour_map.image);
   (void)save("Pictures/me.png", read_file(folder / "tex/skin.png"));
-  const auto inner = save("inner/a.pmx", pmx_file({leg_pmx().bones, true, 1, "..\\Pictures\\me.png"}));
+  const auto inner =
+      save("inner/a.pmx", pmx_file({leg_pmx().bones, true, 1, "..\\Pictures\\me.png"}));
   const Asset fenced = read_asset(inner, {.appearance = true});
   EXPECT_FALSE(fenced.meshes.at(0).surfaces.at(0).material.colour_map.image);
   EXPECT_THAT(fenced.warnings, testing::Contains(testing::HasSubstr("../Pictures/me.png")));

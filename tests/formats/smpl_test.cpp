@@ -24,7 +24,8 @@ class Smpl : public ReadFiles {
   [[nodiscard]] Asset play(int joints, const std::map<int, glm::vec3>& turns) const {
     return read_asset(save("a.npz", npz_file({{"poses", poses(joints, turns)},
                                               {"trans", npy_file("(2, 3)", {0, 1, 0, 2, 1, 0})}},
-                                             true)), {.up = Axis::PlusY});
+                                             true)),
+                      {.up = Axis::PlusY});
   }
 
   static std::string positions_of(const Asset& asset, float unit) {

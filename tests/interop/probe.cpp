@@ -1,5 +1,6 @@
 // Prints, as JSON, where a character's joints and vertices are in memory. No writer has a part in
-// this, so it is what the readers of a written file must find. With --play it plays a file as it is.
+// this, so it is what the readers of a written file must find. With --play it plays a file as it
+// is.
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -76,17 +77,19 @@ std::string describe_playback(const Asset& file) {
       const std::vector<glm::vec3> posed = skin_vertices(mesh, file.skins[mesh.skin], world);
       // Importers drop the vertices that no triangle uses.
       std::set<std::uint32_t> used;
-      for (const glm::uvec3& corners : mesh.triangles) used.insert({corners.x, corners.y, corners.z});
+      for (const glm::uvec3& corners : mesh.triangles)
+        used.insert({corners.x, corners.y, corners.z});
       for (const std::uint32_t vertex : used) vertices.push_back(posed[vertex]);
     }
   }
   std::vector<std::string> names;
-  for (const Node& node : skeleton.nodes) {
-    if (node.is_joint) names.push_back(nlohmann::json(node.name).dump());
-  }
-  return fmt::format(R"({{"fps":{},"names":[{}],"joints":[{}],"skin_frame":{},"vertices":{}}})",
-                     clip.rate.per_second(), fmt::join(names, ","), fmt::join(frames, ","),
-                     skin_frame, to_list(vertices));
+  std::vector<std::string> others;
+  for (const Node& node : skeleton.nodes) (node.is_joint ? names : others).push_back(node.name);
+  for (const Mesh& mesh : file.meshes) others.push_back(mesh.name);
+  return fmt::format(
+      R"({{"fps":{},"names":{},"others":{},"joints":[{}],"skin_frame":{},"vertices":{}}})",
+      clip.rate.per_second(), nlohmann::json(names).dump(), nlohmann::json(others).dump(),
+      fmt::join(frames, ","), skin_frame, to_list(vertices));
 }
 
 }  // namespace
@@ -101,7 +104,7 @@ int main(int argc, char** argv) {
   }
   try {
     if (std::string_view(argv[1]) == "--play") {
-      fmt::print("{}\n", describe_playback(read_asset(argv[2])));
+      fmt::print("{}\n", describe_playback(read_asset(argv[2], {.appearance = true})));
       return 0;
     }
     const Asset source = read_asset(argv[1]);

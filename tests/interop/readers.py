@@ -50,7 +50,15 @@ def in_blender(jobs, folder, render=False, blender="oldest"):
     script = ["--python-exit-code", "1", "--python", HERE / "read_in_blender.py"]
     # Debian's Blender takes the first Python on PATH for its own.
     environment = {**os.environ, "PATH": os.pathsep.join(["/usr/bin", os.environ["PATH"]])}
-    run(BLENDERS[blender], "-b", "--factory-startup", *script, "--", json.dumps(tasks), env=environment)
+    run(
+        BLENDERS[blender],
+        "-b",
+        "--factory-startup",
+        *script,
+        "--",
+        json.dumps(tasks),
+        env=environment,
+    )
     return [json.loads(Path(task["out"]).read_text()) for task in tasks]
 
 

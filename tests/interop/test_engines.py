@@ -54,9 +54,13 @@ def test_unreal_without_a_root_names_the_flag_only_for_travel(samples, tmp_path)
 
 @needs_corpus
 @pytest.mark.parametrize("flags", [[], ["--add-root"]])
-@pytest.mark.parametrize("name", ["mixamo-xbot.glb", "rigify-def-mannequin.glb", "kenney-character.fbx"])
+@pytest.mark.parametrize(
+    "name", ["mixamo-xbot.glb", "rigify-def-mannequin.glb", "kenney-character.fbx"]
+)
 def test_unreals_first_bone_carries_the_travel(samples, tmp_path, name, flags):
-    report = retarget(samples / "runner.glb", CORPUS / "characters" / name, "unreal", tmp_path, *flags)
+    report = retarget(
+        samples / "runner.glb", CORPUS / "characters" / name, "unreal", tmp_path, *flags
+    )
     seen = readers.in_autodesk_sdk(tmp_path / "walk.fbx", [0, report["clips"][0]["seconds"]])
     mapped = readers.ours("understudy", "map", tmp_path / "walk.fbx", "--json").stdout
     hips = bone = json.loads(mapped)["slots"]["hips"]

@@ -96,7 +96,9 @@ def test_the_models_own_names_have_y_up(tmp_path, width, model):
     body = np.zeros((2, width))
     body[1, 3 * (4 - 1)] = QUARTER  # The left knee.
     travel = [[0, 1.3, 0], [0, 1.3, 2]]
-    np.savez(tmp_path / "a.npz", global_orient=np.zeros((2, 3)), body_pose=body, transl=travel, fps=1)
+    np.savez(
+        tmp_path / "a.npz", global_orient=np.zeros((2, 3)), body_pose=body, transl=travel, fps=1
+    )
     assert f"a.npz: {model}\n" in ours("understudy", "inspect", tmp_path / "a.npz").stdout
     first, last = played(tmp_path / "a.npz", [0, 1])
     assert last[0] - first[0] == pytest.approx([0, 0, 2], abs=1e-4)

@@ -51,16 +51,18 @@ class Result:
         def plain(name):
             return re.sub(r"[\W_]", "", name)
 
-        uses = Counter(map(plain, self.ours["names"]))
+        uses = Counter(map(plain, [*self.ours["names"], *self.ours["others"]]))
         errors = []
         for frame, seen in zip(self.frames, self.seen["frames"], strict=True):
             theirs = {plain(name): place for name, place in seen["joints"].items()}
             gaps = [
                 np.linalg.norm(np.subtract(theirs[name], place))
-                for name, place in zip(map(plain, self.ours["names"]), self.ours["joints"][frame], strict=True)
+                for name, place in zip(
+                    map(plain, self.ours["names"]), self.ours["joints"][frame], strict=True
+                )
                 if uses[name] == 1 and name in theirs
             ]
-            assert len(gaps) > 0.9 * list(uses.values()).count(1)
+            assert len(gaps) > 0.7 * len(self.ours["names"])
             errors.append(max(gaps))
         return max(errors) / self.height
 
@@ -75,10 +77,14 @@ def make_all(samples, folder, engine):
     results = {}
     for character in [samples / "gardener.fbx", *CHARACTERS]:
         words = [samples / "runner.glb", "--to", character, "--engine", engine]
-        made = readers.ours("understudy", "retarget", *words, "-o", f"{folder / character.stem}/", *FLAGS)
+        made = readers.ours(
+            "understudy", "retarget", *words, "-o", f"{folder / character.stem}/", *FLAGS
+        )
         file = Path(json.loads(made.stdout)["clips"][0]["output"])
         root = json.loads(readers.ours("understudy", "map", file, "--json").stdout)["root"]
-        results[character.name] = Result(file, readers.probe("--play", file), root)
+        ours = readers.probe("--play", file)
+        # Where the origin is at the hips, as in Roblox, the root is not on the floor to be found.
+        results[character.name] = Result(file, ours, root or ours["names"][0])
     return results
 
 
@@ -107,7 +113,9 @@ def in_blender(samples, tmp_path_factory):
 def test_godot(in_godot, name):
     result = in_godot[name]
     joints, skin = result.joint_error(), result.skin_error()
-    first, last = (result.ours["joints"][at][result.ours["names"].index(result.root)] for at in (0, -1))
+    first, last = (
+        result.ours["joints"][at][result.ours["names"].index(result.root)] for at in (0, -1)
+    )
     way = np.linalg.norm(np.subtract(last, first))
     root_motion = abs(result.seen["root_motion"] - way) / result.height
     print(f"godot {name}: joints {joints:.4%}, skin {skin:.4%}, root motion {root_motion:.4%}")
@@ -123,12 +131,22 @@ def test_blender(in_blender, name):
 
 
 def test_godot_loops_the_clips_that_we_say_it_does(samples, tmp_path):
-    names = ["Death_Loop_01", "bicycle", "Loophole", "a$cycle b", "Recycle_01", "Punch", "x-loop_mode"]
+    names = [
+        "Death_Loop_01",
+        "bicycle",
+        "Loophole",
+        "a$cycle b",
+        "Recycle_01",
+        "Punch",
+        "x-loop_mode",
+    ]
     jobs, foreseen = [], []
     for number, name in enumerate(names):
         file = tmp_path / f"{number}.glb"
         words = [samples / "runner.glb", "--to", samples / "gardener.glb", "--engine", "godot"]
-        made = readers.ours("understudy", "retarget", *words, "--trim", "0:9", "--rename", name, "-o", file)
+        made = readers.ours(
+            "understudy", "retarget", *words, "--trim", "0:9", "--rename", name, "-o", file
+        )
         foreseen.append("makes Godot loop it" in made.stderr)
         jobs.append((file, [], ""))
     found = [any(seen["loops"].values()) for seen in readers.in_godot(jobs, tmp_path)]

@@ -191,7 +191,15 @@ def test_other_threads_run_meanwhile(name, walk, gardener, tmp_path):
         "load": (bytes(gardener.path), b"", b"", "", "", ""),
         "retarget": (walk.character._body, walk._motion, gardener._body, b"", "{}", 1),
         "check": (gardener._body, result._motion, None, None, []),
-        "save": (bytes(tmp_path / "a.glb"), gardener._body, [result._motion], [], False, True, False),
+        "save": (
+            bytes(tmp_path / "a.glb"),
+            gardener._body,
+            [result._motion],
+            [],
+            False,
+            True,
+            False,
+        ),
     }[name]
     working, overlapped = threading.Event(), threading.Event()
     watcher = threading.Thread(target=lambda: working.wait() and overlapped.set())

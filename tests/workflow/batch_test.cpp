@@ -8,10 +8,10 @@
 #include "support/support.h"
 #include "workflow/batch_names.h"
 #include "workflow/digest.h"
+#include "workflow/godot.h"
 #include "workflow/read_back.h"
 #include "workflow/retargeter_cache.h"
 #include "workflow/task_pool.h"
-#include "workflow/godot.h"
 
 namespace understudy {
 namespace {
@@ -133,7 +133,8 @@ TEST(Engines, GodotClipsStayApartWithoutTheirHints) {
 
 TEST(Engines, GodotClipsStayApartFromTheCharactersOwn) {
   std::array clips{Clip{"Walk-loop"}, Clip{"Idle"}, Clip{"Death_Loop_01"}};
-  godot::keep_names_apart(clips, std::array{Take{"Walk", true}, Take{"idle", true}, Take{"Death_01", true}});
+  godot::keep_names_apart(
+      clips, std::array{Take{"Walk", true}, Take{"idle", true}, Take{"Death_01", true}});
   EXPECT_THAT((std::array{clips[0].name, clips[1].name, clips[2].name}),
               ElementsAre("Walk_2-loop", "Idle", "Death_2_Loop_01"));
 }

@@ -61,7 +61,17 @@ def work(tmp_path, samples, monkeypatch):
 def clips(samples):
     def make(file, take, *flags):
         runner = samples / "runner.glb"
-        retarget(runner, "--to", runner, "-o", samples / file, "--rename", take, *flags, "--no-keep-clips")
+        retarget(
+            runner,
+            "--to",
+            runner,
+            "-o",
+            samples / file,
+            "--rename",
+            take,
+            *flags,
+            "--no-keep-clips",
+        )
 
     make("clips/fast.glb", "mixamo.com", "--speed", 2)
     make("clips/a/walk.glb", "mixamo.com", "--stride", 0.8)
@@ -69,7 +79,14 @@ def clips(samples):
     make("takes/1.glb", "Jump", "--trim", "0:20")
     make("takes/2.glb", "jump", "--trim", "10:40")
     make("takes/3.glb", "../up", "--trim", "5:15")
-    retarget(samples / "takes", "--to", samples / "runner.glb", "-o", samples / "clips/pack.glb", "--no-keep-clips")
+    retarget(
+        samples / "takes",
+        "--to",
+        samples / "runner.glb",
+        "-o",
+        samples / "clips/pack.glb",
+        "--no-keep-clips",
+    )
     for file in (samples / "clips").rglob("*.glb"):  # As if another program had made them.
         file.write_bytes(file.read_bytes().replace(b"understudy-result", b"some-other-maker!"))
 

@@ -75,7 +75,8 @@ struct Api::State {
     // The library copies the side files, which only the document names.
     const Settings paired = parse_settings(request.at("pairs").text());
     return CharacterLibrary().add(request.at("name").text(), read_asset(body.asset->file.path),
-                                  body.rig->to_spec(), request.at("replace").boolean(), &paired.chains);
+                                  body.rig->to_spec(), request.at("replace").boolean(),
+                                  &paired.chains);
   }
 
   Json route(std::string_view name, const JsonValue& request, Packet& packet) {
@@ -146,7 +147,8 @@ fs::path Api::write_start_page(const std::string& address) {
   fs::path page = state_->workspace.start_page();
   write_file(page, fmt::format(R"(<!doctype html><meta charset="utf-8"><title>Understudy</title>
 <meta http-equiv="refresh" content="0; url={0}"><a href="{0}">Open the studio</a>
-)", address));
+)",
+                               address));
   return page;
 }
 

@@ -41,7 +41,8 @@ int Catalogue::file(const JsonValue& request) {
 std::shared_ptr<const Asset> Catalogue::asset(int file) {
   return assets_.get(std::to_string(file), [&] {
     const Entry wanted = entry(file);
-    Asset asset = with_actor_alone(read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file}), wanted.actor);
+    Asset asset = with_actor_alone(read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file}),
+                                   wanted.actor);
     check_unchanged(file);
     if (asset.file.format != Format::Pmx) asset.document.reset();
     return asset;

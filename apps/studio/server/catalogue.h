@@ -26,9 +26,9 @@ class Catalogue {
 
   struct Entry {
     std::filesystem::path path;
-    std::string saved_name;                   ///< Empty unless it is a saved character.
-    std::filesystem::path skeleton_file;      ///< As in ReadOptions.
-    std::string actor;  ///< One of several in the file, or empty for all of it.
+    std::string saved_name;               ///< Empty unless it is a saved character.
+    std::filesystem::path skeleton_file;  ///< As in ReadOptions.
+    std::string actor;                    ///< One of several in the file, or empty for all of it.
     std::filesystem::file_time_type written;  ///< Set by `add`.
     std::string digest;                       ///< Of the file as it was first read.
   };

@@ -56,10 +56,14 @@ class Planner {
                             .output = job_.output},
                     .line = "understudy retarget"};
     read_job_settings(settings, command.job);
-    const auto add_word = [&](const fs::path& word) { command.line += " " + shell_word(path_to_utf8(word)); };
+    const auto add_word = [&](const fs::path& word) {
+      command.line += " " + shell_word(path_to_utf8(word));
+    };
     std::ranges::for_each(job_.sources, add_word);
-    std::ranges::for_each(std::initializer_list<fs::path>{"--to", path_from_utf8(job_.characters[0]), "--settings", settings,
-                                                          "--clip-list", clips, "-o", job_.output}, add_word);
+    std::ranges::for_each(
+        std::initializer_list<fs::path>{"--to", path_from_utf8(job_.characters[0]), "--settings",
+                                        settings, "--clip-list", clips, "-o", job_.output},
+        add_word);
     return command;
   }
 
@@ -86,20 +90,21 @@ class Planner {
     const int file = request.at("source").at("file").integer();
     const auto [rig, is_new] = rigs_.try_emplace(request.at("source").at("rig").text());
     if (is_new) {
-      rig->second = write_rig(rigs_.size() == 1 ? "source" : fmt::format("source-{}", rigs_.size()), rig->first);
+      rig->second = write_rig(rigs_.size() == 1 ? "source" : fmt::format("source-{}", rigs_.size()),
+                              rig->first);
     }
     const Settings settings = parse_settings(order.settings);
     if (job_.listed_clips.empty()) {
       job_.settings = settings;
       job_.source_rig.rig_file = rig->second;
     }
-    const ListedClip& clip = job_.listed_clips.emplace_back(
-        ListedClip{.source = source_of(file),
-                   .actor = catalogue_.entry(file).actor,
-                   .take = order.clip,
-                   .name = names_.take(request.at("name").text()),
-                   .settings = settings_over(job_.settings, settings),
-                   .source_rig = rig->second == job_.source_rig.rig_file ? fs::path() : rig->second});
+    const ListedClip& clip = job_.listed_clips.emplace_back(ListedClip{
+        .source = source_of(file),
+        .actor = catalogue_.entry(file).actor,
+        .take = order.clip,
+        .name = names_.take(request.at("name").text()),
+        .settings = settings_over(job_.settings, settings),
+        .source_rig = rig->second == job_.source_rig.rig_file ? fs::path() : rig->second});
     if (!order.contacts.empty()) edited_contacts_[clip.name] = order.given_contacts();
   }
 

@@ -17,8 +17,9 @@ struct Command {
 inline constexpr std::string_view kResultsFolder = "results";
 inline constexpr std::string_view kSetupFolder = "setup";
 
-/// Writes the settings, rig, contact and clip files into `folder`'s setup folder, for a command that
-/// writes into its results folder. Throws Error.
-Command plan_export(Catalogue& catalogue, const JsonValue& request, const std::filesystem::path& folder);
+/// Writes the settings, rig, contact and clip files into `folder`'s setup folder, for a command
+/// that writes into its results folder. Throws Error.
+Command plan_export(Catalogue& catalogue, const JsonValue& request,
+                    const std::filesystem::path& folder);
 
 }  // namespace understudy::studio

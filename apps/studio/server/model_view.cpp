@@ -4,10 +4,10 @@
 #include <functional>
 #include <set>
 
+#include "core/bare_vertices.h"
 #include "formats/side_files.h"
 #include "rig/joint_names.h"
 #include "understudy/asset.h"
-#include "core/bare_vertices.h"
 #include "workflow/loading.h"
 
 namespace understudy::studio {
@@ -118,7 +118,8 @@ Json model_view(Catalogue& catalogue, int file, Packet& packet) {
   const Catalogue::Entry entry = catalogue.entry(file);
   // Actors are told apart by their motion too.
   Asset asset = read_asset(
-      entry.path, {.clips = !entry.actor.empty(), .appearance = true, .skeleton_file = entry.skeleton_file});
+      entry.path,
+      {.clips = !entry.actor.empty(), .appearance = true, .skeleton_file = entry.skeleton_file});
   std::set<std::string> missing;
   for (const SideFile& side : side_files(asset)) {
     if (side.found.empty()) missing.insert(side.name);

@@ -6,15 +6,15 @@
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/slots.h"
+#include "retarget/settings_json.h"
 #include "retarget/source_survey.h"
 #include "rig/audit.h"
 #include "rig/rig_data.h"
 #include "rig/vocabulary.h"
 #include "workflow/engines.h"
+#include "workflow/library.h"
 #include "workflow/loading.h"
 #include "workflow/outputs.h"
-#include "workflow/library.h"
-#include "retarget/settings_json.h"
 
 namespace understudy::studio {
 namespace {
@@ -43,7 +43,8 @@ std::string shown_name(const Asset& asset, int clip) {
 }
 
 /// The saved character whose skeleton the file has, with its rig file as it would hold here.
-Json look_alike_view(Catalogue& catalogue, const Asset& asset, const CharacterLibrary::Match& saved) {
+Json look_alike_view(Catalogue& catalogue, const Asset& asset,
+                     const CharacterLibrary::Match& saved) {
   try {
     const Rig rig = describe_rig(asset, {.rig_file = path_from_utf8(saved.name)});
     return {{"name", saved.name}, {"rig", catalogue.rig_text(RigData::of(rig).spec)}};
@@ -52,7 +53,8 @@ Json look_alike_view(Catalogue& catalogue, const Asset& asset, const CharacterLi
   }
 }
 
-void add_saved_parts(Catalogue& catalogue, const Catalogue::Entry& entry, const Asset& asset, Json& json) {
+void add_saved_parts(Catalogue& catalogue, const Catalogue::Entry& entry, const Asset& asset,
+                     Json& json) {
   const CharacterLibrary library;
   const auto saved = entry.saved_name.empty() ? library.recognise(asset)
                                               : CharacterLibrary::Match{entry.saved_name, true};
@@ -63,10 +65,12 @@ void add_saved_parts(Catalogue& catalogue, const Catalogue::Entry& entry, const 
 }
 
 /// The numbers of its actors, if the file has several bodies.
-std::vector<int> actors_in(Catalogue& catalogue, const Catalogue::Entry& entry, const Asset& asset) {
+std::vector<int> actors_in(Catalogue& catalogue, const Catalogue::Entry& entry,
+                           const Asset& asset) {
   std::vector<int> files;
   for (const Actor& actor : split_actors(asset)) {
-    if (!actor.asset.clips.empty()) files.push_back(catalogue.add({.path = entry.path, .actor = actor.name}));
+    if (!actor.asset.clips.empty())
+      files.push_back(catalogue.add({.path = entry.path, .actor = actor.name}));
   }
   return files;
 }
@@ -112,7 +116,8 @@ Json file_view(Catalogue& catalogue, int file) {
             {"chains", Json::array()},
             {"clips", Json::array()}};
   add_saved_parts(catalogue, entry, *asset, json);
-  for (const Chain& chain : rig ? rig->mapping().chains : std::vector<Chain>()) json["chains"].push_back(chain.name);
+  for (const Chain& chain : rig ? rig->mapping().chains : std::vector<Chain>())
+    json["chains"].push_back(chain.name);
   for (const int clip : clips) {
     json["clips"].push_back({{"index", clip},
                              {"name", shown_name(*asset, clip)},

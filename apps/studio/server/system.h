@@ -1,8 +1,8 @@
 // What the studio needs that differs among operating systems.
 #pragma once
+#include <filesystem>
 #include <string>
 #include <string_view>
-#include <filesystem>
 
 namespace understudy::studio {
 

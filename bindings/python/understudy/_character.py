@@ -130,7 +130,12 @@ class Character:
 
 
 def load(
-    file: PathLike, *, rig: Corrections = None, skeleton_file: PathLike | None = None, actor: str | int | None = None, up: str | None = None
+    file: PathLike,
+    *,
+    rig: Corrections = None,
+    skeleton_file: PathLike | None = None,
+    actor: str | int | None = None,
+    up: str | None = None,
 ) -> Character:
     """Reads a file, or the saved character of that name, and maps its skeleton.
 
@@ -185,7 +190,9 @@ class Clip:
         self._sources = ()
 
     @staticmethod
-    def from_positions(positions: ArrayLike, *, fps: float, name: str = "motion", up: str | None = None) -> Clip:
+    def from_positions(
+        positions: ArrayLike, *, fps: float, name: str = "motion", up: str | None = None
+    ) -> Clip:
         """Motion from the world positions of SMPL's joints, as text-to-motion models give them.
 
         The shape is (frames, 22, 3) or (frames, 24, 3) with Y up, unless `up` names another axis;

@@ -127,7 +127,12 @@ def check(
 
 
 def save(
-    file: PathLike, clips: Clip | Iterable[Clip], *, keep_clips: bool = True, meshes: bool = True, force: bool = False
+    file: PathLike,
+    clips: Clip | Iterable[Clip],
+    *,
+    keep_clips: bool = True,
+    meshes: bool = True,
+    force: bool = False,
 ) -> tuple[str, ...]:
     """Writes the clips' character with them, in the format of the file's extension.
 

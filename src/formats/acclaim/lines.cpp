@@ -5,8 +5,8 @@
 
 #include "core/fail.h"
 #include "core/limits.h"
-#include "core/text.h"
 #include "core/suggest.h"
+#include "core/text.h"
 
 namespace understudy::acclaim {
 namespace {

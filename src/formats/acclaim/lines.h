@@ -1,18 +1,18 @@
 // The lines and words of both files.
 #pragma once
+#include <array>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
-#include <array>
 
 namespace understudy::acclaim {
 
 using Words = std::span<const std::string_view>;
 
 // The sections that change what a file means.
-inline constexpr std::array<std::string_view, 4> kSkeletonSections{
-    ":units", ":root", ":bonedata", ":hierarchy"};
+inline constexpr std::array<std::string_view, 4> kSkeletonSections{":units", ":root", ":bonedata",
+                                                                   ":hierarchy"};
 inline constexpr std::array<std::string_view, 6> kMotionSections{
     ":fully-specified",    ":degrees",  ":radians",
     ":samples-per-second", ":asf-file", ":force-all-joints-be-3dof"};

@@ -97,9 +97,10 @@ class Scanner {
     refuse(fmt::format("expected {}, but found {}", wanted, shown(found)));
   }
 
-  [[noreturn]] void refuse(std::string_view problem,
-                           std::string_view remedy =
-                               "the file is truncated or damaged, so copy or export it again") const {
+  [[noreturn]] void refuse(
+      std::string_view problem,
+      std::string_view remedy =
+          "the file is truncated or damaged, so copy or export it again") const {
     std::size_t line = 1;
     for (std::size_t at = 0; at < at_; ++at) {
       if (is_line_end(text_[at]) && !text_.substr(at).starts_with("\r\n")) ++line;

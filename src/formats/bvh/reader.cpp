@@ -105,7 +105,8 @@ std::vector<MeanBox> mean_boxes(const ParsedFile& file) {
 /// feet are now that far below the floor, they were meant to be added to it.
 void lift_sunken_carriers(ParsedFile& file, const std::vector<bool>& carriers) {
   const std::vector<MeanBox> boxes = mean_boxes(file);
-  const bool has_several_roots = std::ranges::count(file.skeleton.nodes, kNoNode, &Node::parent) > 1;
+  const bool has_several_roots =
+      std::ranges::count(file.skeleton.nodes, kNoNode, &Node::parent) > 1;
   for (int node = 0; node < file.skeleton.size(); ++node) {
     const MeanBox& box = boxes[node];
     const glm::vec3 extent = box.high - box.low;
@@ -114,8 +115,8 @@ void lift_sunken_carriers(ParsedFile& file, const std::vector<bool>& carriers) {
     const float height = offset[up];
     // An OFFSET is a place on the stage too where it keeps several actors apart.
     const bool is_height = height > 0.9F * glm::length(offset) || has_several_roots;
-    const bool sunken = is_height && height < extent[up] &&
-                        std::abs(box.low[up] + height) < 0.25F * height;
+    const bool sunken =
+        is_height && height < extent[up] && std::abs(box.low[up] + height) < 0.25F * height;
     if (carriers[node] && sunken) apply_channels(file.clip.tracks[node].translations, offset, true);
   }
 }

@@ -44,7 +44,8 @@ char number_type(const Record& record, std::string_view parent_name) {
 
 /// 0 where the type does not say.
 std::size_t numbers_in_property(std::string_view type) {
-  if (type.starts_with("Lcl ") || among(type, {"Vector", "Vector3D", "ColorRGB", "Color"})) return 3;
+  if (type.starts_with("Lcl ") || among(type, {"Vector", "Vector3D", "ColorRGB", "Color"}))
+    return 3;
   return among(type, {"double", "Number", "Real", "float", "Float", "Visibility"}) ? 1 : 0;
 }
 

@@ -1,7 +1,7 @@
 // The ASCII encoding drops the types of values. These rules put them back.
 #pragma once
-#include <string_view>
 #include <optional>
+#include <string_view>
 
 #include "formats/fbx/record.h"
 

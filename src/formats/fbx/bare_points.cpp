@@ -22,9 +22,9 @@ std::vector<ClusterWeights> weights_of(const Object& skin, ArrayDecoder& decoder
   std::vector<ClusterWeights> all;
   for (const Object* cluster : skin.parts("Deformer", "Cluster")) {
     if (cluster->parts("Model").empty()) continue;
-    ClusterWeights& read =
-        all.emplace_back(ClusterWeights{cluster, decoder.numbers<std::int32_t>(cluster->record->child("Indexes")),
-                         decoder.numbers<double>(cluster->record->child("Weights"))});
+    ClusterWeights& read = all.emplace_back(
+        ClusterWeights{cluster, decoder.numbers<std::int32_t>(cluster->record->child("Indexes")),
+                       decoder.numbers<double>(cluster->record->child("Weights"))});
     read.weights.resize(read.points.size());
   }
   return all;

@@ -1,6 +1,7 @@
 #include "formats/fbx/objects.h"
 
 #include <algorithm>
+
 #include "core/fail.h"
 
 namespace understudy::fbx {

@@ -57,8 +57,8 @@ struct Stack {
   const Object* object = nullptr;  ///< Null in FBX 6.
   std::string provenance;          ///< As in Clip. It is the comment of the Take.
   double rate = 0.0;               ///< Frames a second, or 0 for the file's.
-  std::optional<TimeSpan> span;  ///< As stated, unless that is empty.
-  std::vector<Layer> layers;     ///< From the bottom up, without the muted ones.
+  std::optional<TimeSpan> span;    ///< As stated, unless that is empty.
+  std::vector<Layer> layers;       ///< From the bottom up, without the muted ones.
 
   [[nodiscard]] bool has_keys() const;
   /// More than a pose, which exporters key once or at both ends.

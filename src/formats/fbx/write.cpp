@@ -1,11 +1,11 @@
 // Adds clips to the character's own document, and brings its bookkeeping up to date.
 #include <algorithm>
 
+#include "core/bare_vertices.h"
 #include "core/fail.h"
 #include "core/unique_names.h"
 #include "formats/fbx/build.h"
 #include "formats/fbx/fbx.h"
-#include "core/bare_vertices.h"
 
 namespace understudy::fbx {
 namespace {

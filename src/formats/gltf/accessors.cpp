@@ -168,7 +168,8 @@ std::string_view Accessors::buffer_range(const Value& range) const {
   if (!bytes && !buffer["uri"]) buffer.refuse("has no data");
   if (!bytes) {
     fail(ErrorKind::Io,
-         "its buffer '{}' is missing, or lies elsewhere and does not look like its own; put it in the "
+         "its buffer '{}' is missing, or lies elsewhere and does not look like its own; put it in "
+         "the "
          "file's folder, or allow any file with --outside-files",
          printable(buffer["uri"].text()));
   }

@@ -104,7 +104,8 @@ std::vector<Channel> keyed_channels(const Value& animation, const Value& root,
 
 std::string_view provenance_of(const Value& animation) {
   const Value extras = animation["extras"];
-  return extras.is_object() && extras[kProvenanceKey].is_text() ? extras[kProvenanceKey].text() : "";
+  return extras.is_object() && extras[kProvenanceKey].is_text() ? extras[kProvenanceKey].text()
+                                                                : "";
 }
 
 class ClipReader {

@@ -2,8 +2,8 @@
 #include "core/bare_vertices.h"
 
 #include <algorithm>
-#include <glm/gtc/type_ptr.hpp>
 #include <glm/gtc/type_precision.hpp>
+#include <glm/gtc/type_ptr.hpp>
 
 #include "formats/gltf/draco.h"
 #include "formats/gltf/draft.h"

@@ -58,6 +58,9 @@ Draft repack(const GltfDocument& document, const std::set<std::size_t>& dropped,
 /// Gives each vertex of a skinned mesh that has no weights those of the nearest that has.
 void weigh_bare_vertices(Draft& draft, const GltfDocument& document);
 
+/// Puts a node without a transform between the joints and a parent that scales them.
+void unscale_armatures(Draft& draft);
+
 /// A new document with the nodes of `skeleton`, at their indices.
 Draft draft_skeleton(const Skeleton& skeleton);
 /// A new document with the skeleton and skins of a glTF character, just as they are.

@@ -107,7 +107,8 @@ class Unpacker {
       }
     }
     unpack_attributes(primitive["attributes"], draco ? &*draco : nullptr, false);
-    for (const Value& target : primitive["targets"].items()) unpack_attributes(target, nullptr, true);
+    for (const Value& target : primitive["targets"].items())
+      unpack_attributes(target, nullptr, true);
   }
 
   /// A view that nothing uses any more becomes an empty one, so that no index shifts.
@@ -139,7 +140,8 @@ class Unpacker {
 std::shared_ptr<const Document> unpacked(const std::shared_ptr<const Document>& document) {
   const auto* const packed = dynamic_cast<const GltfDocument*>(document.get());
   const auto names_packing = [](const Value& name) { return is_packing(name.text()); };
-  if (packed == nullptr || std::ranges::none_of(packed->root()["extensionsUsed"].items(), names_packing)) {
+  if (packed == nullptr ||
+      std::ranges::none_of(packed->root()["extensionsUsed"].items(), names_packing)) {
     return document;
   }
   return naming_damage([&] {

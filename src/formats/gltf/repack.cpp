@@ -1,8 +1,8 @@
 // Moves the data of the user's document into one buffer, without that of animations left out.
 #include <algorithm>
 #include <map>
-#include <set>
 #include <ranges>
+#include <set>
 
 #include "core/fail.h"
 #include "core/text.h"
@@ -48,7 +48,8 @@ Indices drop_animations(Json& json, const Indices& dropped) {
                 [&](std::size_t at) { return at >= accessor_count || in_use.contains(at); });
 
   Indices views;
-  for (const std::size_t index : accessors) collect_indices(json["accessors"][index], "bufferView", views);
+  for (const std::size_t index : accessors)
+    collect_indices(json["accessors"][index], "bufferView", views);
   retire(json, "accessors", accessors,
          {{"componentType", static_cast<int>(Component::Float)}, {"count", 1}, {"type", "SCALAR"}});
   in_use.clear();

@@ -1,9 +1,9 @@
+#include "core/bare_vertices.h"
 #include "core/fail.h"
 #include "core/files.h"
 #include "core/text.h"
 #include "formats/gltf/draft.h"
 #include "formats/gltf/gltf.h"
-#include "core/bare_vertices.h"
 
 namespace understudy::gltf {
 namespace {
@@ -54,6 +54,7 @@ void write(const WriteRequest& request, WriteReport& report, const Sink& sink) {
                       ? draft_vrma(character, ClipsToWrite(request, report), report)
                   : document != nullptr ? draft_own(request, *document, report)
                                         : draft_anew(request, report);
+    if (request.options.unscaled_armature) unscale_armatures(draft);
     extension == ".gltf" ? sink(std::move(draft).to_text()) : draft.write_glb(sink);
   });
 }

@@ -228,7 +228,8 @@ void write(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   }
   const Model& model = model_of(request.character);
   const Clip& clip = request.clips.front();
-  report.clips_left_out = static_cast<int>(std::ranges::count(request.character.takes, true, &Take::has_keys));
+  report.clips_left_out =
+      static_cast<int>(std::ranges::count(request.character.takes, true, &Take::has_keys));
   const std::vector<double> times = times_in(clip);
 
   sink(padded("Vocaloid Motion Data 0002", kMarkBytes));

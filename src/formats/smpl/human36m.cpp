@@ -13,12 +13,15 @@ using Seen = std::span<const glm::vec3, kJoints>;
 using Placed = std::array<glm::vec3, kBodyJoints>;
 
 void place_trunk(Seen seen, const Pose& rest, Placed& placed) {
-  const auto between = [&](int from, int to) { return rest[to].translation - rest[from].translation; };
+  const auto between = [&](int from, int to) {
+    return rest[to].translation - rest[from].translation;
+  };
   const glm::vec3 rest_hips =
       0.5F * (rest[smpl::kLeftHip].translation + rest[smpl::kRightHip].translation);
   const glm::vec3 hips = 0.5F * (seen[kLeftHip] + seen[kRightHip]);
-  const float size = (glm::distance(hips, seen[kSpine]) + glm::distance(seen[kSpine], seen[kThorax])) /
-                     glm::distance(rest_hips, rest[kNeck].translation);
+  const float size =
+      (glm::distance(hips, seen[kSpine]) + glm::distance(seen[kSpine], seen[kThorax])) /
+      glm::distance(rest_hips, rest[kNeck].translation);
 
   const glm::quat pelvis = frame_from(seen[kLeftHip] - seen[kRightHip], seen[kSpine] - hips);
   for (const int joint : {smpl::kPelvis, kSpine1}) {
@@ -41,8 +44,9 @@ glm::vec3 place_toes(const Placed& placed, int side, const Pose& rest) {
   const int ankle = smpl::kLeftAnkle + side;
   const glm::vec3 thigh = unit_or(placed[smpl::kLeftHip + side] - placed[knee], kUp);
   const glm::vec3 shin = unit_or(placed[knee] - placed[ankle], kUp);
-  const glm::vec3 hinge = glm::cross(thigh, shin) +
-                          (kPullOfHips * unit_or(placed[smpl::kLeftHip] - placed[smpl::kRightHip], kLeft));
+  const glm::vec3 hinge =
+      glm::cross(thigh, shin) +
+      (kPullOfHips * unit_or(placed[smpl::kLeftHip] - placed[smpl::kRightHip], kLeft));
   const float lean = angle_between(shin, kUp);
   const float share = lean > kMostAnkleBend ? kMostAnkleBend / lean : 1.0F;
   const glm::vec3 sole_up = glm::slerp(kNoTurn, arc(shin, kUp), share) * shin;

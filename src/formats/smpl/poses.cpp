@@ -1,4 +1,5 @@
-// Rotations of the SMPL joints: in one array as AMASS has them, or in parts as the models take them.
+// Rotations of the SMPL joints: in one array as AMASS has them, or in parts as the models take
+// them.
 #include <algorithm>
 #include <array>
 #include <utility>
@@ -86,8 +87,9 @@ void add_part(Clip& clip, const Archive& archive, const std::string& name, int f
   if (!archive.has(name)) return;
   const Array part = archive.array(name);
   if (part.size() != std::size_t{3} * joints * clip.frame_count) {
-    fail(ErrorKind::Unsupported, "array '{}' has the shape {}, but should be ({}, {}), as axes and angles",
-         name, part.shape_text(), clip.frame_count, 3 * joints);
+    fail(ErrorKind::Unsupported,
+         "array '{}' has the shape {}, but should be ({}, {}), as axes and angles", name,
+         part.shape_text(), clip.frame_count, 3 * joints);
   }
   add_rotations(clip, part, first, joints);
 }
@@ -127,7 +129,8 @@ std::pair<Clip, Model> read_parts(Asset& asset, const Archive& archive) {
     const bool are_together = archive.has("pose_hand");
     add_part(clip, archive, are_together ? "pose_hand" : "left_hand_pose", kLeftHand,
              are_together ? 2 * kHandJoints : kHandJoints);
-    if (!are_together) add_part(clip, archive, "right_hand_pose", kLeftHand + kHandJoints, kHandJoints);
+    if (!are_together)
+      add_part(clip, archive, "right_hand_pose", kLeftHand + kHandJoints, kHandJoints);
   }
   return {std::move(clip), Model::SmplX};
 }
@@ -183,7 +186,8 @@ Clip read_poses(Asset& asset, const Archive& archive, std::optional<Axis> up) {
          "'mocap_framerate' as AMASS does",
          list_some(archive.names()));
   }
-  const bool is_amass = (archive.has("poses") || archive.has("pose_body")) && !archive.has("transl");
+  const bool is_amass =
+      (archive.has("poses") || archive.has("pose_body")) && !archive.has("transl");
   asset.file.format = Format::Smpl;
   auto [clip, model] = name_of_whole(archive).empty() ? read_parts(asset, archive)
                                                       : read_whole(asset, archive, is_amass);

@@ -13,8 +13,9 @@ import pytest
 from mathutils import Matrix, Quaternion
 from readers import TOLERANCE, ours
 from scenes import (
-    curves_of, WALK,
+    WALK,
     command_line,
+    curves_of,
     editing,
     keys_of,
     miss,

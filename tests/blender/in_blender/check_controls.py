@@ -45,7 +45,9 @@ def rigify(rigify_scene):
 
 
 def switch_curves(armature, name):
-    return [c for c in curves_of(armature.animation_data.action) if c.data_path.endswith(f'"{name}"]')]
+    return [
+        c for c in curves_of(armature.animation_data.action) if c.data_path.endswith(f'"{name}"]')
+    ]
 
 
 def flip(curves):

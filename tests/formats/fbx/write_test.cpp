@@ -22,7 +22,8 @@ struct Written {
   WriteReport report;
   fbx::Tree tree;
 
-  Written(const Asset& character, const std::vector<Clip>& clips, const WriteOptions& options = {.keep_clips = false},
+  Written(const Asset& character, const std::vector<Clip>& clips,
+          const WriteOptions& options = {.keep_clips = false},
           const std::filesystem::path& path = "out.fbx") {
     bytes = gather(
         [&](const Sink& sink) { fbx::write({character, clips, options, path}, report, sink); });
@@ -188,14 +189,17 @@ TEST(FbxWriter, NewClipsComeFirstAndReplaceOnlyTheirNamesakes) {
 TEST(FbxWriter, KeepsATakeThatMovesOnlyALens) {
   FbxText file;
   file.joint("hips", 0, "");
-  file.animate(file.add("NodeAttribute", "lens", "Camera", ""), "FieldOfView", "X", keys({0, 1}, "40,20"));
+  file.animate(file.add("NodeAttribute", "lens", "Camera", ""), "FieldOfView", "X",
+               keys({0, 1}, "40,20"));
   const Asset character = file.read();
-  EXPECT_THAT(Written(character, {spin(character)}, WriteOptions()).curves(), testing::Contains(ElementsAre(40, 20)));
+  EXPECT_THAT(Written(character, {spin(character)}, WriteOptions()).curves(),
+              testing::Contains(ElementsAre(40, 20)));
 }
 
 TEST(FbxWriter, ClipsOfUnlikeRatesKeepThem) {
   const Asset character = one_joint().read();
-  const Asset read = Written(character, {spin(character, "a", {24, 1}), spin(character, "b", {60, 1})}).read();
+  const Asset read =
+      Written(character, {spin(character, "a", {24, 1}), spin(character, "b", {60, 1})}).read();
   EXPECT_EQ(read.clips.at(0).rate, (FrameRate{24, 1}));
   EXPECT_EQ(read.clips.at(0).frame_count, 5);
   EXPECT_EQ(read.clips.at(1).rate, (FrameRate{60, 1}));
@@ -235,18 +239,22 @@ TEST(FbxWriter, TexturesGoInsideAndNameNoFolder) {
   write_file(folder / "in/notes.txt", "private");
   write_file(folder / "key.png", "private");
   FbxText file = one_joint();
-  for (const std::string named : {R"(maps\a.png)", R"(C:\art\b.png)", "c.png", "../textures/a.png", "notes.txt", "../key.png"}) {
+  for (const std::string named : {R"(maps\a.png)", R"(C:\art\b.png)", "c.png", "../textures/a.png",
+                                  "notes.txt", "../key.png"}) {
     file.add("Texture", "", "", "RelativeFilename: \"" + named + "\"\n");
   }
-  const Written out(fbx::read(file.text(), folder / "in/hero.fbx", {}), {}, {}, folder / "out/deep/walk.fbx");
+  const Written out(fbx::read(file.text(), folder / "in/hero.fbx", {}), {}, {},
+                    folder / "out/deep/walk.fbx");
   std::map<std::string_view, std::string_view> pictures;
   for (const fbx::Record& video : out.tree.root.child("Objects").children) {
     if (video.name != "Video") continue;
-    pictures[video.child("RelativeFilename").text()] = video.child("Content").values.at(0).bytes.substr(5);
+    pictures[video.child("RelativeFilename").text()] =
+        video.child("Content").values.at(0).bytes.substr(5);
   }
   using testing::Pair;
-  EXPECT_THAT(pictures, ElementsAre(Pair("a.png", "in/maps/a.png"), Pair("a_2.png", "textures/a.png"),
-                                    Pair("b.png", "in/b.png"), Pair("c.png", "in/hero.fbm/c.png")));
+  EXPECT_THAT(pictures,
+              ElementsAre(Pair("a.png", "in/maps/a.png"), Pair("a_2.png", "textures/a.png"),
+                          Pair("b.png", "in/b.png"), Pair("c.png", "in/hero.fbm/c.png")));
   EXPECT_EQ(out.bytes.find("private"), std::string::npos);
   EXPECT_EQ(out.bytes.find(path_to_utf8(folder.path().filename())), std::string::npos);
 }

@@ -65,15 +65,25 @@ function laidOver(detected: Contact[], edited: EditedContacts, timing: Timing): 
 }
 
 /** All the edits in `timing`, each over those before it. */
-export function retimed(edited: EditedContacts, timing: Timing, detected: Contact[]): EditedContacts {
+export function retimed(
+  edited: EditedContacts,
+  timing: Timing,
+  detected: Contact[],
+): EditedContacts {
   const layers = [...(edited.earlier ?? []), edited];
   const contacts = layers.reduce((under, layer) => laidOver(under, layer, timing), detected);
   return { timing, contacts };
 }
 
 /** `contacts` as the newest edit, without forgetting what `old` says of other frames. */
-export function withEdit(old: EditedContacts | undefined, timing: Timing, contacts: Contact[]): EditedContacts {
-  const layers = old ? [...(old.earlier ?? []), { timing: old.timing, contacts: old.contacts }] : [];
+export function withEdit(
+  old: EditedContacts | undefined,
+  timing: Timing,
+  contacts: Contact[],
+): EditedContacts {
+  const layers = old
+    ? [...(old.earlier ?? []), { timing: old.timing, contacts: old.contacts }]
+    : [];
   return { timing, contacts, earlier: layers.filter((layer) => layer.timing.key !== timing.key) };
 }
 

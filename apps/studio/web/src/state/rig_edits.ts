@@ -115,7 +115,11 @@ export function pairChain(pair: ChainPair): void {
 
 /** The character's, with the selected clip's file having the last word. */
 function pairsToSave({ character, sources }: Project): ChainPair[] {
-  const all = [character?.file.savedPairs ?? [], ...sources.map(({ pairs }) => pairs), take.value?.source.pairs ?? []];
+  const all = [
+    character?.file.savedPairs ?? [],
+    ...sources.map(({ pairs }) => pairs),
+    take.value?.source.pairs ?? [],
+  ];
   // One that a source could take, but has not, was set back to automatic.
   const isUndone = (pair: ChainPair): boolean =>
     sources.some(({ file }) => pair.source === "" || file.chains.includes(pair.source)) &&

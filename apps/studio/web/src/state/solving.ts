@@ -152,5 +152,9 @@ export function setContacts(label: string, changed: Contact[], merges = false): 
     timing,
     wish: { key },
   } = motion.value;
-  edit(label, (draft) => (draft.contacts[key] = withEdit(draft.contacts[key], timing, changed)), merges);
+  edit(
+    label,
+    (draft) => (draft.contacts[key] = withEdit(draft.contacts[key], timing, changed)),
+    merges,
+  );
 }

@@ -70,9 +70,7 @@ function CommandLine({ line }: { line: string }): JSX.Element {
       <IconButton
         icon={isCopied ? Check : Copy}
         label="Copy the command line"
-        onClick={() =>
-          void navigator.clipboard.writeText(line).then(() => setCopied(true))
-        }
+        onClick={() => void navigator.clipboard.writeText(line).then(() => setCopied(true))}
       />
     </div>
   );
@@ -150,11 +148,13 @@ function OutputOptions({ canKeepClips }: { canKeepClips: boolean }): JSX.Element
         value={output.meshes}
         onChange={(meshes) => setOutput({ meshes })}
       />
-      {canKeepClips && (<Switch
-        label="Keep the character’s own clips"
-        value={output.keepClips}
-        onChange={(keepClips) => setOutput({ keepClips })}
-      />)}
+      {canKeepClips && (
+        <Switch
+          label="Keep the character’s own clips"
+          value={output.keepClips}
+          onChange={(keepClips) => setOutput({ keepClips })}
+        />
+      )}
       {(output.addRoot || bodies.character.value.value?.rig?.root === -1) && (
         <Switch
           label="Add a root joint, for root motion"

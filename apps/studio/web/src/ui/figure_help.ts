@@ -37,6 +37,9 @@ export const FIGURE_HELP: Record<string, [meaning: string, advice: string] | und
     "Adjust “Lift” or “Bounce”, or lower “Hip drop”.",
   ],
   drift: ["How far the path strays from the source’s", "Adjust “Stride”."],
-  skin_left_behind: ["How far loose skin gets from its place on the body", "Set “Travel” to “As the source”, or weight that skin to the hips."],
+  skin_left_behind: [
+    "How far loose skin gets from its place on the body",
+    "Set “Travel” to “As the source”, or weight that skin to the hips.",
+  ],
   loop_seam: ["How unlike the last frame is to the first", "Set “Loop” to “Close the seam”."],
 };
