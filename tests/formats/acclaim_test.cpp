@@ -113,7 +113,11 @@ TEST_F(Acclaim, NamesTheLineOfAFault) {
       {"thigh shin", "thigh shin\nshin thigh", "line 37: 'thigh' cannot have another parent"},
       {"root thigh", "shin thigh", "does not lead from the root to shin, thigh"},
       {"thigh shin\n  end", "thigh shin", "truncated"},
-      {"dof rx\n", "dof qx\n", "line 31: 'qx'"}};
+      {"dof rx\n", "dof qx\n", "line 31: 'qx'"},
+      {"length 10.0", "lenght 10.0", "line 18: 'lenght' is no keyword"},
+      {"direction 0 -1 0\n", "\n", "line 24: the bone 'thigh' ends without its direction"},
+      {"angle deg", "angel deg", "line 5: 'angel' is no keyword"},
+      {":units", ":unit", "line 3: ':unit' is no keyword"}};
   for (const auto& [old, fresh, cause] : skeletons) {
     EXPECT_TRUE(refused(ErrorKind::Malformed, cause, "leg.asf", with_all(asf_file(), old, fresh)));
   }

@@ -9,6 +9,7 @@ import threading
 
 import numpy as np
 import pytest
+from glb import Glb
 from readers import CORPUS, ROOT, needs_corpus, ours, run
 
 import understudy
@@ -248,3 +249,13 @@ def test_the_dask_example_spreads_a_folder_and_outlives_a_bad_file(samples, tmp_
         assert (out / f"{name}.glb").read_bytes() == expected
         positions = understudy.load(tmp_path / "cli.glb").clip().world_positions
         np.testing.assert_allclose(np.load(out / f"{name}.npz")["arr_0"], positions, atol=1e-5)
+
+
+def test_saving_keeps_the_characters_clips_and_a_file_of_another_kind(samples, walk, tmp_path):
+    result = understudy.retarget(walk, understudy.load(samples / "runner.glb"), rename="again")
+    output = tmp_path / "both.glb"
+    shutil.copy(samples / "runner.fbx", output)
+    with pytest.raises(understudy.Error, match="is an FBX file"):
+        result.save(output)
+    result.save(output, force=True)
+    assert Glb(output).clips == ["again", "walk"]

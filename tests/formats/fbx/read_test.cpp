@@ -358,6 +358,16 @@ TEST(FbxDamage, UnsoundScenesGetTheirOwnErrors) {
   EXPECT_TRUE(refused(nested, ErrorKind::TooLarge, "nesting"));
 }
 
+TEST(FbxDamage, DecimalCommasAreRefusedWhereverTheyAre) {
+  FbxText place;
+  place.joint("hips", 0, translation("0,9,5,0"));
+  EXPECT_TRUE(refused(place.text(), ErrorKind::Malformed, "4 numbers in place of 3"));
+  std::string curve = sliding(keys({0, 1}, "0,1.5")).text();
+  curve.replace(curve.find("0,1.5"), 5, "0,1,5");
+  EXPECT_TRUE(refused(curve, ErrorKind::Malformed, "'KeyValueFloat' has 3 numbers in place of 2"));
+  EXPECT_TRUE(refused(curve, ErrorKind::Malformed, "decimal commas"));
+}
+
 TEST(FbxDamage, MutationsAreRefusedOrGiveASoundAsset) {
   FbxText file = skinned();
   file.animate(file.joint("arm"), "Lcl Rotation", "X", keys({0, 0.3}, "0,90", kUserCubic));

@@ -249,6 +249,17 @@ TEST(GltfRead, RefusesWhatIsTooLargeOrNoCharacter) {
   }
 }
 
+TEST(GltfRead, CountsATurningJointAsAWholeSample) {
+  // 30 joints on 1.8 million frames are 54 million samples.
+  Sample sample(kOneNode);
+  for (int node = 0; node < 30; ++node) {
+    if (node > 0) sample.json["nodes"].push_back({{"name", std::to_string(node)}});
+    if (node > 0) sample.json["nodes"][0]["children"].push_back(node);
+    sample.key(node, "rotation", {0, 1.0F / 30, 60'000}, {0, 0, 0, 1, 0, 1, 0, 0, 0, 0, 0, 1});
+  }
+  EXPECT_TRUE(fails_with(ErrorKind::TooLarge, "samples", [&] { return sample.load(); }));
+}
+
 /// Whether a file is read and written again, as it is and as FBX. Any exception but Error fails the
 /// test.
 bool goes_through(const Sample& sample) {
