@@ -39,7 +39,7 @@ def test_unreal_gets_the_character_once_and_travel_on_an_added_root(samples, tmp
     assert way_of(motion, "root")[2] > 2
     assert way_of(motion, "root") == pytest.approx(way_of(motion, "Hips"), abs=0.03)
     character = readers.in_autodesk_sdk(tmp_path / "out/SK_runner.fbx", ["rest"])
-    assert character["clips"] == [] and character["frames"][0]["vertices"]
+    assert character["clips"] == ["walk"] and character["frames"][0]["vertices"]
     assert "root" in character["frames"][0]["joints"]
 
 

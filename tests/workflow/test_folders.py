@@ -78,7 +78,7 @@ def test_a_report_that_cannot_be_printed_is_a_failure():
 
 def test_listed_clips_have_their_own_names_and_settings():
     clips = [
-        {"name": "short", "source": 1, "take": 1, "settings": {"trim": [0, 9]}},
+        {"name": "short", "source": 1, "take": 1, "settings": {"trim": "0:9"}},
         {"name": "whole", "source": 2, "take": 1},
     ]
     listing = {"format": "understudy-clips", "version": 1, "clips": clips}

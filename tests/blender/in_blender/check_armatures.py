@@ -291,7 +291,10 @@ def test_a_library_override_keeps_its_bones_and_pose_in_the_scene(expected, save
         bpy.context.scene.collection.objects.link(thing)
     settings = bpy.context.scene.understudy
     settings.source = bpy.data.objects["Runner"]
-    settings.target = bpy.data.objects["Gardener"].override_create(remap_local_usages=True)
+    linked = bpy.data.objects["Gardener"]
+    (body,) = linked.children
+    settings.target = linked.override_create(remap_local_usages=True)
+    body.override_create(remap_local_usages=True).modifiers[0].object = settings.target
     assert bpy.ops.understudy.find_bones() == {"FINISHED"}
     assert bpy.ops.understudy.take_reference(side="TARGET") == {"FINISHED"}
     settings.rig("TARGET").rows["leftToes"].bone = ""

@@ -360,7 +360,7 @@ TEST(FbxDamage, UnsoundScenesGetTheirOwnErrors) {
 
 TEST(FbxDamage, DecimalCommasAreRefusedWhereverTheyAre) {
   FbxText place;
-  place.joint("hips", 0, translation("0,9,5,0"));
+  place.joint("hips", 0, property("Lcl Translation", "0,9,5,0", "Lcl Translation"));
   EXPECT_TRUE(refused(place.text(), ErrorKind::Malformed, "4 numbers in place of 3"));
   std::string curve = sliding(keys({0, 1}, "0,1.5")).text();
   curve.replace(curve.find("0,1.5"), 5, "0,1,5");

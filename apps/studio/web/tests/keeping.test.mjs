@@ -50,6 +50,9 @@ test("a dropped texture is inside the downloaded file", async () => {
   const [gltf, buffer] = partsOf(readFileSync(box.path("gardener.glb")));
   gltf.buffers[0].uri = "hero.bin";
   Object.assign(gltf, { images: [{ uri: "skin.tga" }], textures: [{ source: 0 }] });
+  const { bufferView, count } = gltf.accessors[gltf.meshes[0].primitives[0].attributes.NORMAL];
+  const corners = gltf.accessors.push({ bufferView, count, componentType: 5126, type: "VEC2" }) - 1;
+  for (const { attributes } of gltf.meshes[0].primitives) attributes.TEXCOORD_0 = corners;
   gltf.materials[0].pbrMetallicRoughness.baseColorTexture = { index: 0 };
   await open("walk.bvh", ["hero.gltf", JSON.stringify(gltf)], ["hero.bin", buffer], ["skin.tga", picture]);
   await user.button("Export…").click();
@@ -102,9 +105,10 @@ test("a chain that was paired by hand is paired again in the saved character", a
 
   await page.close();
   await studio.stop();
-  studio = await box.startStudio("paired", "walk.bvh");
+  studio = await box.startStudio("walk.bvh");
   user = await User.open(browser, studio.address);
   page = user.page;
+  await page.getByLabel("Saved characters").first().selectOption("paired");
   await user.solvedAndPaused();
   await user.button("Character").click();
   assert.equal(await user.group("Chain strap").getByLabel("Driven by").inputValue(), "neck");
@@ -113,6 +117,7 @@ test("a chain that was paired by hand is paired again in the saved character", a
 test("a change of character keeps the former one's clips", async () => {
   await open("runner.glb", "walk.bvh");
   await user.drop(box.path("stroll.fbx"));
+  await page.getByText("stroll.fbx").first().hover();
   await user.button("Use stroll.fbx as the character").click();
   await page.locator(".card").filter({ hasText: "stroll.fbx" }).waitFor();
   await user.solved();
@@ -154,7 +159,9 @@ test("any clips share a file, and their names do not depend on their settings", 
   await user.button("Export…").click();
   await user.button("All 2, a file each").click();
   assert.deepEqual(await exportedNames(), names);
-  await user.button("All in one file").click();
+  await page.keyboard.press("Escape");
+  await user.button("Export…").click();
+  await user.button(/in one file/).click();
   const { bytes } = await user.download(user.button("Export 2 clips"));
   assert.deepEqual(partsOf(bytes)[0].animations.map((clip) => `${clip.name}.glb`).sort(), names);
 });
