@@ -17,6 +17,8 @@ def y_up(points):
 
 
 def vertices_of(thing):
+    """Skinned, but without blend shapes."""
+    thing.show_only_shape_key, thing.active_shape_key_index = True, 0
     posed = thing.evaluated_get(bpy.context.evaluated_depsgraph_get())
     points = np.empty(3 * len(posed.data.vertices), np.float32)
     posed.data.vertices.foreach_get("co", points)

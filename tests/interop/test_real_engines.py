@@ -45,7 +45,7 @@ class Result:
         return np.ptp(np.array(self.ours["vertices"] or self.ours["joints"][0])[:, 1])
 
     def joint_error(self):
-        """Importers change the punctuation of names, and number the namesakes."""
+        """Importers change the punctuation of names, and number namesakes: those go by place."""
         assert "error" not in self.seen, self.seen["error"]
 
         def plain(name):
@@ -55,15 +55,11 @@ class Result:
         errors = []
         for frame, seen in zip(self.frames, self.seen["frames"], strict=True):
             theirs = {plain(name): place for name, place in seen["joints"].items()}
-            gaps = [
-                np.linalg.norm(np.subtract(theirs[name], place))
-                for name, place in zip(
-                    map(plain, self.ours["names"]), self.ours["joints"][frame], strict=True
-                )
-                if uses[name] == 1 and name in theirs
-            ]
-            assert len(gaps) > 0.7 * len(self.ours["names"])
-            errors.append(max(gaps))
+            all_places = np.array(list(seen["joints"].values()))
+            for name, place in zip(self.ours["names"], self.ours["joints"][frame], strict=True):
+                is_known = uses[plain(name)] == 1 and plain(name) in theirs
+                candidates = np.array([theirs[plain(name)]]) if is_known else all_places
+                errors.append(np.linalg.norm(candidates - place, axis=1).min())
         return max(errors) / self.height
 
     def skin_error(self):

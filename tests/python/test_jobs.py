@@ -252,7 +252,9 @@ def test_the_dask_example_spreads_a_folder_and_outlives_a_bad_file(samples, tmp_
 
 
 def test_saving_keeps_the_characters_clips_and_a_file_of_another_kind(samples, walk, tmp_path):
-    result = understudy.retarget(walk, understudy.load(samples / "runner.glb"), rename=[{"to": "again"}])
+    result = understudy.retarget(
+        walk, understudy.load(samples / "runner.glb"), rename=[{"to": "again"}]
+    )
     output = tmp_path / "both.glb"
     shutil.copy(samples / "runner.fbx", output)
     with pytest.raises(understudy.Error, match="is an FBX file"):

@@ -83,7 +83,9 @@ def test_a_bvh_file_with_two_roots_has_two_actors():
     count, time, *rows = motion.splitlines()
     rows = [f"{row} {rows[index // 2]}" for index, row in enumerate(rows)]
     other = re.sub(r"(ROOT|JOINT) ", r"\1 Bob_", joints)
-    Path("duet.bvh").write_text("\n".join(["HIERARCHY", joints, other, "MOTION", count, time, *rows]))
+    Path("duet.bvh").write_text(
+        "\n".join(["HIERARCHY", joints, other, "MOTION", count, time, *rows])
+    )
     first, second = answer("retarget duet.bvh --to gardener.glb -o out/")["clips"]
     assert travel(second["output"]) / travel(first["output"]) == pytest.approx(0.5, abs=0.05)
 

@@ -97,7 +97,10 @@ test("no name leads out of the studio's folder", async () => {
 
 test("a file that has changed on disk since it was shown is not saved", async () => {
   const save = (name) =>
-    call("save", JSON.stringify({ body: { file: 0, rig: "{}" }, name, replace: false, pairs: "{}" }));
+    call(
+      "save",
+      JSON.stringify({ body: { file: 0, rig: "{}" }, name, replace: false, pairs: "{}" }),
+    );
   assert.equal((await save("first")).status, 200);
   box.write("runner.glb", readFileSync(box.path("gardener.glb")));
   assert.match((await save("second")).text, /runner\.glb: has changed/);

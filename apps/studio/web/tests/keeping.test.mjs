@@ -54,7 +54,12 @@ test("a dropped texture is inside the downloaded file", async () => {
   const corners = gltf.accessors.push({ bufferView, count, componentType: 5126, type: "VEC2" }) - 1;
   for (const { attributes } of gltf.meshes[0].primitives) attributes.TEXCOORD_0 = corners;
   gltf.materials[0].pbrMetallicRoughness.baseColorTexture = { index: 0 };
-  await open("walk.bvh", ["hero.gltf", JSON.stringify(gltf)], ["hero.bin", buffer], ["skin.tga", picture]);
+  await open(
+    "walk.bvh",
+    ["hero.gltf", JSON.stringify(gltf)],
+    ["hero.bin", buffer],
+    ["skin.tga", picture],
+  );
   await user.button("Export…").click();
   await page.getByLabel("Format").selectOption(".fbx");
   const { bytes } = await user.download(user.button("Export 1 clip"));
@@ -117,7 +122,9 @@ test("a chain that was paired by hand is paired again in the saved character", a
 test("a change of character keeps the former one's clips", async () => {
   await open("runner.glb", "walk.bvh");
   await user.drop(box.path("stroll.fbx"));
-  await page.getByText("stroll.fbx").first().hover();
+  await user.button(/^walk/).nth(1).waitFor();
+  await user.solvedAndPaused();
+  await page.getByTitle("stroll.fbx", { exact: true }).hover();
   await user.button("Use stroll.fbx as the character").click();
   await page.locator(".card").filter({ hasText: "stroll.fbx" }).waitFor();
   await user.solved();
@@ -159,11 +166,15 @@ test("any clips share a file, and their names do not depend on their settings", 
   await user.button("Export…").click();
   await user.button("All 2, a file each").click();
   assert.deepEqual(await exportedNames(), names);
-  await page.keyboard.press("Escape");
-  await user.button("Export…").click();
-  await user.button(/in one file/).click();
+  await user.button("Export again…").click();
+  await user.button("All 2 in one file").click();
   const { bytes } = await user.download(user.button("Export 2 clips"));
-  assert.deepEqual(partsOf(bytes)[0].animations.map((clip) => `${clip.name}.glb`).sort(), names);
+  assert.deepEqual(
+    partsOf(bytes)[0]
+      .animations.map((clip) => `${clip.name}.glb`)
+      .sort(),
+    names,
+  );
 });
 
 test("the browser is started without the secret among its arguments", async () => {
@@ -174,12 +185,20 @@ test("the browser is started without the secret among its arguments", async () =
   const server = spawn("understudy", ["studio"], { ...box.options, env });
   try {
     const [address] = String((await once(server.stdout, "data"))[0]).match(/http:\S+/);
-    for (let tries = 0; tries < 600 && !statSync(box.path("asked"), { throwIfNoEntry: false }); tries++) await setTimeout(50);
+    for (
+      let tries = 0;
+      tries < 600 && !statSync(box.path("asked"), { throwIfNoEntry: false });
+      tries++
+    )
+      await setTimeout(50);
     const asked = readFileSync(box.path("asked"), "utf8");
     const start = asked.startsWith("file:") ? fileURLToPath(asked) : asked;
     assert.ok(!asked.includes(new URL(address).pathname));
     assert.ok(readFileSync(start, "utf8").includes(address));
-    assert.equal(statSync(start).mode & statSync(start.replace(/\/[^/]+$/, "")).mode & 0o077 & 0o044, 0);
+    assert.equal(
+      statSync(start).mode & statSync(start.replace(/\/[^/]+$/, "")).mode & 0o077 & 0o044,
+      0,
+    );
   } finally {
     server.kill("SIGINT");
     await once(server, "exit");
