@@ -52,7 +52,7 @@ def curve_lists(action: bpy.types.Action) -> list[Any]:
 
 
 def play(armature: bpy.types.Object, words: str = "") -> float:
-    """Plays the longest clip with `words` in its name, or else the one that the importer has chosen.
+    """Plays the longest clip with `words` in its name, or else the importer's choice.
 
     Returns when it ends, in seconds.
     """

@@ -19,7 +19,7 @@ std::string name_of_actor(const Skeleton& skeleton, const Armature& own,
     const std::size_t colon = hips.rfind(':');
     return colon == std::string::npos ? std::string() : hips.substr(0, colon);
   };
-  const std::string space = namespace_of(own);
+  std::string space = namespace_of(own);
   if (!space.empty() && std::ranges::count(all, space, namespace_of) == 1) return space;
   int top = own.top;
   const auto is_shared = [&](int node) {

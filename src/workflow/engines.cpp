@@ -31,7 +31,7 @@ void note_unreal_roots(const Skeleton& skeleton, std::vector<std::string>& notes
   std::vector<std::string> names;
   names.reserve(tops.size());
   for (const int top : tops) names.push_back(skeleton.nodes[top].name);
-  notes.push_back(fmt::format("Unreal refuses several top joints ({}); --add-root joins them",
+  notes.push_back(fmt::format("Unreal takes only one of the top joints ({}); --add-root joins them",
                               list_some(names)));
 }
 
@@ -208,14 +208,14 @@ void fit_to_engine(Engine engine, const Rig& character, const Settings& settings
   if (engine == Engine::Godot) fit_to_godot(settings, result, is_pose);
 }
 
-int first_bone_in_unreal(const Asset& character, int hips, const std::string& extension) {
+int first_bone_in_unreal(const Asset& character, int joint, const std::string& extension) {
   const std::vector<Node>& nodes = character.skeleton.nodes;
-  const int top = top_node_of(character.skeleton, hips);
+  const int top = top_node_of(character.skeleton, joint);
   const bool is_blenders = character.file.format == Format::Fbx && extension == ".fbx" &&
                            character.file.creator.starts_with("Blender");
   if (!is_blenders || nodes[top].is_joint || lower_case(nodes[top].name) != "armature") return top;
-  while (nodes[hips].parent != top) hips = nodes[hips].parent;
-  return hips;
+  while (joint != top && nodes[joint].parent != top) joint = nodes[joint].parent;
+  return joint;
 }
 
 }  // namespace understudy

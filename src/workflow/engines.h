@@ -40,8 +40,8 @@ std::vector<std::string> engine_notes(Engine engine, const Rig& character);
 void fit_to_engine(Engine engine, const Rig& character, const Settings& settings,
                    Retargeted& result);
 
-/// The one from which Unreal takes root motion, in a file of that extension. Its importer climbs
+/// The one above `joint` that has the root motion, in a file of that extension. Unreal climbs
 /// from the skin's joints through any Null, but for the "Armature" of an FBX file from Blender.
-int first_bone_in_unreal(const Asset& character, int hips, const std::string& extension);
+int first_bone_in_unreal(const Asset& character, int joint, const std::string& extension);
 
 }  // namespace understudy

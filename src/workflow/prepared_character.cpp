@@ -1,6 +1,7 @@
 #include "workflow/prepared_character.h"
 
 #include <algorithm>
+#include <set>
 
 #include "core/fail.h"
 #include "core/files.h"
@@ -75,12 +76,30 @@ bool has_fit_root(const RiggedAsset& character, std::optional<int> first_bone) {
          first_bone.value_or(mapping.root) == mapping.root;
 }
 
+/// Unreal refuses a mesh whose joints lead up to more than one first bone.
+bool is_refused_by_unreal(const RiggedAsset& character, const std::string& extension) {
+  const std::vector<bool>& bystanders = RigData::of(character.rig).bystanders;
+  std::set<int> first_bones;
+  for (const Skin& skin : character.asset.skins) {
+    for (const int joint : skin.joints) {
+      if (skin.rigid || bystanders[joint]) continue;
+      first_bones.insert(first_bone_in_unreal(character.asset, joint, extension));
+    }
+  }
+  return first_bones.size() > 1;
+}
+
 /// Returns what the user should know of the root, if anything.
 std::string settle_root_for(const Job& job, RiggedAsset& character) {
   std::optional<int> first_bone;
   if (job.engine == Engine::Unreal) {
-    first_bone = first_bone_in_unreal(character.asset, character.rig.mapping().node(Slot::Hips),
-                                      extension_for(job, character.asset));
+    const std::string extension = extension_for(job, character.asset);
+    if (!job.add_root && is_refused_by_unreal(character, extension)) {
+      character = with_added_root(character, true);
+      return "has several top joints, which Unreal refuses, so a root was put above them";
+    }
+    first_bone =
+        first_bone_in_unreal(character.asset, character.rig.mapping().node(Slot::Hips), extension);
   }
   if (!job.add_root) {
     if (first_bone) character.rig = with_unreal_root(character.rig, *first_bone);

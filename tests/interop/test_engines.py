@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 import readers
+from glb import Glb
 from readers import CORPUS, TOLERANCE, joint_error, needs_corpus
 
 LIBRARY = CORPUS / "clips/quaternius-ual/library.gltf"
@@ -41,6 +42,17 @@ def test_unreal_gets_the_character_once_and_travel_on_an_added_root(samples, tmp
     character = readers.in_autodesk_sdk(tmp_path / "out/SK_runner.fbx", ["rest"])
     assert character["clips"] == ["walk"] and character["frames"][0]["vertices"]
     assert "root" in character["frames"][0]["joints"]
+
+
+def test_unreal_gets_one_top_joint_unasked(samples, tmp_path):
+    character = Glb(samples / "gardener.glb")
+    loose = character.node("ik_foot_root")
+    character.json["nodes"][character.node("root")]["children"].remove(loose)
+    character.json["scenes"][0]["nodes"].append(loose)
+    file = character.save(tmp_path / "two.glb")
+    retarget(samples / "runner.glb", file, "unreal", tmp_path / "out")
+    parents = readers.in_autodesk_sdk(tmp_path / "out/SK_two.fbx", ["rest"])["parents"]
+    assert parents["ik_foot_root"] == parents["root"] == "root_2"
 
 
 def test_unreal_without_a_root_names_the_flag_only_for_travel(samples, tmp_path):

@@ -258,6 +258,6 @@ def test_saving_keeps_the_characters_clips_and_a_file_of_another_kind(samples, w
     output = tmp_path / "both.glb"
     shutil.copy(samples / "runner.fbx", output)
     with pytest.raises(understudy.Error, match="is an FBX file"):
-        result.save(output)
-    result.save(output, force=True)
+        understudy.save(output, result)
+    understudy.save(output, result, force=True)
     assert Glb(output).clips == ["again", "walk"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import io
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -115,7 +115,8 @@ class Character:
                 raise Error(f"{place}: has no motion; export it baked", "unusable")
             raise Error(f"{place}: has several clips; name one of {[clip.name for clip in clips]}")
         takes = [clip for clip, _ in self._takes()]
-        for spelt in (str, str.lower):
+        spellings: tuple[Callable[[str], str], ...] = (str, str.lower)
+        for spelt in spellings:
             for take in takes:
                 if spelt(name) in (spelt(take.name), spelt(take._motion.own_name())):
                     return take

@@ -106,7 +106,7 @@ SideFile find_file(const Value& item, const GltfDocument& owner) {
     return length ? find_buffer(owner.path, name, length.whole(), owner.outside_files)
                   : find_texture(owner.path, name, owner.outside_files);
   };
-  const SideFile decoded = find(decode_percents(item["uri"].text()));
+  SideFile decoded = find(decode_percents(item["uri"].text()));
   if (!decoded.found.empty()) return decoded;
   // Some exporters do not encode, so "100%25.bin" may be the file's very name.
   const SideFile literal = find(item["uri"].text());
