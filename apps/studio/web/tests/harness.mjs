@@ -194,6 +194,17 @@ export class User {
     await this.page.mouse.up();
   }
 
+  /** Defines a chain of one joint, on the Character page. */
+  async addChain(name, joint) {
+    await this.button("New chain…").click();
+    await this.page.getByLabel("Name", { exact: true }).fill(name);
+    for (const end of [/^First joint/, /^Last joint/]) {
+      await this.button(end).click();
+      await this.page.getByRole("option", { name: joint }).click();
+    }
+    await this.button("Add").click();
+  }
+
   async download(button) {
     const [download] = await Promise.all([this.page.waitForEvent("download"), button.click()]);
     return { name: download.suggestedFilename(), bytes: readFileSync(await download.path()) };

@@ -96,13 +96,7 @@ test("replacing a saved character asks first, and can be undone", async () => {
 test("a chain that was paired by hand is paired again in the saved character", async () => {
   await open("walk.bvh", "gardener.glb");
   await user.button("Character").click();
-  await user.button("New chain…").click();
-  await page.getByLabel("Name", { exact: true }).fill("strap");
-  for (const end of [/^First joint/, /^Last joint/]) {
-    await user.button(end).click();
-    await page.getByRole("option", { name: "ik_hand_gun" }).click();
-  }
-  await user.button("Add").click();
+  await user.addChain("strap", "ik_hand_gun");
   await user.group("Chain strap").getByLabel("Driven by").selectOption("neck");
   await page.getByLabel("Name in the library").fill("paired");
   await user.button("Save to library").click();

@@ -91,13 +91,7 @@ test("a slot is set by a click on the joint", async () => {
 });
 
 test("an extra chain is defined and paired", async () => {
-  await user.button("New chain…").click();
-  await page.getByLabel("Name", { exact: true }).fill("strap");
-  for (const end of [/^First joint/, /^Last joint/]) {
-    await user.button(end).click();
-    await page.getByRole("option", { name: "ik_hand_gun" }).click();
-  }
-  await user.button("Add").click();
+  await user.addChain("strap", "ik_hand_gun");
   await user.group("Chain strap").getByLabel("Driven by").selectOption("neck");
 });
 
