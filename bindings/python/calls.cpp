@@ -178,7 +178,7 @@ Words save(const std::string& path, const RiggedAsset& body, const std::vector<M
   for (const std::string& input : inputs) guard.add(path_from_utf8(input));
   guard.refuse(file);
   if (!force) check_replaceable(file);
-  if (!holds_character(lower_case(path_to_utf8(file.extension())))) {
+  if (!holds_character(extension_of(file))) {
     options.keep_clips = false;
   } else if (options.meshes) {
     naming_file(path_to_utf8(body.asset.file.path), [&] { check_is_skinned(body.asset); });

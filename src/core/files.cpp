@@ -46,12 +46,16 @@ std::string path_to_utf8(const fs::path& path) {
   return {text.begin(), text.end()};
 }
 
+std::string extension_of(const fs::path& path) {
+  return lower_case(path_to_utf8(path.extension()));
+}
+
 bool has_extension(const fs::path& path, std::string_view extension) {
-  return lower_case(path_to_utf8(path.extension())) == extension;
+  return extension_of(path) == extension;
 }
 
 bool has_any_extension(const fs::path& path, std::span<const char* const> extensions) {
-  return std::ranges::count(extensions, lower_case(path_to_utf8(path.extension()))) > 0;
+  return std::ranges::count(extensions, extension_of(path)) > 0;
 }
 
 std::string read_file(const fs::path& path) {

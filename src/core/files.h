@@ -16,7 +16,9 @@ std::filesystem::path path_from_utf8(std::string_view text);
 /// With forward slashes on every system.
 std::string path_to_utf8(const std::filesystem::path& path);
 
-/// `extension` has its dot, and is in lower case; the path's may be in any.
+/// With its dot, and in lower case.
+std::string extension_of(const std::filesystem::path& path);
+/// `extension` is spelt likewise.
 bool has_extension(const std::filesystem::path& path, std::string_view extension);
 bool has_any_extension(const std::filesystem::path& path, std::span<const char* const> extensions);
 

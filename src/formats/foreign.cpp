@@ -79,7 +79,7 @@ const ForeignFormat* find_foreign(std::string_view bytes, const std::filesystem:
     if (std::ranges::any_of(format.marks, begins)) return &format;
   }
   // A compressed .blend file, a .bip and a .max have only the marks of their containers.
-  return by_extension(lower_case(path_to_utf8(path.extension())));
+  return by_extension(extension_of(path));
 }
 
 }  // namespace

@@ -32,7 +32,7 @@ Asset parse(std::string bytes, const fs::path& path, const ReadOptions& options)
 }
 
 void serialise(const WriteRequest& request, WriteReport& report, const Sink& sink) {
-  const std::string extension = lower_case(path_to_utf8(request.path.extension()));
+  const std::string extension = extension_of(request.path);
   if (extension == ".fbx") return fbx::write(request, report, sink);
   if (extension == ".glb" || extension == ".gltf" || extension == ".vrm" || extension == ".vrma") {
     return gltf::write(request, report, sink);
@@ -74,7 +74,7 @@ WriteReport write_asset(const fs::path& path, const Asset& character, std::span<
   naming_file(path_to_utf8(path), [&] {
     for (const Clip& clip : clips) check_clip(clip, character.skeleton);
     std::vector<Clip> baked;
-    if (lower_case(path_to_utf8(path.extension())) != ".vmd" && mmd::drives_bones(character)) {
+    if (extension_of(path) != ".vmd" && mmd::drives_bones(character)) {
       for (const Clip& clip : clips) baked.push_back(mmd::with_driven_bones(character, clip));
       clips = baked;
     }

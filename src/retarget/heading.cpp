@@ -11,8 +11,7 @@ FloorMove FloorMove::part(float share) const {
 }
 
 bool stands_on_floor(const RigData& rig, int node) {
-  const float hips = hip_centre(rig.mapping, rig.reference).y;
-  return rig.spec.root.has_value() || hips - rig.reference[node].translation.y > 0.5F * rig.size;
+  return rig.spec.root.has_value() || rig.is_near_floor(node);
 }
 
 }  // namespace understudy

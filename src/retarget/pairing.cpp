@@ -129,8 +129,7 @@ std::vector<int> above_hips(const RigData& rig) {
 bool can_be_root(const RigData& rig, int node) {
   if (node == kNoNode) return false;
   const bool stated = rig.spec.root.has_value() && node == rig.mapping.root;
-  const float hips = hip_centre(rig.mapping, rig.reference).y;
-  return stated || hips - rig.reference[node].translation.y > 0.5F * rig.size;
+  return stated || rig.is_near_floor(node);
 }
 
 void pair_roots(Pairing& pairing, const Setup& setup) {

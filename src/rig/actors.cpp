@@ -38,13 +38,13 @@ bool acts_in(const Clip& clip, const Skeleton& skeleton, int top) {
   for (int node = top; node < skeleton.size(); ++node) {
     const Node& joint = skeleton.nodes[node];
     is_own[node] = node == top || (joint.parent != kNoNode && is_own[joint.parent]);
+    if (!is_own[node]) continue;
     const auto turns = [&](const glm::quat& q) {
       return differ(q, joint.rest.rotation, kLeastTurn);
     };
     const std::vector<glm::vec3>& places = clip.tracks[node].translations;
     const bool moves = std::ranges::adjacent_find(places, std::not_equal_to()) != places.end();
-    if (is_own[node] && (moves || std::ranges::any_of(clip.tracks[node].rotations, turns)))
-      return true;
+    if (moves || std::ranges::any_of(clip.tracks[node].rotations, turns)) return true;
   }
   return false;
 }

@@ -99,6 +99,15 @@ void BodyTree::orient(Pose& world, int node, const glm::quat& rotation) const {
   turn(world, node, rotation * glm::conjugate(world[node].rotation));
 }
 
+bool is_ancestor(const Skeleton& skeleton, int above, int node) {
+  if (above == kNoNode) return false;
+  while (node > above) {
+    node = skeleton.nodes[node].parent;
+    if (node == above) return true;
+  }
+  return false;
+}
+
 void BodyTree::shift(Pose& world, int node, const glm::vec3& offset) const {
   for (const int carried : branch(node)) world[carried].translation += offset;
 }

@@ -6,6 +6,9 @@
 
 namespace understudy {
 
+/// In the skeleton's own hierarchy.
+bool is_ancestor(const Skeleton& skeleton, int above, int node);
+
 /// The tree of what carries what in the body. It is the skeleton's own hierarchy, except where that
 /// is not anatomy: a foot under an IK control, thighs under the spine, a face that is its own root.
 /// The hips have no carrier. Poses here are world poses.

@@ -16,15 +16,6 @@
 namespace understudy {
 namespace {
 
-bool is_ancestor(const Skeleton& skeleton, int above, int node) {
-  if (above == kNoNode) return false;
-  while (node > above) {
-    node = skeleton.nodes[node].parent;
-    if (node == above) return true;
-  }
-  return false;
-}
-
 /// Whether `later` is further out than `earlier` along the trunk, one limb or one finger.
 bool comes_after(Slot earlier, Slot later) {
   const auto run_of = [](Slot slot) {
@@ -245,13 +236,11 @@ void choose_mapping(RigData& rig, const Asset& asset, std::span<const Pose> samp
 void settle_root(RigData& rig) {
   if (rig.spec.root) return;
   const std::vector<Node>& nodes = rig.skeleton.nodes;
-  const float hips = hip_centre(rig.mapping, rig.reference).y;
   const int top = std::exchange(rig.mapping.root, kNoNode);
   if (top == kNoNode) return;
   for (int node = nodes[rig.mapping.node(Slot::Hips)].parent; node >= top;
        node = nodes[node].parent) {
-    const bool low = hips - rig.reference[node].translation.y > 0.5F * rig.size;
-    if (low && nodes[node].is_joint) rig.mapping.root = node;
+    if (rig.is_near_floor(node) && nodes[node].is_joint) rig.mapping.root = node;
   }
 }
 

@@ -114,9 +114,7 @@ int leader_for(const LooseSkin& skin, const Mapping& mapping, const Pose& stance
 }
 
 bool is_above_hips(const RigData& rig, int joint) {
-  int node = rig.mapping.node(Slot::Hips);
-  while (node > joint) node = rig.skeleton.nodes[node].parent;
-  return node == joint;
+  return is_ancestor(rig.skeleton, joint, rig.mapping.node(Slot::Hips));
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "core/files.h"
 #include "core/math.h"
 #include "core/slots.h"
+#include "rig/anatomy.h"
 #include "rig/corrected_mapping.h"
 #include "rig/joint_names.h"
 #include "rig/loose_skin.h"
@@ -101,6 +102,10 @@ bool follows_from_slots(const Mapping& mapping, const Chain& chain) {
 }
 
 }  // namespace
+
+bool RigData::is_near_floor(int node) const {
+  return hip_centre(mapping, reference).y - reference[node].translation.y > 0.5F * size;
+}
 
 Pose RigData::stage_pose(const Clip& clip, int frame) const {
   Pose local = clip.pose_at(skeleton, frame);

@@ -38,6 +38,8 @@ struct RigData {
   [[nodiscard]] static Rig changed(Rig rig, const std::function<void(RigData&)>& change);
   [[nodiscard]] static Rig with_note(Rig rig, const std::string& note);
 
+  /// Whether `node` rests far enough below the hips to carry the travel as a root.
+  [[nodiscard]] bool is_near_floor(int node) const;
   /// The world pose of a clip's frame in stage space.
   [[nodiscard]] Pose stage_pose(const Clip& clip, int frame) const;
   /// How far `node` has turned from the aligned pose.

@@ -48,7 +48,7 @@ std::string stated_extension(const fs::path& output, const std::string& format) 
   std::string stated =
       lower_case(format.empty() || format.starts_with('.') ? format : "." + format);
   if (names_folder(output)) return stated;
-  std::string own = lower_case(path_to_utf8(output.extension()));
+  std::string own = extension_of(output);
   if (!stated.empty() && stated != own) {
     fail(ErrorKind::Usage, "{}: its extension contradicts the format '{}'; give one of the two",
          path_to_utf8(output), format);

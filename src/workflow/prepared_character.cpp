@@ -8,7 +8,6 @@
 #include "core/text.h"
 #include "formats/add_root.h"
 #include "formats/gltf/gltf.h"
-#include "rig/anatomy.h"
 #include "rig/joint_names.h"
 #include "rig/rig_data.h"
 #include "workflow/outputs.h"
@@ -61,10 +60,8 @@ RiggedAsset with_added_root(const RiggedAsset& character, bool is_on_top) {
 /// `first_bone` carries the travel, if it stands on the floor.
 Rig with_unreal_root(const Rig& rig, int first_bone) {
   const RigData& data = RigData::of(rig);
-  const float depth =
-      hip_centre(data.mapping, data.reference).y - data.reference[first_bone].translation.y;
   if (first_bone == data.mapping.root || first_bone == data.mapping.node(Slot::Hips) ||
-      depth < 0.5F * data.size) {
+      !data.is_near_floor(first_bone)) {
     return rig;
   }
   return RigData::changed(rig, [&](RigData& changed) { changed.mapping.root = first_bone; });

@@ -42,7 +42,7 @@ Draft draft_own(const WriteRequest& request, const GltfDocument& document, Write
 void write(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   const Asset& character = request.character;
   const auto* const document = dynamic_cast<const GltfDocument*>(character.document.get());
-  const std::string extension = lower_case(path_to_utf8(request.path.extension()));
+  const std::string extension = extension_of(request.path);
   if (extension == ".vrm" && (document == nullptr || character.file.format != Format::Vrm)) {
     fail(ErrorKind::Unsupported, "only a VRM character can be written as .vrm; use .glb");
   }

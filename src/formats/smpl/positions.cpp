@@ -52,8 +52,7 @@ void check_is_body(const Skeleton& body, std::span<const glm::vec3> positions) {
   if (std::ranges::max(ratios) < 2.0F * std::ranges::min(ratios)) return;
   fail(ErrorKind::Unusable,
        "its limbs are not a human's, so these are not the positions of SMPL's or Human3.6M's "
-       "joints in "
-       "their order; if they are joint angles, save them as 'poses' in a .npz file");
+       "joints in their order; if they are joint angles, save them as 'poses' in a .npz file");
 }
 
 Positions positions_in(const Array& array) {
