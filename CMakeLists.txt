@@ -42,22 +42,6 @@ target_include_directories(understudy_internal INTERFACE src)
 target_link_libraries(understudy_internal
   INTERFACE understudy fmt::fmt nlohmann_json::nlohmann_json)
 
-# The named sources, or else all of the folder's. With CMAKE_UNITY_BUILD each folder is one unit.
-function(understudy_sources)
-  if(NOT ARGN)
-    file(GLOB ARGN CONFIGURE_DEPENDS *.cpp)
-  endif()
-  target_sources(understudy PRIVATE ${ARGN})
-  file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}" "${CMAKE_CURRENT_SOURCE_DIR}")
-  string(MAKE_C_IDENTIFIER "${folder}" unit)
-  set_source_files_properties(${ARGN} TARGET_DIRECTORY understudy PROPERTIES UNITY_GROUP ${unit})
-endfunction()
-
-# Sources that include themselves once for each instruction set, and so share no unit.
-function(understudy_kernels)
-  target_sources(understudy PRIVATE ${ARGN})
-endfunction()
-
 add_subdirectory(src)
 if(UNDERSTUDY_PROGRAMS)
   add_subdirectory(apps/cli)

@@ -2,7 +2,7 @@
 
 #include <random>
 
-#include "core/files.h"
+#include "formats/io/files.h"
 #include "samples/figure.h"
 #include "samples/walk.h"
 

@@ -4,7 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "core/files.h"
+#include "formats/io/files.h"
 #include "inputs.h"
 #include "rig/mapping/mapper.h"
 #include "samples/figure.h"

@@ -1,7 +1,7 @@
 // The stages of a retarget, each by itself: reading, describing and writing.
 #include <benchmark/benchmark.h>
 
-#include "core/files.h"
+#include "formats/io/files.h"
 #include "inputs.h"
 #include "understudy/retargeter.h"
 

@@ -14,11 +14,11 @@
 #include <malloc.h>
 #endif
 
+#include "check/figures/assessment.h"
 #include "inputs.h"
-#include "measure/assessment.h"
 #include "samples/walk.h"
 #include "understudy/retargeter.h"
-#include "workflow/read_back.h"
+#include "workflow/engines/read_back.h"
 
 namespace understudy::bench {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "inputs.h"
-#include "simd/dispatch.h"
+#include "math/simd/dispatch.h"
 #include "understudy/live.h"
 #include "understudy/retargeter.h"
 

@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "core/files.h"
+#include "formats/io/files.h"
 #include "fuzz/targets.h"
 
 namespace {

@@ -4,13 +4,13 @@
 
 #include <array>
 
-#include "core/files.h"
-#include "core/math.h"
-#include "core/png.h"
 #include "formats/fbx/encoding.h"
-#include "retarget/contacts_file.h"
-#include "retarget/settings_json.h"
-#include "rig/rig_file.h"
+#include "formats/io/files.h"
+#include "formats/io/png.h"
+#include "formats/json/contacts_file.h"
+#include "formats/json/rig_file.h"
+#include "formats/json/settings_file.h"
+#include "math/math.h"
 #include "samples/files.h"
 
 namespace understudy::fuzz {

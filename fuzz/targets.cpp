@@ -5,19 +5,19 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "core/clip_check.h"
-#include "core/encodings.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/mesh_check.h"
-#include "core/text.h"
-#include "formats/add_root.h"
+#include "base/clip_check.h"
+#include "base/fail.h"
+#include "base/text.h"
+#include "formats/common/add_root.h"
+#include "formats/common/mesh_check.h"
+#include "formats/common/side_files.h"
 #include "formats/fbx/encoding.h"
-#include "formats/side_files.h"
+#include "formats/io/encodings.h"
+#include "formats/io/files.h"
+#include "formats/json/contacts_file.h"
+#include "formats/json/rig_file.h"
+#include "formats/json/settings_file.h"
 #include "fuzz/seeds.h"
-#include "retarget/contacts_file.h"
-#include "retarget/settings_json.h"
-#include "rig/rig_file.h"
 #include "samples/files.h"
 
 namespace understudy::fuzz {

@@ -3,7 +3,7 @@
 #include <random>
 #include <utility>
 
-#include "core/fail.h"
+#include "base/fail.h"
 #include "samples/names.h"
 
 namespace understudy::samples {

@@ -2,8 +2,8 @@
 #pragma once
 #include <array>
 
-#include "core/math.h"
-#include "core/slots.h"
+#include "base/slots.h"
+#include "math/math.h"
 #include "samples/figure.h"
 
 namespace understudy::samples {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/encodings.h"
+#include "formats/io/encodings.h"
 
 namespace understudy::samples {
 namespace {

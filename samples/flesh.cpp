@@ -144,15 +144,15 @@ std::vector<Influence> Flesh::influences_at(const glm::vec3& point) const {
   std::map<int, float> weights;
   for (std::size_t index = 0; index < limbs.size(); ++index) {
     const Limb& limb = limbs[index];
-    float share = 1.0F - ramp(0.0F, softness, distances[index] - nearest);
+    float share = 1.0F - smoothstep(0.0F, softness, distances[index] - nearest);
     // One thigh must not drag the other, however close they are.
     if (limb.side != Side::Centre) {
-      share *= ramp(-0.2F * softness, 0.2F * softness, mirrored(limb.side, point).x);
+      share *= smoothstep(-0.2F * softness, 0.2F * softness, mirrored(limb.side, point).x);
     }
     int node = limb.links.front().node;
     for (const Link& link : std::span(limb.links).subspan(1)) {
-      const float passed =
-          ramp(-link.half_width, link.half_width, glm::dot(point - link.point, link.direction));
+      const float passed = smoothstep(-link.half_width, link.half_width,
+                                      glm::dot(point - link.point, link.direction));
       weights[node] += share * (1.0F - passed);
       share *= passed;
       node = link.node;

@@ -4,7 +4,7 @@
 #include <cstdio>
 #include <exception>
 
-#include "core/files.h"
+#include "formats/io/files.h"
 #include "samples/demo.h"
 
 int main(int argc, char** argv) {

@@ -7,7 +7,7 @@
 #include <limits>
 #include <map>
 
-#include "core/math.h"
+#include "math/math.h"
 
 namespace understudy::samples {
 namespace {

@@ -6,7 +6,7 @@
 #include <limits>
 #include <optional>
 
-#include "core/fail.h"
+#include "base/fail.h"
 #include "samples/anatomy.h"
 
 namespace understudy::samples {
@@ -28,7 +28,7 @@ float side_phase(Side side, float left_phase) {
 /// The cubic from `a` to `b` with the given slopes, for `s` from 0 to 1.
 template <typename Value>
 Value hermite(const Value& a, const Value& a_slope, const Value& b, const Value& b_slope, float s) {
-  return glm::mix(a, b, ramp(0.0F, 1.0F, s)) +
+  return glm::mix(a, b, smoothstep(0.0F, 1.0F, s)) +
          (a_slope * (1.0F - s) - b_slope * s) * s * (1.0F - s);
 }
 
@@ -75,7 +75,8 @@ class Gait {
   [[nodiscard]] FootPose stance(float phase) const {
     const float landing = std::max(0.0F, 1.0F - (phase / kFootFlat));
     const float leaving = std::max(0.0F, (phase - kHeelOff) / (kToeOff - kHeelOff));
-    const float pitch = vigour_ * ((54.0F * leaving * leaving) - (17.0F * ramp(0, 1, landing)));
+    const float pitch =
+        vigour_ * ((54.0F * leaving * leaving) - (17.0F * smoothstep(0, 1, landing)));
     const glm::vec3& ankle = body_.at.leg[2];
     const glm::vec3 pivot = (pitch < 0.0F ? body_.at.heel : body_.at.leg[3]) - ankle;
     const glm::vec3 flat(0.85F * ankle.x, ankle.y, (0.31F * stride_) - (0.55F * body_.at.leg[3].z));
@@ -95,7 +96,7 @@ class Gait {
     foot.ankle.y += 0.6F * body_.at.foot_unit * s * s * (1.0F - s) * (1.0F - s);
     foot.pitch =
         hermite(from.pitch, 0.4F * (from.pitch - before.pitch) * kToSlope, to.pitch, 0.0F, s);
-    foot.toe_pitch = foot.pitch - (std::max(foot.pitch, 0.0F) * (1.0F - ramp(0.1F, 0.8F, s)));
+    foot.toe_pitch = foot.pitch - (std::max(foot.pitch, 0.0F) * (1.0F - smoothstep(0.1F, 0.8F, s)));
     return foot;
   }
 

@@ -1,10 +1,10 @@
+#include "base/fail.h"
+#include "base/suggest.h"
 #include "commands.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/suggest.h"
+#include "formats/io/files.h"
 #include "terminal.h"
-#include "workflow/character_json.h"
-#include "workflow/library.h"
+#include "workflow/library/library.h"
+#include "workflow/reports/character_json.h"
 
 namespace understudy::cli {
 namespace {

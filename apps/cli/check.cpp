@@ -1,14 +1,14 @@
 #include <algorithm>
 
+#include "base/suggest.h"
 #include "commands.h"
-#include "core/suggest.h"
 #include "terminal.h"
-#include "workflow/report_json.h"
+#include "workflow/reports/report_json.h"
 
 namespace understudy::cli {
 namespace {
 
-void print_finding(const measure::Finding& finding) {
+void print_finding(const measure::Measurement& finding) {
   const measure::FigureInfo& about = info(finding.figure);
   const measure::Reading& result = finding.result;
   say("  {:<18}{:<9}{:>7.2f}{:>8.2f}{:>7}{:>8}  {}", about.name, about.unit, result.mean(),
@@ -23,9 +23,9 @@ void print_checked(const CheckedClip& clip) {
   say("{}: {}{}", clip.name, describe(clip.frames, clip.rate),
       clip.assessment.in_place ? ", in place" : "");
   say("  {:<27}{:>7}{:>8}{:>7}{:>8}  limit", "at human size", "mean", "worst", "frame", "source");
-  for (const measure::Finding& finding : clip.assessment.findings) print_finding(finding);
+  for (const measure::Measurement& finding : clip.assessment.measurements) print_finding(finding);
   for (const std::string& note : clip.assessment.notes) say("  note: {}", note);
-  for (const measure::Finding& finding : clip.assessment.findings) {
+  for (const measure::Measurement& finding : clip.assessment.measurements) {
     if (!finding.passes())
       say("  for {}: {}", info(finding.figure).name, info(finding.figure).help);
   }

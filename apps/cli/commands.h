@@ -4,7 +4,7 @@
 #include <string>
 
 #include "studio.h"
-#include "workflow/job.h"
+#include "workflow/batch/job.h"
 #include "workflow/review.h"
 #include "workflow/writing.h"
 

@@ -1,6 +1,6 @@
+#include "base/suggest.h"
 #include "commands.h"
-#include "core/files.h"
-#include "core/suggest.h"
+#include "formats/io/files.h"
 #include "terminal.h"
 
 namespace understudy::cli {

@@ -1,9 +1,9 @@
+#include "base/suggest.h"
 #include "commands.h"
-#include "core/files.h"
-#include "core/suggest.h"
+#include "formats/io/files.h"
 #include "terminal.h"
 #include "workflow/inspection.h"
-#include "workflow/report_json.h"
+#include "workflow/reports/report_json.h"
 
 namespace understudy::cli {
 namespace {

@@ -3,17 +3,17 @@
 #include <functional>
 #include <memory>
 
+#include "base/axes.h"
+#include "base/fail.h"
+#include "base/text.h"
 #include "commands.h"
-#include "core/axes.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "formats/io/files.h"
+#include "formats/json/settings_file.h"
 #include "heap.h"
 #include "manual.h"
-#include "retarget/settings_json.h"
 #include "terminal.h"
-#include "workflow/clip_list.h"
-#include "workflow/job_settings.h"
+#include "workflow/batch/clip_list.h"
+#include "workflow/batch/job_settings.h"
 
 namespace understudy::cli {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "core/files.h"
+#include "formats/io/files.h"
 
 namespace understudy::cli {
 namespace {

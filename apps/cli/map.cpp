@@ -1,15 +1,15 @@
 #include <array>
 
+#include "base/slots.h"
+#include "base/suggest.h"
 #include "commands.h"
-#include "core/files.h"
-#include "core/slots.h"
-#include "core/suggest.h"
+#include "formats/io/files.h"
+#include "formats/json/rig_file.h"
 #include "rig/joint_names.h"
-#include "rig/rig_file.h"
 #include "rig/vocabulary.h"
 #include "terminal.h"
 #include "workflow/overwriting.h"
-#include "workflow/report_json.h"
+#include "workflow/reports/report_json.h"
 
 namespace understudy::cli {
 

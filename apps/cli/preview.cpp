@@ -1,8 +1,8 @@
+#include "base/fail.h"
+#include "base/slots.h"
+#include "base/suggest.h"
 #include "commands.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/slots.h"
-#include "core/suggest.h"
+#include "formats/io/files.h"
 #include "terminal.h"
 
 namespace understudy::cli {

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <cstdio>
 
-#include "core/suggest.h"
+#include "base/suggest.h"
 
 #ifdef _WIN32
 #include <io.h>

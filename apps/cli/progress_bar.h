@@ -2,7 +2,7 @@
 #include <chrono>
 #include <cstddef>
 
-#include "workflow/job.h"
+#include "workflow/batch/job.h"
 
 namespace understudy::cli {
 

@@ -4,19 +4,19 @@
 #include <map>
 #include <set>
 
+#include "base/fail.h"
+#include "base/suggest.h"
 #include "commands.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/suggest.h"
+#include "formats/io/files.h"
+#include "formats/json/contacts_file.h"
+#include "formats/json/settings_file.h"
 #include "progress_bar.h"
-#include "retarget/contacts_file.h"
-#include "retarget/settings_json.h"
 #include "terminal.h"
-#include "workflow/job_settings.h"
+#include "workflow/batch/job_settings.h"
 #include "workflow/outputs.h"
 #include "workflow/overwriting.h"
-#include "workflow/report_html.h"
-#include "workflow/report_json.h"
+#include "workflow/reports/report_html.h"
+#include "workflow/reports/report_json.h"
 
 namespace understudy::cli {
 namespace {
@@ -36,7 +36,7 @@ void print_figures(const std::vector<ClipSummary>& clips) {
   std::map<measure::Figure, float> highest;
   std::set<std::string> over;
   for (const ClipSummary& clip : clips) {
-    for (const measure::Finding& finding : clip.assessment.findings) {
+    for (const measure::Measurement& finding : clip.assessment.measurements) {
       highest[finding.figure] = std::max(highest[finding.figure], finding.value());
       if (!finding.passes()) over.emplace(info(finding.figure).name);
     }

@@ -3,10 +3,10 @@
 #include <array>
 #include <cstdio>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/suggest.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "formats/io/files.h"
 #include "rig/vocabulary.h"
 
 namespace understudy::cli {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "workflow/job.h"
+#include "workflow/batch/job.h"
 
 namespace understudy::cli {
 

@@ -3,14 +3,14 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
+#include "base/fail.h"
+#include "base/suggest.h"
+#include "base/text.h"
 #include "calls.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/suggest.h"
-#include "core/text.h"
+#include "formats/io/files.h"
 #include "rig/rig_data.h"
 #include "workflow/digest.h"
-#include "workflow/report_json.h"
+#include "workflow/reports/report_json.h"
 
 namespace py = pybind11;
 

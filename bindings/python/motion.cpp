@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cstring>
 
-#include "core/clip_check.h"
-#include "core/fail.h"
-#include "core/frame_rate.h"
-#include "core/limits.h"
+#include "base/clip_check.h"
+#include "base/fail.h"
+#include "base/frame_rate.h"
+#include "base/limits.h"
 
 namespace understudy::python {
 namespace {

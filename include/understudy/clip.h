@@ -27,7 +27,7 @@ struct Track {
   /// The frames that a file needs as keys, rising from the first to the last; none means all.
   /// The values between them lie on straight lines and shortest arcs.
   std::vector<int> keys;
-  /// Radians by which a format that turns otherwise between keys may stray from those arcs.
+  /// Radians by which a format that interpolates otherwise between keys may stray from those arcs.
   float key_slack = 0.0F;
 
   [[nodiscard]] bool empty() const {

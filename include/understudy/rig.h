@@ -28,8 +28,8 @@ struct PoseSpec {
   PoseOrigin origin = PoseOrigin::Automatic;
   std::string take;            ///< For PoseOrigin::Take.
   std::filesystem::path file;  ///< For PoseOrigin::File.
-  /// Turns added after the automatic alignment, by joint: degrees about the body's left, up and
-  /// forward axes, in that order. Children turn with their parent.
+  /// Rotations added after the automatic alignment, by joint: degrees about the body's left, up and
+  /// forward axes, in that order. Children rotate with their parent.
   std::map<std::string, glm::vec3> offsets;
 };
 

@@ -30,7 +30,7 @@ enum class RotationMode : std::uint8_t {
   None,          ///< The chain stays at rest.
 };
 
-/// Whether a chain's joints shift as well as turn.
+/// Whether a chain's joints translate as well as rotate.
 enum class TranslationMode : std::uint8_t {
   None,      ///< Bones keep their lengths.
   Scaled,    ///< Joints move from rest as the source's do, times the ratio of the bodies.
@@ -48,9 +48,9 @@ struct ChainPair {
 
 /// Where a hand under IK goes.
 enum class HandSpace : std::uint8_t {
-  Body,   ///< The source's place from between the shoulders, scaled by the arms' span.
-  Scene,  ///< The source's place in the scene, scaled as the feet's is.
-  World,  ///< The source's very place, for a prop that is fixed in the world.
+  Body,   ///< The source's position from between the shoulders, scaled by the arms' span.
+  Scene,  ///< The source's position in the scene, scaled as the feet's is.
+  World,  ///< The source's very position, for a prop that is fixed in the world.
 };
 
 /// Changes to the path of the hips.
@@ -67,13 +67,13 @@ struct PlantSettings {
   float max_drop = 0.2F;       ///< How far the hips sink for a foot out of reach, in leg lengths.
 };
 
-/// Makes a prop or weapon joint keep the place in the hand that a source joint has.
+/// Makes a prop or weapon joint keep the position in the hand that a source joint has.
 struct PropPin {
   std::string target;
   std::string source;
   glm::vec3 rotation{0.0F};  ///< Degrees added about left, up and forward of the T-pose.
   float scale = 1.0F;        ///< The prop's size over that of the source's.
-  bool two_handed = false;   ///< The other hand keeps its place on the prop too.
+  bool two_handed = false;   ///< The other hand keeps its position on the prop too.
 };
 
 /// What becomes of the body's travel.
@@ -87,7 +87,7 @@ enum class RootMotion : std::uint8_t {
 struct RootSettings {
   RootMotion motion = RootMotion::Keep;
   bool travel = true;         ///< Whether the path includes the way over the floor,
-  std::optional<bool> yaw;    ///< the turns (if unset, only when extracting),
+  std::optional<bool> yaw;    ///< the rotations (if unset, only when extracting),
   bool height = false;        ///< and jumps and climbs.
   bool from_feet = false;     ///< A source that stays in place travels as far as its feet step.
   bool to_origin = false;     ///< The clip starts over the origin.
@@ -111,8 +111,8 @@ struct Rename {
 struct Settings {
   /// Rotations and scaled hips only: no IK, planting or body contact.
   bool fk = false;
-  Sided<float> foot_ik{1.0F, 1.0F};  ///< 0 is FK, 1 the source's scaled place.
-  Sided<float> hand_ik{0.0F, 0.0F};  ///< Likewise, with the place in `hand_space`.
+  Sided<float> foot_ik{1.0F, 1.0F};  ///< 0 is FK, 1 the source's scaled position.
+  Sided<float> hand_ik{0.0F, 0.0F};  ///< Likewise, with the position in `hand_space`.
   HandSpace hand_space = HandSpace::Body;
   Sided<glm::vec3> foot_offset;  ///< Metres to the body's left, up and forward.
   Sided<glm::vec3> hand_offset;  ///< Likewise.

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <array>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/text.h"
+#include "formats/io/files.h"
 #include "formats/smpl/numpy.h"
 
 namespace understudy {

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-#include "core/file_draft.h"
+#include "formats/io/file_draft.h"
 #include "understudy/asset.h"
 
 namespace understudy {

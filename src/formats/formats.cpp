@@ -1,18 +1,18 @@
 // Picks the reader by content and the writer by extension.
 #include <algorithm>
 
-#include "core/asset_check.h"
-#include "core/clip_check.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "base/clip_check.h"
+#include "base/fail.h"
+#include "base/text.h"
 #include "formats/acclaim/acclaim.h"
 #include "formats/bvh/bvh.h"
+#include "formats/common/asset_check.h"
+#include "formats/common/side_files.h"
 #include "formats/fbx/fbx.h"
 #include "formats/foreign.h"
 #include "formats/gltf/gltf.h"
+#include "formats/io/files.h"
 #include "formats/mmd/mmd.h"
-#include "formats/side_files.h"
 #include "formats/smpl/smpl.h"
 #include "understudy/asset.h"
 

@@ -29,7 +29,7 @@ Rows::Rows(const RigData& rig, const std::vector<bool>& wanted)
   if (left != nullptr && right != nullptr) hip_joints_ = {left->joints[0], right->joints[0]};
 }
 
-void Frame::turn(int node, const glm::quat& rotation) const {
+void Frame::rotate(int node, const glm::quat& rotation) const {
   const int first = rows().of(node);
   const glm::vec3 pivot = row(first).translation;
   const glm::quat unit = glm::normalize(rotation);
@@ -40,7 +40,7 @@ void Frame::turn(int node, const glm::quat& rotation) const {
 }
 
 void Frame::orient(int node, const glm::quat& rotation) const {
-  turn(node, rotation * glm::conjugate((*this)[node].rotation));
+  rotate(node, rotation * glm::conjugate((*this)[node].rotation));
 }
 
 void Frame::shift(int node, const glm::vec3& offset) const {
@@ -51,10 +51,10 @@ void Frame::shift(int node, const glm::vec3& offset) const {
 }
 
 void Frame::copy(FrameView other, const Transform& move) const {
-  const glm::mat3 turn = glm::mat3_cast(move.rotation);
+  const glm::mat3 rotation = glm::mat3_cast(move.rotation);
   for (int index = 0; index < rows().size(); ++index) {
     const Transform was = other.row(index);
-    set_row(index, {move.translation + turn * was.translation, move.rotation * was.rotation});
+    set_row(index, {move.translation + rotation * was.translation, move.rotation * was.rotation});
   }
 }
 

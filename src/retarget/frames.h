@@ -1,11 +1,11 @@
-// World poses of a clip in stage space, laid out so that a kernel takes many frames at a time.
+// World poses of a clip in model space, laid out so that a kernel takes many frames at a time.
 #pragma once
 #include <array>
 #include <cassert>
 #include <memory>
 #include <span>
 
-#include "core/filters.h"
+#include "math/filters.h"
 #include "rig/rig_data.h"
 
 namespace understudy {
@@ -13,7 +13,7 @@ namespace understudy {
 inline constexpr int kNoRow = -1;
 /// The frames of one block lie side by side, number for number.
 inline constexpr int kBlockFrames = 16;
-/// A row holds a place's x, y and z, and then a rotation's x, y, z and w.
+/// A row holds a position's x, y and z, and then a rotation's x, y, z and w.
 inline constexpr int kRowNumbers = 7;
 
 /// The nodes whose world transforms are worth keeping. Each has a row, in the body tree's order.
@@ -75,7 +75,7 @@ class Frame : public FrameView {
   using FrameView::FrameView;
 
   void set(int node, const Transform& world) const { set_row(rows().of(node), world); }
-  void turn(int node, const glm::quat& rotation) const;
+  void rotate(int node, const glm::quat& rotation) const;
   void orient(int node, const glm::quat& rotation) const;
   void shift(int node, const glm::vec3& offset) const;
   /// Becomes `other`, moved as a whole.

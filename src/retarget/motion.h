@@ -1,7 +1,7 @@
 #pragma once
 #include <vector>
 
-#include "core/filters.h"
+#include "math/filters.h"
 #include "retarget/frames.h"
 #include "understudy/settings.h"
 

@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <nlohmann/json.hpp>
 
-#include "core/fail.h"
-#include "core/json.h"
+#include "base/fail.h"
 #include "formats/format.h"
-#include "retarget/settings_json.h"
+#include "formats/json/json.h"
+#include "formats/json/settings_file.h"
 
 namespace understudy {
 namespace {

@@ -1,14 +1,14 @@
 #include "retarget/solve.h"
 
-#include "retarget/contact_detection.h"
-#include "retarget/cycle.h"
-#include "retarget/forward.h"
-#include "retarget/ground.h"
-#include "retarget/kernels/arms.h"
-#include "retarget/kernels/foot_path.h"
-#include "retarget/kernels/legs.h"
-#include "retarget/kernels/resting.h"
-#include "retarget/scene.h"
+#include "retarget/scene/contact_detection.h"
+#include "retarget/scene/cycle.h"
+#include "retarget/scene/ground.h"
+#include "retarget/scene/scale.h"
+#include "retarget/solver/arms.h"
+#include "retarget/solver/foot_path.h"
+#include "retarget/solver/forward.h"
+#include "retarget/solver/legs.h"
+#include "retarget/solver/resting.h"
 #include "retarget/stretches.h"
 
 namespace understudy {
@@ -77,7 +77,7 @@ std::vector<Contact> solve_motion(const RetargetPlan& plan, const Clip& clip,
     if (fits_arms(plan)) fit_arms(setup, plan.arms, plan.props.grip(), motion);
   }
   crop_to_own(motion);
-  plan.props.place(motion);
+  plan.props.attach(motion);
   return contacts;
 }
 

@@ -1,6 +1,6 @@
 // The ops, in their order.
 #pragma once
-#include "retarget/plan.h"
+#include "retarget/plan/plan.h"
 #include "understudy/contacts.h"
 
 namespace understudy {

@@ -2,7 +2,7 @@
 #pragma once
 #include <functional>
 
-#include "core/filters.h"
+#include "math/filters.h"
 
 namespace understudy {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "core/fail.h"
-#include "core/math.h"
-#include "core/names.h"
-#include "core/suggest.h"
-#include "core/unique_names.h"
+#include "base/fail.h"
+#include "base/names.h"
+#include "base/suggest.h"
+#include "base/unique_names.h"
+#include "math/math.h"
 #include "rig/armatures.h"
 
 namespace understudy {
@@ -33,18 +33,19 @@ std::string name_of_actor(const Skeleton& skeleton, const Armature& own,
 
 /// Exporters key every body in every take, also those that only stand by.
 bool acts_in(const Clip& clip, const Skeleton& skeleton, int top) {
-  constexpr float kLeastTurn = 0.1F * kDegree;
+  constexpr float kLeastAngle = 0.1F * kDegree;
   std::vector<bool> is_own(skeleton.nodes.size());
   for (int node = top; node < skeleton.size(); ++node) {
     const Node& joint = skeleton.nodes[node];
     is_own[node] = node == top || (joint.parent != kNoNode && is_own[joint.parent]);
     if (!is_own[node]) continue;
-    const auto turns = [&](const glm::quat& q) {
-      return differ(q, joint.rest.rotation, kLeastTurn);
+    const auto rotates = [&](const glm::quat& q) {
+      return differ(q, joint.rest.rotation, kLeastAngle);
     };
-    const std::vector<glm::vec3>& places = clip.tracks[node].translations;
-    const bool moves = std::ranges::adjacent_find(places, std::not_equal_to()) != places.end();
-    if (moves || std::ranges::any_of(clip.tracks[node].rotations, turns)) return true;
+    const std::vector<glm::vec3>& positions = clip.tracks[node].translations;
+    const bool moves =
+        std::ranges::adjacent_find(positions, std::not_equal_to()) != positions.end();
+    if (moves || std::ranges::any_of(clip.tracks[node].rotations, rotates)) return true;
   }
   return false;
 }

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/math.h"
-#include "core/slots.h"
+#include "base/slots.h"
+#include "math/math.h"
 
 namespace understudy {
 namespace {

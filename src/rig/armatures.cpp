@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <tuple>
 
-#include "core/math.h"
+#include "math/math.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
 #include "rig/mapping/mapper.h"
-#include "rig/poses.h"
+#include "rig/pose/poses.h"
 
 namespace understudy {
 namespace {

@@ -3,7 +3,7 @@
 #include <ranges>
 #include <utility>
 
-#include "core/math.h"
+#include "math/math.h"
 
 namespace understudy {
 namespace {
@@ -26,8 +26,8 @@ std::vector<int> mapped_ancestors(const Skeleton& skeleton, const Mapping& mappi
 }  // namespace
 
 BodyTree::BodyTree(const Skeleton& skeleton, const Mapping& mapping) {
-  for (const Node& node : skeleton.nodes) carriers_.push_back(node.parent);
-  carriers_[mapping.node(Slot::Hips)] = kNoNode;
+  for (const Node& node : skeleton.nodes) parents_.push_back(node.parent);
+  parents_[mapping.node(Slot::Hips)] = kNoNode;
 
   const std::vector<int> ancestors = mapped_ancestors(skeleton, mapping);
   const auto hang_from = [&](int node, int joint) {
@@ -42,38 +42,38 @@ BodyTree::BodyTree(const Skeleton& skeleton, const Mapping& mapping) {
   sort();
 }
 
-void BodyTree::attach(int node, int carrier) {
-  for (int above = carrier; above != kNoNode; above = carriers_[above]) {
+void BodyTree::attach(int node, int parent) {
+  for (int above = parent; above != kNoNode; above = parents_[above]) {
     if (above == node) return;
   }
-  carriers_[node] = carrier;
+  parents_[node] = parent;
 }
 
 void BodyTree::sort() {
-  const auto count = static_cast<int>(carriers_.size());
+  const auto count = static_cast<int>(parents_.size());
   std::vector<std::vector<int>> carried(count);
   std::vector<int> waiting;
   for (int node = count - 1; node >= 0; --node) {
-    (carriers_[node] == kNoNode ? waiting : carried[carriers_[node]]).push_back(node);
+    (parents_[node] == kNoNode ? waiting : carried[parents_[node]]).push_back(node);
   }
-  places_.resize(count);
+  indices_.resize(count);
   while (!waiting.empty()) {
     const int node = waiting.back();
     waiting.pop_back();
-    places_[node] = static_cast<int>(order_.size());
+    indices_[node] = static_cast<int>(order_.size());
     order_.push_back(node);
     waiting.insert(waiting.end(), carried[node].begin(), carried[node].end());
   }
   sizes_.assign(count, 1);
   for (const int node : std::views::reverse(order_)) {
-    if (carriers_[node] != kNoNode) sizes_[carriers_[node]] += sizes_[node];
+    if (parents_[node] != kNoNode) sizes_[parents_[node]] += sizes_[node];
   }
 }
 
 Pose BodyTree::to_relative(const Pose& world) const {
   Pose relative = world;
   for (const int node : order_) {
-    if (carrier(node) != kNoNode) relative[node] = relative_to(world[carrier(node)], world[node]);
+    if (parent(node) != kNoNode) relative[node] = relative_to(world[parent(node)], world[node]);
   }
   return relative;
 }
@@ -81,12 +81,12 @@ Pose BodyTree::to_relative(const Pose& world) const {
 Pose BodyTree::to_world(const Pose& relative) const {
   Pose world = relative;
   for (const int node : order_) {
-    if (carrier(node) != kNoNode) world[node] = compose(world[carrier(node)], relative[node]);
+    if (parent(node) != kNoNode) world[node] = compose(world[parent(node)], relative[node]);
   }
   return world;
 }
 
-void BodyTree::turn(Pose& world, int node, const glm::quat& rotation) const {
+void BodyTree::rotate(Pose& world, int node, const glm::quat& rotation) const {
   const glm::vec3 pivot = world[node].translation;
   const glm::quat unit = glm::normalize(rotation);
   for (const int carried : branch(node)) {
@@ -96,7 +96,7 @@ void BodyTree::turn(Pose& world, int node, const glm::quat& rotation) const {
 }
 
 void BodyTree::orient(Pose& world, int node, const glm::quat& rotation) const {
-  turn(world, node, rotation * glm::conjugate(world[node].rotation));
+  rotate(world, node, rotation * glm::conjugate(world[node].rotation));
 }
 
 bool is_ancestor(const Skeleton& skeleton, int above, int node) {

@@ -3,9 +3,9 @@
 #include <charconv>
 #include <unordered_map>
 
-#include "core/fail.h"
-#include "core/suggest.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/suggest.h"
+#include "base/text.h"
 
 namespace understudy {
 namespace {
@@ -28,7 +28,7 @@ std::string joint_label(const Skeleton& skeleton, int node) {
   return !name.empty() && skeleton.find(name) == node ? name : fmt::format("#{}", node);
 }
 
-int find_joint(const Skeleton& skeleton, std::string_view label, std::string_view place) {
+int find_joint(const Skeleton& skeleton, std::string_view label, std::string_view context) {
   if (const int node = skeleton.find(label); node != kNoNode) return node;
   if (label.starts_with('#')) {
     int index = kNoNode;
@@ -46,7 +46,7 @@ int find_joint(const Skeleton& skeleton, std::string_view label, std::string_vie
   for (const Node& node : skeleton.nodes) {
     if (!node.name.empty()) names.push_back(node.name);
   }
-  fail(ErrorKind::Usage, "{}: the skeleton has no joint '{}'; {}", place, label,
+  fail(ErrorKind::Usage, "{}: the skeleton has no joint '{}'; {}", context, label,
        suggest(label, names));
 }
 

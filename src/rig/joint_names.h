@@ -11,8 +11,9 @@ namespace understudy {
 /// The node's name, or "#index" where the name would not lead back to it.
 std::string joint_label(const Skeleton& skeleton, int node);
 
-/// The node that a label names. Throws Error, with the nearest names; `place` says where it stood.
-int find_joint(const Skeleton& skeleton, std::string_view label, std::string_view place);
+/// The node that a label names. Throws Error, with the nearest names; `context` says where it
+/// stood.
+int find_joint(const Skeleton& skeleton, std::string_view label, std::string_view context);
 
 /// Lower-case letters and digits, without any namespace.
 std::string loose_name(std::string_view name);

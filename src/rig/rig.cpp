@@ -4,19 +4,19 @@
 #include <cmath>
 #include <utility>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/math.h"
-#include "core/slots.h"
+#include "base/fail.h"
+#include "base/slots.h"
+#include "formats/io/files.h"
+#include "math/math.h"
 #include "rig/anatomy.h"
-#include "rig/corrected_mapping.h"
 #include "rig/joint_names.h"
-#include "rig/loose_skin.h"
-#include "rig/poses.h"
-#include "rig/reference.h"
+#include "rig/mapping/corrected_mapping.h"
+#include "rig/pose/model_space.h"
+#include "rig/pose/poses.h"
+#include "rig/pose/reference.h"
 #include "rig/rig_data.h"
-#include "rig/stage.h"
-#include "rig/surface.h"
+#include "rig/shape/loose_skin.h"
+#include "rig/shape/surface.h"
 #include "rig/vocabulary.h"
 
 namespace understudy {
@@ -36,8 +36,8 @@ void measure_true_scale(RigData& rig, const FileInfo& file) {
                   rig.size, rig.size * rig.true_scale));
 }
 
-void note_stage(RigData& rig, const FileInfo& file) {
-  const Axis up = nearest_axis(glm::conjugate(rig.to_stage) * kUp);
+void note_up_axis(RigData& rig, const FileInfo& file) {
+  const Axis up = nearest_axis(glm::conjugate(rig.to_model) * kUp);
   if (up == Axis::PlusY || rig.spec.up) return;
   rig.notes.push_back(
       fmt::format("the body stands along {} where {}, and was turned upright", word_for(up),
@@ -61,12 +61,12 @@ void stand_on_origin(RigData& rig) {
 
 /// Another character stays where the file puts it, which need not be where it was bound.
 void leave_bystanders(RigData& rig) {
-  const Transform stage{.rotation = rig.to_stage};
+  const Transform model{.rotation = rig.to_model};
   for (int node = 0; node < rig.skeleton.size(); ++node) {
     if (!rig.bystanders[node]) continue;
     const auto& [name, parent, rest, is_joint] = rig.skeleton.nodes[node];
-    rig.reference[node] = compose(parent == kNoNode ? stage : rig.reference[parent], rest);
-    rig.aligned[node] = compose(parent == kNoNode ? stage : rig.aligned[parent], rest);
+    rig.reference[node] = compose(parent == kNoNode ? model : rig.reference[parent], rest);
+    rig.aligned[node] = compose(parent == kNoNode ? model : rig.aligned[parent], rest);
   }
 }
 
@@ -83,7 +83,7 @@ RigData describe(const Asset& asset, const RigSpec& spec) {
   leave_bystanders(rig);
   settle_root(rig);
   if (std::string gaps = describe_gaps(rig.mapping); !gaps.empty()) rig.notes.push_back(gaps);
-  note_stage(rig, asset.file);
+  note_up_axis(rig, asset.file);
   measure_true_scale(rig, asset.file);
   Surfaces surfaces = find_surfaces(rig, asset);
   rig.shape = fit_shape(rig, surfaces);
@@ -107,12 +107,12 @@ bool RigData::is_near_floor(int node) const {
   return hip_centre(mapping, reference).y - reference[node].translation.y > 0.5F * size;
 }
 
-Pose RigData::stage_pose(const Clip& clip, int frame) const {
+Pose RigData::model_pose(const Clip& clip, int frame) const {
   Pose local = clip.pose_at(skeleton, frame);
   for (int node = 0; node < skeleton.size(); ++node) {
     const int parent = skeleton.nodes[node].parent;
     local[node] =
-        compose(parent == kNoNode ? Transform{.rotation = to_stage} : local[parent], local[node]);
+        compose(parent == kNoNode ? Transform{.rotation = to_model} : local[parent], local[node]);
   }
   return local;
 }
@@ -139,7 +139,7 @@ Rig RigData::with_note(Rig rig, const std::string& note) {
 }
 
 Pose Rig::aligned_pose() const {
-  return to_local(skeleton(), rotated(data_->aligned, glm::conjugate(data_->to_stage)));
+  return to_local(skeleton(), rotated(data_->aligned, glm::conjugate(data_->to_model)));
 }
 
 RigSpec Rig::to_spec() const {

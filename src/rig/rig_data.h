@@ -3,13 +3,13 @@
 #include <string>
 #include <vector>
 
-#include "rig/body_shape.h"
 #include "rig/body_tree.h"
+#include "rig/shape/body_shape.h"
 #include "understudy/rig.h"
 
 namespace understudy {
 
-/// "Stage space" is the asset's space turned so that the body stands along +Y and faces +Z.
+/// "Model space" is the asset's space turned so that the body stands along +Y and faces +Z.
 /// All retargeting is done there.
 struct RigData {
   Skeleton skeleton;
@@ -23,14 +23,15 @@ struct RigData {
   std::vector<std::string> blend_shapes;
   std::vector<std::string> notes;
 
-  glm::quat to_stage{1.0F, 0.0F, 0.0F, 0.0F};
+  glm::quat to_model{1.0F, 0.0F, 0.0F, 0.0F};
   float size = 1.0F;        ///< See body_size; in the asset's metres.
   float true_scale = 1.0F;  ///< True metres per metre of the asset; 1 unless the file's unit lies.
 
   PoseOrigin origin = PoseOrigin::Node;
-  Pose reference;  ///< World pose in stage space: the body standing on its floor.
+  Pose reference;  ///< World pose in model space: the body standing on its floor.
   Pose aligned;    ///< The same with the limbs in the shared T-pose.
-  /// Per node, the centre of the skin that it moves in `reference`; its own place if it has none.
+  /// Per node, the centre of the skin that it moves in `reference`; its own position if it has
+  /// none.
   std::vector<glm::vec3> skin_centres;
   BodyShape shape;
 
@@ -40,11 +41,11 @@ struct RigData {
 
   /// Whether `node` rests far enough below the hips to carry the travel as a root.
   [[nodiscard]] bool is_near_floor(int node) const;
-  /// The world pose of a clip's frame in stage space.
-  [[nodiscard]] Pose stage_pose(const Clip& clip, int frame) const;
+  /// The world pose of a clip's frame in model space.
+  [[nodiscard]] Pose model_pose(const Clip& clip, int frame) const;
   /// How far `node` has turned from the aligned pose.
   template <typename World>
-  [[nodiscard]] glm::quat turn_of(const World& world, int node) const {
+  [[nodiscard]] glm::quat delta_of(const World& world, int node) const {
     return world[node].rotation * glm::conjugate(aligned[node].rotation);
   }
 };

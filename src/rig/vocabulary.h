@@ -1,7 +1,7 @@
 // The words that files and reports use for the rig's enumerations.
 #pragma once
-#include "core/axes.h"
-#include "core/words.h"
+#include "base/axes.h"
+#include "base/words.h"
 #include "understudy/rig.h"
 
 namespace understudy {

@@ -5,8 +5,8 @@
 
 #include <fstream>
 
+#include "formats/json/rig_file.h"
 #include "rig/rig_data.h"
-#include "rig/rig_file.h"
 
 namespace understudy {
 namespace {
@@ -73,7 +73,7 @@ std::string digest_of_rig(const Asset& asset, const Rig& rig) {
   }
   digest_mapping(digest, data.mapping);
   for (const std::string& shape : data.blend_shapes) digest.add(shape);
-  digest.add(digest_of_spec(data.spec), data.to_stage, data.size, data.true_scale, data.origin,
+  digest.add(digest_of_spec(data.spec), data.to_model, data.size, data.true_scale, data.origin,
              data.reference, data.aligned, data.skin_centres);
   // The body's shape follows from the above and the skin.
   for (const Skin& skin : asset.skins) digest.add(skin.joints, skin.bind, skin.rigid);

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "rig/audit.h"
+#include "check/audit/audit.h"
 #include "workflow/loading.h"
 
 namespace understudy {

@@ -4,11 +4,11 @@
 #include <cctype>
 #include <numeric>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/text.h"
+#include "formats/io/files.h"
 #include "rig/rig_data.h"
-#include "workflow/library.h"
+#include "workflow/library/library.h"
 #include "workflow/outputs.h"
 
 namespace understudy {

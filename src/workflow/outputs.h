@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "core/unique_names.h"
+#include "base/unique_names.h"
 #include "understudy/asset.h"
 
 namespace understudy {

@@ -4,7 +4,7 @@
 #include <mutex>
 #include <string>
 
-#include "retarget/settings_json.h"
+#include "formats/json/settings_file.h"
 #include "understudy/retargeter.h"
 
 namespace understudy {

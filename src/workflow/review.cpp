@@ -3,17 +3,17 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/names.h"
-#include "core/suggest.h"
+#include "base/fail.h"
+#include "base/names.h"
+#include "base/suggest.h"
+#include "formats/io/files.h"
 #include "retarget/provenance.h"
-#include "retarget/source_survey.h"
+#include "retarget/scene/source_survey.h"
 #include "rig/rig_data.h"
 #include "understudy/retargeter.h"
+#include "workflow/batch/stamps.h"
 #include "workflow/outputs.h"
 #include "workflow/overwriting.h"
-#include "workflow/stamps.h"
 
 namespace understudy {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "measure/assessment.h"
-#include "preview/sheet.h"
+#include "check/figures/assessment.h"
+#include "check/preview/sheet.h"
 #include "understudy/settings.h"
 #include "workflow/loading.h"
 

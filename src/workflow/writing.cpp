@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/slots.h"
-#include "core/suggest.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/slots.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "formats/io/files.h"
 #include "formats/mmd/mmd.h"
 #include "rig/rig_data.h"
 #include "understudy/retargeter.h"
@@ -34,7 +34,7 @@ Asset as_humanoid(const RigData& rig, std::span<const Clip> clips) {
                                                   std::vector<Track>(sources.size()), clip.curves,
                                                   clip.provenance});
     for (int frame = 0; frame < clip.frame_count; ++frame) {
-      const Pose world = rig.stage_pose(clip, frame);
+      const Pose world = rig.model_pose(clip, frame);
       for (std::size_t at = 0; at < sources.size(); ++at) {
         flat.tracks[at].translations.push_back(world[sources[at]].translation * rig.true_scale);
         flat.tracks[at].rotations.push_back(world[sources[at]].rotation);

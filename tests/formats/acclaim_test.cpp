@@ -1,4 +1,4 @@
-#include "core/text.h"
+#include "base/text.h"
 #include "read_files.h"
 #include "understudy/rig.h"
 

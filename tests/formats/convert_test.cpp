@@ -1,11 +1,11 @@
 // From any format to any other, with and without a new root.
 #include <algorithm>
 
-#include "core/bare_vertices.h"
-#include "core/files.h"
-#include "core/math.h"
-#include "core/skinning.h"
-#include "formats/add_root.h"
+#include "formats/common/add_root.h"
+#include "formats/common/bare_vertices.h"
+#include "formats/io/files.h"
+#include "math/math.h"
+#include "math/skinning.h"
 #include "samples/walk.h"
 #include "support/support.h"
 
@@ -203,7 +203,7 @@ TEST(Vrma, HasUnrotatedHumanoidBonesThatFaceForward) {
   const Asset asset = through(folder / "walk.vrma", backward);
   ASSERT_EQ(asset.stated_slots.size(), kBodySlotCount);
   for (const auto& [slot, node] : asset.stated_slots) {
-    EXPECT_EQ(asset.skeleton.nodes[node].rest.rotation, kNoTurn);
+    EXPECT_EQ(asset.skeleton.nodes[node].rest.rotation, kIdentity);
     EXPECT_EQ(asset.clips.at(0).tracks[node].translations.empty(), slot != Slot::Hips);
     EXPECT_TRUE(near(middle_pose(asset)[node].translation,
                      middle_pose(forward)[joints.node(slot)].translation, 1e-4F));

@@ -1,10 +1,10 @@
 #include <cmath>
 
-#include "core/png.h"
+#include "formats/io/png.h"
 #include "formats/mmd/model.h"
 #include "read_files.h"
 #include "samples/walk.h"
-#include "workflow/job.h"
+#include "workflow/batch/job.h"
 #include "workflow/writing.h"
 
 namespace understudy::test {

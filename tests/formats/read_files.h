@@ -1,7 +1,7 @@
 // Shared by the tests of the formats that are only read.
 #pragma once
-#include "core/files.h"
-#include "core/math.h"
+#include "formats/io/files.h"
+#include "math/math.h"
 #include "samples/files.h"
 #include "support/support.h"
 #include "understudy/asset.h"

@@ -9,8 +9,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
-#include "core/skinning.h"
-#include "formats/add_root.h"
+#include "formats/common/add_root.h"
+#include "math/skinning.h"
 #include "understudy/retargeter.h"
 
 namespace understudy {

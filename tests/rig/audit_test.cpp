@@ -1,9 +1,9 @@
 // Each fault is put into a sound generated character, and must be the only finding.
-#include "rig/audit.h"
+#include "check/audit/audit.h"
 
 #include <algorithm>
 
-#include "core/math.h"
+#include "math/math.h"
 #include "samples/figure.h"
 #include "support/support.h"
 

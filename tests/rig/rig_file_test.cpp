@@ -1,8 +1,8 @@
-#include "rig/rig_file.h"
+#include "formats/json/rig_file.h"
 
-#include "core/files.h"
-#include "core/math.h"
-#include "core/slots.h"
+#include "base/slots.h"
+#include "formats/io/files.h"
+#include "math/math.h"
 #include "samples/figure.h"
 #include "support/support.h"
 

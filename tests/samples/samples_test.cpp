@@ -1,7 +1,7 @@
 #include <set>
 
-#include "core/math.h"
-#include "core/slots.h"
+#include "base/slots.h"
+#include "math/math.h"
 #include "samples/figure.h"
 #include "samples/walk.h"
 #include "support/support.h"

@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "core/files.h"
-#include "core/math.h"
+#include "formats/io/files.h"
+#include "math/math.h"
 
 namespace understudy::test {
 namespace fs = std::filesystem;

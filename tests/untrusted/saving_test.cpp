@@ -2,10 +2,10 @@
 #include <locale>
 
 #include "file_bytes.h"
+#include "formats/json/contacts_file.h"
+#include "formats/json/rig_file.h"
+#include "formats/json/settings_file.h"
 #include "fuzz/seeds.h"
-#include "retarget/contacts_file.h"
-#include "retarget/settings_json.h"
-#include "rig/rig_file.h"
 
 namespace understudy::test {
 namespace {

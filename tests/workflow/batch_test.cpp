@@ -2,16 +2,16 @@
 #include <atomic>
 #include <random>
 
-#include "core/math.h"
-#include "core/text.h"
+#include "base/text.h"
+#include "math/math.h"
 #include "samples/walk.h"
 #include "support/support.h"
-#include "workflow/batch_names.h"
+#include "workflow/batch/batch_names.h"
+#include "workflow/batch/task_pool.h"
 #include "workflow/digest.h"
-#include "workflow/godot.h"
-#include "workflow/read_back.h"
+#include "workflow/engines/godot.h"
+#include "workflow/engines/read_back.h"
 #include "workflow/retargeter_cache.h"
-#include "workflow/task_pool.h"
 
 namespace understudy {
 namespace {

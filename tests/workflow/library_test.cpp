@@ -1,4 +1,4 @@
-#include "workflow/library.h"
+#include "workflow/library/library.h"
 
 #include <cstdlib>
 #ifndef _WIN32
@@ -8,12 +8,12 @@
 #include <csignal>
 #endif
 
-#include "core/files.h"
-#include "formats/side_files.h"
+#include "formats/common/side_files.h"
+#include "formats/io/files.h"
 #include "samples/figure.h"
 #include "samples/walk.h"
 #include "support/support.h"
-#include "workflow/job.h"
+#include "workflow/batch/job.h"
 
 namespace understudy::test {
 namespace {

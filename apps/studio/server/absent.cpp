@@ -1,5 +1,5 @@
 // What a build without the studio has in its place.
-#include "core/fail.h"
+#include "base/fail.h"
 #include "studio.h"
 
 namespace understudy::studio {

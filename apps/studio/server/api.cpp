@@ -1,17 +1,17 @@
 #include "api.h"
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/slots.h"
+#include "base/fail.h"
+#include "base/slots.h"
 #include "exporter.h"
+#include "formats/io/files.h"
+#include "formats/json/settings_file.h"
 #include "model_view.h"
-#include "retarget/settings_json.h"
 #include "rig_view.h"
 #include "samples/demo.h"
 #include "solving.h"
-#include "workflow/engines.h"
-#include "workflow/library.h"
-#include "workflow/listing.h"
+#include "workflow/batch/listing.h"
+#include "workflow/engines/engines.h"
+#include "workflow/library/library.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;

@@ -1,10 +1,10 @@
 #include "catalogue.h"
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "rig/rig_file.h"
+#include "base/fail.h"
+#include "formats/io/files.h"
+#include "formats/json/rig_file.h"
 #include "workflow/digest.h"
-#include "workflow/file_copies.h"
+#include "workflow/library/file_copies.h"
 #include "workflow/loading.h"
 
 namespace understudy::studio {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/json.h"
+#include "formats/json/json.h"
 #include "recent.h"
 #include "understudy/rig.h"
 #include "workspace.h"

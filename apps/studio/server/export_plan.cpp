@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <map>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/unique_names.h"
-#include "retarget/settings_json.h"
+#include "base/fail.h"
+#include "base/unique_names.h"
+#include "formats/io/files.h"
+#include "formats/json/settings_file.h"
 #include "solving.h"
 #include "system.h"
-#include "workflow/clip_list.h"
-#include "workflow/file_copies.h"
-#include "workflow/job_settings.h"
+#include "workflow/batch/clip_list.h"
+#include "workflow/batch/job_settings.h"
+#include "workflow/library/file_copies.h"
 #include "workflow/outputs.h"
 
 namespace understudy::studio {

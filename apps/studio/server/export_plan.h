@@ -4,7 +4,7 @@
 #include <string>
 
 #include "catalogue.h"
-#include "workflow/job.h"
+#include "workflow/batch/job.h"
 
 namespace understudy::studio {
 

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "core/fail.h"
-#include "core/files.h"
+#include "base/fail.h"
 #include "export_plan.h"
+#include "formats/io/files.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;

@@ -6,8 +6,8 @@
 #include <thread>
 
 #include "api.h"
-#include "core/fail.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/text.h"
 #include "page_files.h"
 #include "studio.h"
 #include "system.h"

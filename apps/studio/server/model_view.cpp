@@ -4,8 +4,8 @@
 #include <functional>
 #include <set>
 
-#include "core/bare_vertices.h"
-#include "formats/side_files.h"
+#include "formats/common/bare_vertices.h"
+#include "formats/common/side_files.h"
 #include "rig/joint_names.h"
 #include "understudy/asset.h"
 #include "workflow/loading.h"

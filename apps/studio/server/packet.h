@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "core/json.h"
+#include "formats/json/json.h"
 #include "understudy/clip.h"
 
 namespace understudy::studio {

@@ -3,16 +3,16 @@
 #include <algorithm>
 #include <numeric>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/slots.h"
-#include "retarget/settings_json.h"
-#include "retarget/source_survey.h"
-#include "rig/audit.h"
+#include "base/fail.h"
+#include "base/slots.h"
+#include "check/audit/audit.h"
+#include "formats/io/files.h"
+#include "formats/json/settings_file.h"
+#include "retarget/scene/source_survey.h"
 #include "rig/rig_data.h"
 #include "rig/vocabulary.h"
-#include "workflow/engines.h"
-#include "workflow/library.h"
+#include "workflow/engines/engines.h"
+#include "workflow/library/library.h"
 #include "workflow/loading.h"
 #include "workflow/outputs.h"
 
@@ -133,7 +133,7 @@ Json file_view(Catalogue& catalogue, int file) {
 
 Json rig_view(const Rig& rig, Packet& packet) {
   const RigData& data = RigData::of(rig);
-  const glm::quat& turn = data.to_stage;
+  const glm::quat& turn = data.to_model;
   Json json{{"plan", word_for(data.mapping.plan)},
             {"root", data.mapping.root},
             {"toStage", {turn.x, turn.y, turn.z, turn.w}},
@@ -147,7 +147,7 @@ Json rig_view(const Rig& rig, Packet& packet) {
             {"feet", Json::array()}};
   add_mapping(data.mapping, json);
   for (int node = 0; node < data.skeleton.size(); ++node) {
-    json["carriers"].push_back(data.tree.carrier(node));
+    json["carriers"].push_back(data.tree.parent(node));
   }
   for (const Foot& foot : data.shape.feet) {
     const Chain& chain = data.mapping.chains[foot.chain];

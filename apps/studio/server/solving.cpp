@@ -2,12 +2,12 @@
 
 #include <chrono>
 
-#include "core/fail.h"
+#include "base/fail.h"
+#include "check/figures/assessment.h"
+#include "check/preview/frame_choice.h"
+#include "formats/json/contacts_file.h"
+#include "formats/json/settings_file.h"
 #include "formats/mmd/mmd.h"
-#include "measure/assessment.h"
-#include "preview/frame_choice.h"
-#include "retarget/contacts_file.h"
-#include "retarget/settings_json.h"
 
 namespace understudy::studio {
 namespace {
@@ -16,7 +16,7 @@ const Clip& source_as_edited(const Order& order, const Retargeted& result) {
   return result.edited_source ? *result.edited_source : order.source.asset->clips[order.clip];
 }
 
-Json figure_view(const measure::Finding& finding, const measure::Performance& result) {
+Json figure_view(const measure::Measurement& finding, const measure::Performance& result) {
   const measure::FigureInfo& about = info(finding.figure);
   return {{"name", about.name},
           {"unit", about.unit},
@@ -95,7 +95,7 @@ Json Solver::figures(const Body& character, const Order& order, bool with_skin) 
   const measure::Assessment assessment =
       assess(comparison, with_skin ? measure::Depth::Skin : measure::Depth::Joints);
   Json json{{"figures", Json::array()}, {"extremes", Json::array()}, {"withSkin", with_skin}};
-  for (const measure::Finding& finding : assessment.findings) {
+  for (const measure::Measurement& finding : assessment.measurements) {
     json["figures"].push_back(figure_view(finding, comparison.result));
   }
   constexpr int kMarkers = 5;

@@ -2,11 +2,11 @@
 
 #include <chrono>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/text.h"
+#include "formats/io/files.h"
 #include "system.h"
-#include "workflow/library.h"
+#include "workflow/library/library.h"
 #include "workflow/outputs.h"
 
 namespace understudy::studio {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "core/limits.h"
+#include "base/limits.h"
 
 namespace understudy::studio {
 

@@ -3,11 +3,11 @@
 #include <optional>
 #include <utility>
 
-#include "core/fail.h"
-#include "core/frame_rate.h"
-#include "core/limits.h"
-#include "core/math.h"
+#include "base/fail.h"
+#include "base/frame_rate.h"
+#include "base/limits.h"
 #include "formats/acclaim/asf.h"
+#include "math/math.h"
 
 namespace understudy::acclaim {
 namespace {

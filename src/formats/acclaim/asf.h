@@ -2,8 +2,8 @@
 #pragma once
 #include <map>
 
-#include "core/euler.h"
 #include "formats/acclaim/lines.h"
+#include "math/euler.h"
 #include "understudy/clip.h"
 
 namespace understudy::acclaim {

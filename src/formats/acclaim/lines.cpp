@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/fail.h"
-#include "core/limits.h"
-#include "core/suggest.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/suggest.h"
+#include "base/text.h"
 
 namespace understudy::acclaim {
 namespace {

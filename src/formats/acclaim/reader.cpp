@@ -2,12 +2,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/suggest.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/suggest.h"
+#include "base/text.h"
 #include "formats/acclaim/acclaim.h"
 #include "formats/acclaim/asf.h"
+#include "formats/io/files.h"
 
 namespace understudy::acclaim {
 namespace {

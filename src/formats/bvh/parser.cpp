@@ -5,11 +5,11 @@
 #include <limits>
 #include <set>
 
-#include "core/fail.h"
-#include "core/frame_rate.h"
-#include "core/limits.h"
-#include "core/math.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/frame_rate.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "math/math.h"
 
 namespace understudy::bvh {
 namespace {

@@ -5,12 +5,12 @@
 #include <optional>
 #include <utility>
 
-#include "core/encodings.h"
-#include "core/files.h"
-#include "core/math.h"
-#include "core/text.h"
+#include "base/text.h"
 #include "formats/bvh/bvh.h"
 #include "formats/bvh/parser.h"
+#include "formats/io/encodings.h"
+#include "formats/io/files.h"
+#include "math/math.h"
 
 namespace understudy::bvh {
 namespace {

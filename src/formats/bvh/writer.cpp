@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/euler.h"
-#include "core/fail.h"
-#include "core/limits.h"
-#include "core/math.h"
-#include "core/text.h"
-#include "core/unique_names.h"
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "base/unique_names.h"
 #include "formats/bvh/bvh.h"
+#include "math/euler.h"
+#include "math/math.h"
 
 namespace understudy::bvh {
 namespace {

@@ -8,11 +8,11 @@
 #include <optional>
 #include <utility>
 
-#include "core/encodings.h"
-#include "core/fail.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/text.h"
 #include "formats/fbx/ascii_types.h"
 #include "formats/fbx/encoding.h"
+#include "formats/io/encodings.h"
 
 namespace understudy::fbx {
 namespace {

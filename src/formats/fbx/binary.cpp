@@ -3,8 +3,8 @@
 #include <cstring>
 #include <utility>
 
-#include "core/byte_reader.h"
 #include "formats/fbx/encoding.h"
+#include "formats/io/byte_reader.h"
 
 namespace understudy::fbx {
 namespace {

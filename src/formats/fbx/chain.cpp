@@ -1,6 +1,6 @@
 #include "formats/fbx/chain.h"
 
-#include "core/math.h"
+#include "math/math.h"
 
 namespace understudy::fbx {
 namespace {

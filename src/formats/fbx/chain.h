@@ -4,7 +4,7 @@
 #include <glm/gtc/quaternion.hpp>
 #include <glm/mat4x4.hpp>
 
-#include "core/euler.h"
+#include "math/euler.h"
 #include "understudy/skeleton.h"
 
 namespace understudy::fbx {

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <vector>
 
+#include "formats/fbx/read/takes.h"
 #include "formats/fbx/scene.h"
-#include "formats/fbx/takes.h"
 #include "formats/format.h"
 
 namespace understudy::fbx {

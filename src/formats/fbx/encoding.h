@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "core/file_draft.h"
 #include "formats/fbx/record.h"
+#include "formats/io/file_draft.h"
 
 namespace understudy::fbx {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/fail.h"
+#include "base/fail.h"
 
 namespace understudy::fbx {
 namespace {

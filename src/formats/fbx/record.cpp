@@ -8,8 +8,8 @@
 #include <new>
 #include <utility>
 
-#include "core/fail.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/text.h"
 
 namespace understudy::fbx {
 namespace {

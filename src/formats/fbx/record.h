@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "core/limits.h"
+#include "base/limits.h"
 
 struct libdeflate_decompressor;
 

@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "core/fail.h"
-#include "core/frame_rate.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/frame_rate.h"
+#include "base/text.h"
 #include "formats/fbx/encoding.h"
 
 namespace understudy::fbx {

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <limits>
 
-#include "core/fail.h"
-#include "core/limits.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/text.h"
 
 namespace understudy::gltf {
 namespace {

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <charconv>
 
-#include "core/byte_reader.h"
-#include "core/files.h"
-#include "core/limits.h"
-#include "core/text.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "formats/common/side_files.h"
 #include "formats/gltf/nodes.h"
-#include "formats/side_files.h"
+#include "formats/io/byte_reader.h"
+#include "formats/io/files.h"
 
 namespace understudy::gltf {
 namespace {

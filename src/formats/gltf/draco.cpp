@@ -5,7 +5,7 @@
 #include <draco/core/varint_decoding.h>
 #include <draco/metadata/metadata_decoder.h>
 
-#include "core/limits.h"
+#include "base/limits.h"
 
 namespace understudy::gltf {
 namespace {

@@ -4,9 +4,9 @@
 #include <limits>
 #include <nlohmann/json.hpp>
 
-#include "core/fail.h"
-#include "core/limits.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/text.h"
 
 namespace understudy::gltf {
 namespace {

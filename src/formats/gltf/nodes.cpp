@@ -4,10 +4,10 @@
 #include <charconv>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "core/fail.h"
-#include "core/limits.h"
-#include "core/math.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "math/math.h"
 
 namespace understudy::gltf {
 namespace {

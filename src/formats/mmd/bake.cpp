@@ -27,7 +27,7 @@ void TrackRecorder::add(std::span<const BoneMotion> motions) {
     const auto& [move, turn] = motions[bone];
     const glm::vec3 rest = model_.offset(bone);
     record(tracks_[bone].translations, rest + move, rest, move != glm::vec3(0.0F));
-    record(tracks_[bone].rotations, turn, kNoTurn, differ(turn, kNoTurn, kRounding));
+    record(tracks_[bone].rotations, turn, kIdentity, differ(turn, kIdentity, kRounding));
   }
   ++frame_;
 }

@@ -3,13 +3,13 @@
 #include <map>
 #include <set>
 
-#include "core/files.h"
-#include "formats/images.h"
-#include "formats/losses.h"
+#include "formats/common/images.h"
+#include "formats/common/losses.h"
+#include "formats/common/side_files.h"
+#include "formats/io/files.h"
 #include "formats/mmd/mmd.h"
 #include "formats/mmd/pmx.h"
 #include "formats/mmd/vmd.h"
-#include "formats/side_files.h"
 
 namespace understudy::mmd {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/fail.h"
-#include "core/limits.h"
+#include "base/fail.h"
+#include "base/limits.h"
 
 namespace understudy::mmd {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "core/math.h"
+#include "math/math.h"
 
 namespace understudy::mmd {
 

@@ -5,11 +5,11 @@
 #include <array>
 #include <utility>
 
-#include "core/byte_reader.h"
-#include "core/encodings.h"
-#include "core/limits.h"
-#include "core/text.h"
-#include "formats/losses.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "formats/common/losses.h"
+#include "formats/io/byte_reader.h"
+#include "formats/io/encodings.h"
 
 namespace understudy::mmd {
 namespace {

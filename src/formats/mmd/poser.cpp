@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "core/euler.h"
+#include "math/euler.h"
 
 namespace understudy::mmd {
 namespace {
@@ -69,7 +69,7 @@ BoneMotion Poser::inherited(int bone) const {
   const BoneMotion& source = motions[rule.source];
   const glm::vec3 move = rule.share * source.move;
   return {rule.moves && is_sane(move) ? move : glm::vec3(0.0F),
-          rule.turns ? share_of(source.turn, rule.share) : kNoTurn};
+          rule.turns ? share_of(source.turn, rule.share) : kIdentity};
 }
 
 void Poser::solve() {
@@ -107,7 +107,7 @@ void Poser::turn_in_world(int bone, const glm::quat& turn) {
 void Poser::reach_with_leg(const IkChain& leg, const glm::vec3& goal) {
   const IkLink& knee = leg.links[0];
   const int thigh = leg.links[1].bone;
-  motions[knee.bone].turn = kNoTurn;
+  motions[knee.bone].turn = kIdentity;
   const glm::vec3 hip = world(thigh).translation;
   const Transform hinge = world(knee.bone);
   const glm::quat undo = glm::conjugate(hinge.rotation);

@@ -2,7 +2,7 @@
 #pragma once
 #include <span>
 
-#include "core/limits.h"
+#include "base/limits.h"
 #include "formats/mmd/model.h"
 #include "understudy/clip.h"
 

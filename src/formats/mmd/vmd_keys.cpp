@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "core/byte_reader.h"
-#include "core/encodings.h"
+#include "formats/io/byte_reader.h"
+#include "formats/io/encodings.h"
 #include "formats/mmd/vmd.h"
 
 namespace understudy::mmd {
@@ -96,7 +96,7 @@ class VmdParser {
     }
     const glm::quat turn(w, i, j, k);
     key.motion = {kMetresPerUnit * flip_z(glm::vec3(x, y, z)),
-                  glm::length(turn) > 1e-6F ? flip_z(glm::normalize(turn)) : kNoTurn};
+                  glm::length(turn) > 1e-6F ? flip_z(glm::normalize(turn)) : kIdentity};
     vmd_.bones[bone].push_back(key);
     limits::kNodes.check(vmd_.bones.size());
   }

@@ -1,11 +1,11 @@
 // Plays the keys of a VMD file on a model, and records what every bone does.
 #include <algorithm>
 
-#include "core/encodings.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/suggest.h"
-#include "core/text.h"
+#include "base/fail.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "formats/io/encodings.h"
+#include "formats/io/files.h"
 #include "formats/mmd/pmx.h"
 #include "formats/mmd/vmd.h"
 
@@ -68,7 +68,7 @@ std::vector<Curve> play_morphs(Vmd& vmd, const std::vector<std::string>& shapes)
 
 std::vector<std::string> names_of_moving(const std::map<std::string, std::vector<BoneKey>>& bones) {
   const auto moves = [](const BoneKey& key) {
-    return glm::length(key.motion.move) > 1e-4F || differ(key.motion.turn, kNoTurn, 1e-3F);
+    return glm::length(key.motion.move) > 1e-4F || differ(key.motion.turn, kIdentity, 1e-3F);
   };
   std::vector<std::string> names;
   for (const auto& [name, keys] : bones) {

@@ -2,8 +2,8 @@
 #include <algorithm>
 #include <set>
 
-#include "core/fail.h"
-#include "core/suggest.h"
+#include "base/fail.h"
+#include "base/suggest.h"
 #include "formats/mmd/mmd.h"
 #include "formats/mmd/pmx.h"
 #include "formats/mmd/vmd.h"

@@ -4,9 +4,9 @@
 #include <array>
 #include <memory>
 
-#include "core/byte_reader.h"
-#include "core/limits.h"
-#include "core/text.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "formats/io/byte_reader.h"
 #include "formats/smpl/numpy.h"
 
 namespace understudy::smpl {

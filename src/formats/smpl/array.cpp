@@ -5,8 +5,8 @@
 #include <limits>
 #include <utility>
 
-#include "core/byte_reader.h"
-#include "core/text.h"
+#include "base/text.h"
+#include "formats/io/byte_reader.h"
 #include "formats/smpl/numpy.h"
 
 namespace understudy::smpl {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 
-#include "core/math.h"
-#include "core/statistics.h"
 #include "formats/smpl/body.h"
+#include "math/math.h"
+#include "math/statistics.h"
 
 namespace understudy::smpl {
 namespace {
@@ -150,7 +150,7 @@ class Fitter {
     const float bend = std::acos(std::clamp(cosine, -1.0F, 1.0F));
     const glm::vec3 bent = glm::angleAxis(bend, hinge) * unit_or(reject(above, hinge), kForward);
     return {signed_angle((radius * bent) + (lean * hinge), seen, above),
-            ramp(12.0F * kDegree, 30.0F * kDegree, bend)};
+            smoothstep(12.0F * kDegree, 30.0F * kDegree, bend)};
   }
 
   /// A straight leg is rolled as its foot points, unless that is along the leg.
@@ -159,7 +159,7 @@ class Fitter {
     const glm::vec3 axis = unit_or(offset(child_of(hip)), kUp);
     const glm::vec3 seen = glm::conjugate(turns_[hip][frame]) * unit_or(bone_to(foot, frame), kUp);
     return {signed_angle(offset(foot), seen, axis),
-            ramp(0.3F, 0.7F, glm::length(reject(seen, axis)))};
+            smoothstep(0.3F, 0.7F, glm::length(reject(seen, axis)))};
   }
 
   void roll_limb(int upper, const glm::vec3& hinge) {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
-#include "core/math.h"
 #include "formats/smpl/body.h"
+#include "math/math.h"
 
 namespace understudy::smpl::human36m {
 namespace {
@@ -49,7 +49,7 @@ glm::vec3 place_toes(const Placed& placed, int side, const Pose& rest) {
       (kPullOfHips * unit_or(placed[smpl::kLeftHip] - placed[smpl::kRightHip], kLeft));
   const float lean = angle_between(shin, kUp);
   const float share = lean > kMostAnkleBend ? kMostAnkleBend / lean : 1.0F;
-  const glm::vec3 sole_up = glm::slerp(kNoTurn, arc(shin, kUp), share) * shin;
+  const glm::vec3 sole_up = glm::slerp(kIdentity, arc(shin, kUp), share) * shin;
   const float size = glm::distance(placed[knee], placed[ankle]) /
                      glm::distance(rest[knee].translation, rest[ankle].translation);
   const glm::vec3 foot = rest[kLeftFoot + side].translation - rest[ankle].translation;

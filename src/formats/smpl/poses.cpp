@@ -4,12 +4,12 @@
 #include <array>
 #include <utility>
 
-#include "core/fail.h"
-#include "core/frame_rate.h"
-#include "core/math.h"
-#include "core/suggest.h"
+#include "base/fail.h"
+#include "base/frame_rate.h"
+#include "base/suggest.h"
 #include "formats/smpl/body.h"
 #include "formats/smpl/layouts.h"
+#include "math/math.h"
 
 namespace understudy::smpl {
 namespace {

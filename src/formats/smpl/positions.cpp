@@ -1,12 +1,12 @@
 // Positions of the SMPL joints, or of Human3.6M's.
 #include <algorithm>
 
-#include "core/fail.h"
-#include "core/math.h"
-#include "core/statistics.h"
+#include "base/fail.h"
 #include "formats/smpl/body.h"
 #include "formats/smpl/human36m.h"
 #include "formats/smpl/layouts.h"
+#include "math/math.h"
+#include "math/statistics.h"
 
 namespace understudy::smpl {
 namespace {

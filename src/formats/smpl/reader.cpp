@@ -1,13 +1,13 @@
 #include <algorithm>
 
-#include "core/axes.h"
-#include "core/fail.h"
-#include "core/files.h"
-#include "core/limits.h"
-#include "core/math.h"
-#include "core/text.h"
+#include "base/axes.h"
+#include "base/fail.h"
+#include "base/limits.h"
+#include "base/text.h"
+#include "formats/io/files.h"
 #include "formats/smpl/layouts.h"
 #include "formats/smpl/smpl.h"
+#include "math/math.h"
 
 namespace understudy::smpl {
 namespace {

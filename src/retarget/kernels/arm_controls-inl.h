@@ -1,15 +1,15 @@
-// What the user asks of the arms: spacing, offsets, and hands pulled to the source's place.
+// What the user asks of the arms: spacing, offsets, and hands pulled to the source's position.
 // Offline and live both take these steps.
-#if defined(UNDERSTUDY_KERNELS_ARM_CONTROLS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef UNDERSTUDY_KERNELS_ARM_CONTROLS_INL_H
-#undef UNDERSTUDY_KERNELS_ARM_CONTROLS_INL_H
+#if defined(UNDERSTUDY_ARM_CONTROLS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_ARM_CONTROLS_INL_H
+#undef UNDERSTUDY_ARM_CONTROLS_INL_H
 #else
-#define UNDERSTUDY_KERNELS_ARM_CONTROLS_INL_H
+#define UNDERSTUDY_ARM_CONTROLS_INL_H
 #endif
 
-#include "retarget/arm_pairs.h"
 #include "retarget/kernels/limb-inl.h"
 #include "retarget/kernels/transfer-inl.h"
+#include "retarget/plan/arm_pairs.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
@@ -20,16 +20,17 @@ inline void space_arm(const Setup& setup, const Limb& arm, const Poses& world) {
   const Chain* spine = find_chain(rig.mapping, ChainRole::Spine);
   const int chest = spine != nullptr ? spine->joints.back() : world.rows().hips();
   // Towards the T-pose: most for an arm that hangs, and not at all for one held straight out.
-  const Vec out = world.turn_of(rig, chest) * Vec(arm.side == Side::Left ? kLeft : -kLeft);
-  const Vec axis = cross(unit_or(world.place_of(arm.lower) - world.place_of(arm.upper), out), out);
-  world.turn(arm.upper, from_rotation_vector(axis * (setup.settings.arm_spacing * kDegree)));
+  const Vec out = world.delta_of(rig, chest) * Vec(arm.side == Side::Left ? kLeft : -kLeft);
+  const Vec axis =
+      cross(unit_or(world.position_of(arm.lower) - world.position_of(arm.upper), out), out);
+  world.rotate(arm.upper, from_rotation_vector(axis * (setup.settings.arm_spacing * kDegree)));
 }
 
 struct Shoulders {
   Shoulders(const RigData& rig, const Limb& arm, const Poses& world) {
     const auto other = find_arm(rig.mapping, arm.side == Side::Left ? Side::Right : Side::Left);
     const int far = other ? other->upper : arm.upper;
-    middle = (world.place_of(arm.upper) + world.place_of(far)) * 0.5F;
+    middle = (world.position_of(arm.upper) + world.position_of(far)) * 0.5F;
     span = (glm::length(offset_between(rig.aligned, arm.upper, far)) / 2.0F) +
            LimbPose(rig, arm, world).span();
   }
@@ -40,8 +41,8 @@ struct Shoulders {
 
 inline Vec hand_goal(const Setup& setup, const ArmPair& arms, const SceneMap& scene,
                      const Poses& from, const Poses& to) {
-  const Vec wrist = from.place_of(arms.source.end);
-  if (setup.settings.hand_space == HandSpace::Scene) return scene_place(scene, wrist);
+  const Vec wrist = from.position_of(arms.source.end);
+  if (setup.settings.hand_space == HandSpace::Scene) return scene_position(scene, wrist);
   if (setup.settings.hand_space == HandSpace::World) {
     return wrist * (setup.source.true_scale / setup.target.true_scale);
   }
@@ -60,7 +61,7 @@ inline void pull_hand(const Setup& setup, const ArmPair& arms, const SceneMap& s
   const LimbPose pose(setup.target, arm, to);
   const Vec goal = mix(pose.end, hand_goal(setup, arms, scene, from, to), weight) +
                    body_offset(setup.target, to, offset);
-  apply_turns(arm, to, solve_two_bone(pose, pose.softened(goal)));
+  apply_rotations(arm, to, solve_two_bone(pose, pose.softened(goal)));
 }
 
 }  // namespace understudy::UNDERSTUDY_LANES

@@ -1,14 +1,14 @@
 // The steps from world poses to local ones, for the frames in the lanes. Offline and live both
 // take them.
-#if defined(UNDERSTUDY_KERNELS_BAKE_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef UNDERSTUDY_KERNELS_BAKE_INL_H
-#undef UNDERSTUDY_KERNELS_BAKE_INL_H
+#if defined(UNDERSTUDY_BAKE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_BAKE_INL_H
+#undef UNDERSTUDY_BAKE_INL_H
 #else
-#define UNDERSTUDY_KERNELS_BAKE_INL_H
+#define UNDERSTUDY_BAKE_INL_H
 #endif
 
-#include "retarget/bake.h"
 #include "retarget/kernels/transfer-inl.h"
+#include "retarget/plan/bake.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
@@ -19,16 +19,16 @@ struct RollReading {
 };
 
 HWY_INLINE RollReading read_gauge(const RollGauge& gauge, const Poses& world) {
-  const Quat turn = conjugate(world.rotation_of(gauge.from)) * world.rotation_of(gauge.to);
-  const Real cosine = dot(turn, Quat(gauge.cosine));
-  const Real sine = dot(turn, Quat(gauge.sine));
+  const Quat rotation = conjugate(world.rotation_of(gauge.from)) * world.rotation_of(gauge.to);
+  const Real cosine = dot(rotation, Quat(gauge.cosine));
+  const Real sine = dot(rotation, Quat(gauge.sine));
   return {2.0F * atan2(times_sign(sine, cosine), abs(cosine)),
           sqrt((cosine * cosine) + (sine * sine))};
 }
 
-HWY_INLINE void place_late(const Bake& bake, const Poses& world) {
+HWY_INLINE void pose_late(const Bake& bake, const Poses& world) {
   for (const auto& [row, seat] : bake.late) {
-    world.set_place(row, seated_place(seat, world));
+    world.set_translation(row, seated_translation(seat, world));
     world.set_rotation(row, seated_rotation(seat, world));
   }
 }
@@ -39,12 +39,13 @@ HWY_INLINE void spread_twist(const Bake& bake, std::size_t segment, Real own, Re
   const Quat limb = world.rotation_of(bake.twist.segments[segment].joint);
   for (const Bake::Roll& roll : bake.rolls[segment]) {
     const SineAndCosine half =
-        sine_and_cosine((0.5F * bake.twist_weight) * ((roll.place * (own + next)) - own));
+        sine_and_cosine((0.5F * bake.twist_weight) * ((roll.fraction * (own + next)) - own));
     const Quat rolled =
-        limb * (Quat(roll.at_rest) * half.cosine + Quat(roll.half_turned) * half.sine);
+        limb * (Quat(roll.at_rest) * half.cosine + Quat(roll.half_rotated) * half.sine);
     if (!roll.carried.empty()) {
-      const Quat turn = normalize(rolled * conjugate(world.rotation(roll.row)));
-      for (const int row : roll.carried) world.turn_row(row, world.place(roll.row), turn);
+      const Quat rotation = normalize(rolled * conjugate(world.rotation(roll.row)));
+      for (const int row : roll.carried)
+        world.rotate_row(row, world.translation(roll.row), rotation);
     }
     world.set_rotation(roll.row, rolled);
   }
@@ -58,7 +59,7 @@ HWY_INLINE Quat local_rotation(const Bake::Output& output, const Poses& world) {
 
 HWY_INLINE Vec local_translation(const Bake::Output& output, const Poses& world) {
   return Vec(output.unscale) * (conjugate(world.rotation(output.parent)) *
-                                (world.place(output.row) - world.place(output.parent)));
+                                (world.translation(output.row) - world.translation(output.parent)));
 }
 
 HWY_INLINE Quat direct_rotation(const DirectJoint& joint, const Quat& source) {

@@ -1,6 +1,6 @@
 #include "retarget/kernels/fk.h"
 
-#include "simd/targets.h"
+#include "math/simd/targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/kernels/fk.cpp"
 #include <hwy/foreach_target.h>
@@ -75,7 +75,7 @@ void bake_frames(const Bake& bake, const BakeInput& input, const Skeleton& skele
     const int lane = at % kBlockFrames;
     if (lane == 0) std::copy_n(input.world[at].data(), stored.size() * kRowFloats, scratch.data());
     const Poses world(FrameView(stored, scratch.data() + lane, kBlockFrames));
-    place_late(bake, world);
+    pose_late(bake, world);
     for (std::size_t i = 0; i < bake.twist.segments.size(); ++i) {
       const TwistSegment& segment = bake.twist.segments[i];
       if (!input.spread[i]) continue;

@@ -1,6 +1,6 @@
 // Forward kinematics over a stretch of a clip, many frames at a time.
 #pragma once
-#include "retarget/bake.h"
+#include "retarget/plan/bake.h"
 
 namespace understudy {
 

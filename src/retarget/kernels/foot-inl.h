@@ -1,15 +1,15 @@
 // The steps of a foot's plan that look at one frame only. Offline and live both take them.
-#if defined(UNDERSTUDY_KERNELS_FOOT_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef UNDERSTUDY_KERNELS_FOOT_INL_H
-#undef UNDERSTUDY_KERNELS_FOOT_INL_H
+#if defined(UNDERSTUDY_FOOT_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_FOOT_INL_H
+#undef UNDERSTUDY_FOOT_INL_H
 #else
-#define UNDERSTUDY_KERNELS_FOOT_INL_H
+#define UNDERSTUDY_FOOT_INL_H
 #endif
 
-#include "retarget/feet.h"
 #include "retarget/kernels/floor-inl.h"
 #include "retarget/kernels/limb-inl.h"
 #include "retarget/kernels/transfer-inl.h"
+#include "retarget/plan/foot_pairs.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
@@ -19,8 +19,8 @@ inline Real clearance(const FootPoints& points, const Quat& rotation) {
   // Up, along the ankle's axes.
   const Vec up = conjugate(rotation) * Vec(kUp);
   // On its instep or its side, a foot is thicker under the ball than on its sole.
-  const Real off_sole = max(ramp(0.0F, 0.6F, -dot(up, points.unalign * kUp)),
-                            ramp(0.6F, 0.95F, abs(dot(up, points.unalign * kLeft))));
+  const Real off_sole = max(smoothstep(0.0F, 0.6F, -dot(up, points.unalign * kUp)),
+                            smoothstep(0.6F, 0.95F, abs(dot(up, points.unalign * kLeft))));
   const Real under_ball =
       mix(points.ball_height, std::max(points.ball_height, 0.8F * points.ankle_radius), off_sole);
   return max(max(-dot(up, points.heel), under_ball - dot(up, points.ball)), points.ankle_radius);
@@ -56,7 +56,7 @@ class FootSteps {
   }
 
   [[nodiscard]] HWY_INLINE FootPose pose_in(const Poses& world) const {
-    return {world.place_of(ours_.ankle()), world.rotation_of(ours_.ankle()),
+    return {world.position_of(ours_.ankle()), world.rotation_of(ours_.ankle()),
             world.rotation_of(ours_.tip.node)};
   }
 
@@ -72,15 +72,15 @@ class FootSteps {
       pose.rotation = tempered(pose.rotation, ours_.ankle());
       pose.toe_rotation = tempered(pose.toe_rotation, ours_.tip.node);
     }
-    Real height = from.place_of(theirs_.ankle()).y - their_floor -
+    Real height = from.position_of(theirs_.ankle()).y - their_floor -
                   clearance(pair_.source_points, from.rotation_of(theirs_.ankle()));
     if (on_ground) height = above_floor(height, setup_.source.size);
     Real rise = 0.0F;
-    // An animal's legs are jointed too differently for the source's place to suit them.
+    // An animal's legs are jointed too differently for the source's position to suit them.
     if (ours_.has_heel && theirs_.has_heel) {
-      pose.ankle = scaled_place(from, to);
+      pose.ankle = scaled_position(from, to);
       // Near the floor, heights go by the sole, since feet differ in size more than legs do.
-      rise = (1.0F - ramp(0.05F, 0.3F, height / setup_.source.size)) *
+      rise = (1.0F - smoothstep(0.05F, 0.3F, height / setup_.source.size)) *
              (on_target(height) + clearance(pair_.points, pose.rotation) - pose.ankle.y);
     }
     const glm::vec3& offset = setup_.settings.foot_offset[pair_.chain->side];
@@ -101,10 +101,10 @@ class FootSteps {
 
   void tilt(FootPose& pose, Real pitch, Real heading) const {
     const Vec right = cross(pose.rotation * Vec(pair_.points.along), kUp);
-    const Quat turn =
+    const Quat rotation =
         angle_axis(weight_ * heading, kUp) * angle_axis(weight_ * pitch, unit_or(right, kLeft));
-    pose.rotation = turn * pose.rotation;
-    pose.toe_rotation = turn * pose.toe_rotation;
+    pose.rotation = rotation * pose.rotation;
+    pose.toe_rotation = rotation * pose.toe_rotation;
   }
 
   /// The least bend that keeps the tip of the toes out of the floor.
@@ -154,32 +154,33 @@ class FootSteps {
  private:
   /// The leg's hip joint, from the middle of the hips.
   static HWY_INLINE Vec stance_of(const Foot& foot, const Poses& world) {
-    return world.place_of(foot.bones[0]) - world.hip_centre();
+    return world.position_of(foot.bones[0]) - world.hip_centre();
   }
 
-  /// The source's scaled place, moved by the difference in build: a wide body does not walk on a
+  /// The source's scaled position, moved by the difference in build: a wide body does not walk on a
   /// slim one's line.
-  [[nodiscard]] Vec scaled_place(const Poses& from, const Poses& to) const {
+  [[nodiscard]] Vec scaled_position(const Poses& from, const Poses& to) const {
     const Settings& settings = setup_.settings;
     const Vec hips = from.hip_centre();
     const Vec build = stance_of(ours_, to) - stance_of(theirs_, from) * scale_;
-    const Vec step = Vec(scene_.scale) * (from.place_of(theirs_.ankle()) - hips);
+    const Vec step = Vec(scene_.scale) * (from.position_of(theirs_.ankle()) - hips);
     Vec offset = step + build;
     if (settings.stride != 1.0F || settings.stance != 1.0F) {
       const std::array<int, 2>& joints = to.rows().hip_joints();
-      const Vec left = horizontal(unit_or(to.place_of(joints[0]) - to.place_of(joints[1]), kLeft));
+      const Vec left =
+          horizontal(unit_or(to.position_of(joints[0]) - to.position_of(joints[1]), kLeft));
       const Vec unstretched = step * (1.0F / settings.stride) + build;
       offset = offset + left * dot(unstretched * settings.stance - offset, left);
     }
-    return scene_place(scene_, hips) + offset;
+    return scene_position(scene_, hips) + offset;
   }
 
   /// A foot that is large for its leg rolls less, or it would lever the knee up at every step.
   [[nodiscard]] Quat tempered(const Quat& rotation, int node) const {
-    const Quat turn = rotation * Quat(glm::conjugate(setup_.target.aligned[node].rotation));
-    const Real back = (roll_kept_ - 1.0F) * asin(clamp((turn * Vec(kForward)).y, -1.0F, 1.0F)) *
-                      ramp(-0.6F, 0.3F, (turn * Vec(kUp)).y);
-    return angle_axis(weight_ * back, turn * Vec(-kLeft)) * rotation;
+    const Quat delta = rotation * Quat(glm::conjugate(setup_.target.aligned[node].rotation));
+    const Real back = (roll_kept_ - 1.0F) * asin(clamp((delta * Vec(kForward)).y, -1.0F, 1.0F)) *
+                      smoothstep(-0.6F, 0.3F, (delta * Vec(kUp)).y);
+    return angle_axis(weight_ * back, delta * Vec(-kLeft)) * rotation;
   }
 
   /// From the ball to the tip of the toes.
@@ -206,11 +207,11 @@ class FootSteps {
 /// A leg before it is solved.
 struct LegSpan {
   HWY_INLINE LegSpan(const Foot& foot, const Poses& world, const Vec& goal)
-      : to_hip(world.place_of(foot.bones.front()) - goal),
-        reach(length(world.place_of(foot.ankle()) - world.place_of(foot.bones.front()))),
+      : to_hip(world.position_of(foot.bones.front()) - goal),
+        reach(length(world.position_of(foot.ankle()) - world.position_of(foot.bones.front()))),
         span(0.0F) {
     for (std::size_t i = 1; i < foot.bones.size(); ++i) {
-      span = span + length(world.place_of(foot.bones[i]) - world.place_of(foot.bones[i - 1]));
+      span = span + length(world.position_of(foot.bones[i]) - world.position_of(foot.bones[i - 1]));
     }
     // An animal's leg opens only part of the way, or its joints would snap.
     easy = max(reach, foot.has_heel ? kEasyReach * span : mix(reach, span, 0.4F));
@@ -221,13 +222,15 @@ struct LegSpan {
     const Real aside = (to_hip.x * to_hip.x) + (to_hip.z * to_hip.z);
     return sqrt(max((distance * distance) - aside, 0.09F * distance * distance)) - to_hip.y;
   }
-  [[nodiscard]] HWY_INLINE Real standing() const { return ramp(0.25F, 0.55F, to_hip.y / span); }
+  [[nodiscard]] HWY_INLINE Real standing() const {
+    return smoothstep(0.25F, 0.55F, to_hip.y / span);
+  }
   /// How far the hip may rise with the goal still in easy reach.
   [[nodiscard]] HWY_INLINE Real most_rise() const {
     return rise_for(easy) + ((1.0F - standing()) * span);
   }
   /// The straighter a knee, the more its angle changes with the height of the hip.
-  [[nodiscard]] HWY_INLINE Real touchiness() const {
+  [[nodiscard]] HWY_INLINE Real sensitivity() const {
     return standing() / (1.06F - (reach * reach / (span * span)));
   }
 
@@ -237,13 +240,13 @@ struct LegSpan {
   Real easy;
 };
 
-/// Bends a biped's leg to `goal`, and turns any foot. An animal's leg is bent beforehand.
-inline void place_foot(const RigData& rig, const FootPair& pair, const Poses& world,
-                       const FootPose& goal) {
+/// Bends a biped's leg to `goal`, and rotates the foot of any. An animal's leg is bent beforehand.
+inline void pose_foot(const RigData& rig, const FootPair& pair, const Poses& world,
+                      const FootPose& goal) {
   if (pair.leg) {
-    const LimbTurns turns = solve_two_bone(LimbPose(rig, *pair.leg, world), goal.ankle);
-    world.turn(pair.leg->lower, turns.lower);
-    world.turn(pair.leg->upper, turns.upper);
+    const LimbRotations rotations = solve_two_bone(LimbPose(rig, *pair.leg, world), goal.ankle);
+    world.rotate(pair.leg->lower, rotations.lower);
+    world.rotate(pair.leg->upper, rotations.upper);
   }
   world.orient(pair.target->ankle(), goal.rotation);
   if (pair.target->toes != kNoNode) world.orient(pair.target->toes, goal.toe_rotation);

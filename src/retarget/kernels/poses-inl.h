@@ -1,13 +1,13 @@
 // The frames of one block, as the lanes of a kernel see them.
-#if defined(UNDERSTUDY_KERNELS_POSES_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef UNDERSTUDY_KERNELS_POSES_INL_H
-#undef UNDERSTUDY_KERNELS_POSES_INL_H
+#if defined(UNDERSTUDY_POSES_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_POSES_INL_H
+#undef UNDERSTUDY_POSES_INL_H
 #else
-#define UNDERSTUDY_KERNELS_POSES_INL_H
+#define UNDERSTUDY_POSES_INL_H
 #endif
 
+#include "math/simd/geometry-inl.h"
 #include "retarget/frames.h"
-#include "simd/geometry-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
@@ -21,46 +21,46 @@ class Poses {
 
   [[nodiscard]] HWY_INLINE const Rows& rows() const { return *rows_; }
 
-  [[nodiscard]] HWY_INLINE Vec place(int row) const { return load_vec(number(row, 0)); }
+  [[nodiscard]] HWY_INLINE Vec translation(int row) const { return load_vec(number(row, 0)); }
   [[nodiscard]] HWY_INLINE Quat rotation(int row) const { return load_quat(number(row, 3)); }
-  HWY_INLINE void set_place(int row, const Vec& place) const { store(place, number(row, 0)); }
+  HWY_INLINE void set_translation(int row, const Vec& value) const { store(value, number(row, 0)); }
   HWY_INLINE void set_rotation(int row, const Quat& rotation) const {
     store(rotation, number(row, 3));
   }
 
-  [[nodiscard]] HWY_INLINE Vec place_of(int node) const { return place(rows_->of(node)); }
+  [[nodiscard]] HWY_INLINE Vec position_of(int node) const { return translation(rows_->of(node)); }
   [[nodiscard]] HWY_INLINE Quat rotation_of(int node) const { return rotation(rows_->of(node)); }
-  [[nodiscard]] HWY_INLINE Vec place_of(const BodyPoint& point) const {
-    return place_of(point.node) + rotation_of(point.node) * Vec(point.offset);
+  [[nodiscard]] HWY_INLINE Vec position_of(const BodyPoint& point) const {
+    return position_of(point.node) + rotation_of(point.node) * Vec(point.offset);
   }
   [[nodiscard]] HWY_INLINE Vec offset(int from, int to) const {
-    return place_of(to) - place_of(from);
+    return position_of(to) - position_of(from);
   }
-  [[nodiscard]] HWY_INLINE Quat turn_of(const RigData& rig, int node) const {
+  [[nodiscard]] HWY_INLINE Quat delta_of(const RigData& rig, int node) const {
     return rotation_of(node) * Quat(glm::conjugate(rig.aligned[node].rotation));
   }
   [[nodiscard]] HWY_INLINE Vec hip_centre() const {
-    return (place_of(rows_->hip_joints()[0]) + place_of(rows_->hip_joints()[1])) * 0.5F;
+    return (position_of(rows_->hip_joints()[0]) + position_of(rows_->hip_joints()[1])) * 0.5F;
   }
 
-  HWY_INLINE void turn_row(int row, const Vec& pivot, const Quat& turn) const {
-    set_place(row, pivot + turn * (place(row) - pivot));
-    set_rotation(row, turn * rotation(row));
+  HWY_INLINE void rotate_row(int row, const Vec& pivot, const Quat& delta) const {
+    set_translation(row, pivot + delta * (translation(row) - pivot));
+    set_rotation(row, delta * rotation(row));
   }
-  /// Turns the branch at `node` about that node.
-  void turn(int node, const Quat& by) const {
+  /// Rotates the branch at `node` about that node.
+  void rotate(int node, const Quat& by) const {
     const int first = rows_->of(node);
-    const Vec pivot = place(first);
+    const Vec pivot = translation(first);
     const Quat unit = normalize(by);
-    for (int row = first; row < rows_->branch_end(first); ++row) turn_row(row, pivot, unit);
+    for (int row = first; row < rows_->branch_end(first); ++row) rotate_row(row, pivot, unit);
   }
   HWY_INLINE void orient(int node, const Quat& to) const {
-    turn(node, to * conjugate(rotation_of(node)));
+    rotate(node, to * conjugate(rotation_of(node)));
   }
   HWY_INLINE void shift(int node, const Vec& offset) const {
     const int first = rows_->of(node);
     const int end = rows_->branch_end(first);
-    for (int row = first; row < end; ++row) set_place(row, place(row) + offset);
+    for (int row = first; row < end; ++row) set_translation(row, translation(row) + offset);
   }
   HWY_INLINE void raise(int node, Real rise) const {
     const int first = rows_->of(node);

@@ -1,9 +1,9 @@
 // The parts and hands of a body in the poses of the lanes, and how near things are to them.
-#if defined(UNDERSTUDY_KERNELS_SHAPE_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef UNDERSTUDY_KERNELS_SHAPE_INL_H
-#undef UNDERSTUDY_KERNELS_SHAPE_INL_H
+#if defined(UNDERSTUDY_SHAPE_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_SHAPE_INL_H
+#undef UNDERSTUDY_SHAPE_INL_H
 #else
-#define UNDERSTUDY_KERNELS_SHAPE_INL_H
+#define UNDERSTUDY_SHAPE_INL_H
 #endif
 
 #include "retarget/kernels/floor-inl.h"
@@ -65,21 +65,21 @@ inline Vec hull_surface_along(const Hull& hull, const Vec& direction) {
   return hull.centre() + unit * max(reach, 0.0F);
 }
 
-class PlacedPart {
+class PosedPart {
  public:
-  PlacedPart() = default;
-  HWY_INLINE PlacedPart(const Part& part, const Poses& world)
+  PosedPart() = default;
+  HWY_INLINE PosedPart(const PartShape& part, const Poses& world)
       : hull_(&part.hull),
         axes_(world.rotation_of(part.node) * Quat(part.unalign)),
-        origin_(world.place_of(part.node)) {}
+        origin_(world.position_of(part.node)) {}
 
   [[nodiscard]] HWY_INLINE const Hull& hull() const { return *hull_; }
   [[nodiscard]] HWY_INLINE const Axes& axes() const { return axes_; }
   [[nodiscard]] HWY_INLINE Vec to_hull(const Vec& point) const {
-    return axes_.unturn(point - origin_);
+    return axes_.unrotate(point - origin_);
   }
   [[nodiscard]] HWY_INLINE Vec to_world(const Vec& point) const {
-    return origin_ + axes_.turn(point);
+    return origin_ + axes_.rotate(point);
   }
 
   /// The distance of a point in world space, or something less if that is beyond `far` in all
@@ -116,14 +116,14 @@ class ArmBalls {
   }
 
   /// `world` is at frame `at`.
-  void place(const Poses& world, int at) {
-    const Vec wrist = world.place_of(shape_->palm.node);
+  void pose(const Poses& world, int at) {
+    const Vec wrist = world.position_of(shape_->palm.node);
     const Axes hand(world.rotation_of(shape_->palm.node));
-    for (int i = 0; i < first_of_hand_; ++i) centres_[i] = world.place_of(probe(i).centre);
+    for (int i = 0; i < first_of_hand_; ++i) centres_[i] = world.position_of(probe(i).centre);
     for (int i = first_of_hand_; i < size(); ++i) {
       const std::vector<glm::vec3>& track = (*fingers_)[i];
       centres_[i] =
-          wrist + hand.turn(track.empty() ? Vec(probe(i).centre.offset) : load(track, at));
+          wrist + hand.rotate(track.empty() ? Vec(probe(i).centre.offset) : load(track, at));
     }
   }
 
@@ -143,10 +143,11 @@ class ArmBalls {
 /// The height above the floor of the lowest point of a hand; only a lower bound where that is far.
 inline Real hand_height(const RigData& rig, ArmBalls& arm, const Poses& world, int at) {
   if (arm.size() == 0) return INFINITY;
-  const Real bound = world.place_of(arm.shape().palm).y - rig.shape.floor - arm.shape().hand_reach;
+  const Real bound =
+      world.position_of(arm.shape().palm).y - rig.shape.floor - arm.shape().hand_reach;
   const Mask far = bound > 0.4F * rig.size;
   if (all(far)) return bound;
-  arm.place(world, at);
+  arm.pose(world, at);
   Real lowest = INFINITY;
   for (int i = arm.first_of_hand(); i < arm.size(); ++i) {
     lowest = min(lowest, arm.centre(i).y - arm.probe(i).radius);

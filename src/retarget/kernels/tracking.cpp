@@ -1,8 +1,8 @@
 #include "retarget/kernels/tracking.h"
 
-#include "retarget/stillness.h"
+#include "math/simd/targets.h"
+#include "retarget/scene/contact_limits.h"
 #include "rig/anatomy.h"
-#include "simd/targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/kernels/tracking.cpp"
 #include <hwy/foreach_target.h>
@@ -22,7 +22,7 @@ std::vector<float> leg_lengths(const RigData& rig, const Frames& world) {
       for (int at = 0; at < world.size(); at += kLanes) {
         const Poses poses = world[at];
         const Real bone =
-            length(poses.place_of(leg->joints[i + 1]) - poses.place_of(leg->joints[i]));
+            length(poses.position_of(leg->joints[i + 1]) - poses.position_of(leg->joints[i]));
         store(load(lengths, at) + (0.5F * bone), lengths, at);
       }
     }
@@ -33,7 +33,7 @@ std::vector<float> leg_lengths(const RigData& rig, const Frames& world) {
 std::vector<glm::vec3> track_point(const Frames& world, const BodyPoint& point) {
   std::vector<glm::vec3> path(world.size());
   for (int at = 0; at < world.size(); at += kLanes)
-    store(Poses(world[at]).place_of(point), path, at);
+    store(Poses(world[at]).position_of(point), path, at);
   return path;
 }
 
@@ -41,7 +41,7 @@ void track_offset(const Frames& world, const BodyPoint& point, int node,
                   std::span<glm::vec3> offsets) {
   for (int at = 0; at < std::ssize(offsets); at += kLanes) {
     const Poses poses = world[at];
-    store(conjugate(poses.rotation_of(node)) * (poses.place_of(point) - poses.place_of(node)),
+    store(conjugate(poses.rotation_of(node)) * (poses.position_of(point) - poses.position_of(node)),
           offsets, at);
   }
 }
@@ -75,7 +75,7 @@ Flags find_still(const RigData& source, const Motion& motion, const std::vector<
   const std::vector<glm::vec3> hips =
       understudy::track_point(motion.source, {motion.source.rows().hips()});
   const auto frames = static_cast<float>(window);
-  const Stillness limits(source);
+  const ContactLimits limits(source);
   std::vector<float> slow(count - window);
   for (int at = 0; at < count - window; at += kLanes) {
     const Real travel = length(load(hips, at + window) - load(hips, at) - ground.step * frames);

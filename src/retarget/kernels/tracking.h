@@ -19,7 +19,7 @@ SoleTrack track_sole(const RigData& rig, const Frames& world, const Foot& foot);
 std::vector<float> hand_heights(const RigData& rig, const Frames& world,
                                 const FingerTracks& fingers, Side side);
 
-/// Whether a point of the source keeps its place on the ground into or out of each frame.
+/// Whether a point of the source keeps its position on the ground into or out of each frame.
 Flags find_still(const RigData& source, const Motion& motion, const std::vector<glm::vec3>& path);
 
 /// Raises the hips and all that they carry by `factor` times `rises`.

@@ -1,13 +1,13 @@
 // The steps of forward kinematics, for the frames in the lanes. Offline and live both take them.
-#if defined(UNDERSTUDY_KERNELS_TRANSFER_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef UNDERSTUDY_KERNELS_TRANSFER_INL_H
-#undef UNDERSTUDY_KERNELS_TRANSFER_INL_H
+#if defined(UNDERSTUDY_TRANSFER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef UNDERSTUDY_TRANSFER_INL_H
+#undef UNDERSTUDY_TRANSFER_INL_H
 #else
-#define UNDERSTUDY_KERNELS_TRANSFER_INL_H
+#define UNDERSTUDY_TRANSFER_INL_H
 #endif
 
 #include "retarget/kernels/poses-inl.h"
-#include "retarget/transfer.h"
+#include "retarget/plan/transfer.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
@@ -20,13 +20,13 @@ HWY_INLINE void pose_lanes(const Posing& posing, const Local& local, const Poses
   for (const Posing::Step& step : posing.steps) {
     Vec scale = local.scale(step);
     if (step.parent == kNoRow) {
-      world.set_place(step.row, Quat(posing.to_stage) * local.translation(step));
-      world.set_rotation(step.row, Quat(posing.to_stage) * local.rotation(step));
+      world.set_translation(step.row, Quat(posing.to_model) * local.translation(step));
+      world.set_rotation(step.row, Quat(posing.to_model) * local.rotation(step));
     } else {
       const Vec parent_scale = load_vec(scales + (3 * kMostLanes * step.parent));
       const Quat parent = world.rotation(step.parent);
-      world.set_place(step.row,
-                      world.place(step.parent) + parent * (parent_scale * local.translation(step)));
+      world.set_translation(step.row, world.translation(step.parent) +
+                                          parent * (parent_scale * local.translation(step)));
       Quat rotation = local.rotation(step);
       if (HWY_UNLIKELY(any_negative(parent_scale))) {
         rotation = through_mirrors(rotation, parent_scale);
@@ -38,20 +38,20 @@ HWY_INLINE void pose_lanes(const Posing& posing, const Local& local, const Poses
   }
 }
 
-HWY_INLINE Vec seated_place(const Seat& seat, const Poses& world) {
-  if (seat.carrier == kNoRow) return seat.offset;
-  return world.place(seat.carrier) + world.rotation(seat.carrier) * Vec(seat.offset);
+HWY_INLINE Vec seated_translation(const Seat& seat, const Poses& world) {
+  if (seat.parent == kNoRow) return seat.offset;
+  return world.translation(seat.parent) + world.rotation(seat.parent) * Vec(seat.offset);
 }
 
 HWY_INLINE Quat seated_rotation(const Seat& seat, const Poses& world) {
-  if (seat.carrier == kNoRow) return seat.rotation;
-  return world.rotation(seat.carrier) * Quat(seat.rotation);
+  if (seat.parent == kNoRow) return seat.rotation;
+  return world.rotation(seat.parent) * Quat(seat.rotation);
 }
 
 HWY_INLINE Quat term_rotation(const Transfer::Term& term, const Poses& source) {
   Quat rotation = source.rotation(term.row);
   if (term.bone_end != kNoRow) {
-    const Vec bone = source.place(term.bone_end) - source.place(term.row);
+    const Vec bone = source.translation(term.bone_end) - source.translation(term.row);
     const Vec said = rotation * Vec(term.bone);
     // On most rigs the two never part by more than rounding, a hundredth of a degree.
     const Vec across = cross(said, bone);
@@ -73,7 +73,7 @@ HWY_INLINE Quat mean_rotation(std::span<const Transfer::Term> terms, const Poses
   return normalize(sum);
 }
 
-HWY_INLINE Vec scene_place(const SceneMap& scene, const Vec& point) {
+HWY_INLINE Vec scene_position(const SceneMap& scene, const Vec& point) {
   return Vec(scene.target_anchor) + Vec(scene.scale) * (point - Vec(scene.source_anchor));
 }
 
@@ -82,36 +82,37 @@ HWY_INLINE void transfer_lanes(const Transfer& transfer, const SceneMap& scene, 
                                const Poses& source, const Poses& target) {
   int row = 0;
   for (const Transfer::Step& step : transfer.steps) {
-    Vec place = seated_place(step.seat, target);
+    Vec position = seated_translation(step.seat, target);
     Quat rotation =
         step.terms.empty() ? seated_rotation(step.seat, target) : mean_rotation(step.terms, source);
     if (const auto& by = step.across) {
-      const Quat ours = target.rotation(step.seat.carrier) * Quat(by->our_unalign);
+      const Quat ours = target.rotation(step.seat.parent) * Quat(by->our_unalign);
       const Quat across =
-          ours * conjugate(source.rotation(by->their_carrier) * Quat(by->their_unalign));
-      if (by->turns) rotation = across * rotation;
+          ours * conjugate(source.rotation(by->their_parent) * Quat(by->their_unalign));
+      if (by->rotates) rotation = across * rotation;
       if (by->translation != TranslationMode::None) {
         const Vec moved =
-            across * (source.place(by->their_joint) - source.place(by->their_carrier)) -
+            across * (source.translation(by->their_joint) - source.translation(by->their_parent)) -
             ours * Vec(by->their_offset);
-        place =
-            place +
+        position =
+            position +
             moved * (by->translation == TranslationMode::Scaled ? scale : transfer.absolute_scale);
       }
     }
     if (step.weight < 1.0F)
       rotation = slerp(seated_rotation(step.seat, target), rotation, step.weight);
     if (const auto& root = step.root) {
-      const Quat turn = source.rotation(root->source) * Quat(root->their_unalign);
-      place = Vec(root->aligned.translation) +
-              Vec(scene.scale) * (source.place(root->source) - Vec(root->their_place));
-      rotation = (root->may_tip ? turn : yaw_of(turn)) * Quat(root->aligned.rotation);
+      const Quat delta = source.rotation(root->source) * Quat(root->their_unalign);
+      position =
+          Vec(root->aligned.translation) +
+          Vec(scene.scale) * (source.translation(root->source) - Vec(root->their_translation));
+      rotation = (root->may_tip ? delta : yaw_of(delta)) * Quat(root->aligned.rotation);
     }
-    target.set_place(row, place);
+    target.set_translation(row, position);
     target.set_rotation(row++, rotation);
   }
   const int hips = transfer.rows.hips();
-  Vec goal = scene_place(scene, source.hip_centre());
+  Vec goal = scene_position(scene, source.hip_centre());
   if (transfer.hips_offset != glm::vec3(0.0F)) {
     goal = goal + yaw_of(target.rotation_of(hips) * Quat(transfer.hips_unalign)) *
                       Vec(transfer.hips_offset);

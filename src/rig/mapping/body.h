@@ -3,13 +3,13 @@
 #include <array>
 #include <vector>
 
-#include "core/slots.h"
+#include "base/slots.h"
 #include "rig/mapping/joint_tree.h"
 
 namespace understudy::mapping {
 
 /// Upper arm, forearm and hand, or thigh, shin and foot. Any of them may be missing.
-struct Limb {
+struct LimbCandidate {
   std::array<int, 3> joints{kNoNode, kNoNode, kNoNode};
   float score = 0.0F;
 
@@ -25,8 +25,8 @@ struct Limb {
 };
 
 struct LimbPair {
-  std::array<Limb, 2> limbs;  ///< Left and right, once the sides are known.
-  int fork = kNoNode;         ///< The lowest node that carries the pair.
+  std::array<LimbCandidate, 2> limbs;  ///< Left and right, once the sides are known.
+  int fork = kNoNode;                  ///< The lowest node that carries the pair.
   float score = 0.0F;
   glm::vec3 centre{0.0F};  ///< Midway between the top joints.
   glm::vec3 across{0.0F};  ///< From the second top joint to the first; zero for a lone limb.
@@ -54,7 +54,7 @@ Body find_limbs(const JointTree& tree);
 /// Finds stand-ins for the joints that short limbs lack.
 void complete_limbs(const JointTree& tree, Body& body);
 /// The ball of the foot, or kNoNode.
-int find_toes(const JointTree& tree, const Limb& leg);
+int find_toes(const JointTree& tree, const LimbCandidate& leg);
 /// Fills in hips, spine, neck and head.
 void find_trunk(const JointTree& tree, Body& body);
 /// Puts the left limb of each pair first.

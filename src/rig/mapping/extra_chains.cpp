@@ -19,7 +19,7 @@ Chain follow(const JointTree& tree, int first) {
     const auto rank = [&](int child) {
       // Lengths are rounded so that mirrored branches tie, and their names decide.
       const Joint& joint = tree[child];
-      const auto length = static_cast<long long>((joint.length + joint.reach) / kSamePlace);
+      const auto length = static_cast<long long>((joint.length + joint.reach) / kSamePosition);
       return std::tuple(can_bend(joint), joint.is_end(), joint.height, length,
                         std::string_view(tree.name(child)));
     };
@@ -33,15 +33,16 @@ Chain follow(const JointTree& tree, int first) {
 
 void classify(const JointTree& tree, const Body& body, Chain& chain) {
   const int first = chain.joints.front();
-  const Part part = tree[first].part;
+  const NameClass part = tree[first].part;
   const bool unnamed_tail =
       chain.base == body.hips && chain.joints.size() > 2 && points_like_tail(tree, body, first);
-  const bool branch = part != Part::None && chain.base != kNoNode && tree[chain.base].part == part;
+  const bool branch =
+      part != NameClass::None && chain.base != kNoNode && tree[chain.base].part == part;
   const bool on_head = tree.carries(body.head, first);
-  if ((part == Part::Tail || unnamed_tail) && !branch && !on_head) {
+  if ((part == NameClass::Tail || unnamed_tail) && !branch && !on_head) {
     chain.role = ChainRole::Tail;
     chain.name = chain.side == Side::Centre ? "tail" : sided_name(chain.side, "Tail");
-  } else if (part == Part::Wing && !branch) {
+  } else if (part == NameClass::Wing && !branch) {
     chain.role = ChainRole::Wing;
     chain.name = chain.side == Side::Centre ? "wing" : sided_name(chain.side, "Wing");
   } else {
@@ -83,10 +84,10 @@ void add_extra_chains(const JointTree& tree, const Body& body, Mapping& mapping)
     }
     if (used[node] || holds_mapped[node] || base[node] == kNoNode || !can_bend(joint)) continue;
     // What lies beyond a finger's slots is its tip.
-    if (joint.part == Part::Finger && tree[base[node]].part == Part::Finger) continue;
+    if (joint.part == NameClass::Finger && tree[base[node]].part == NameClass::Finger) continue;
     Chain chain = follow(tree, node);
-    const bool stands_alone = joint.part >= Part::Wing && joint.part <= Part::Ear &&
-                              joint.part != Part::Face && joint.part != tree[base[node]].part;
+    const bool stands_alone = joint.part >= NameClass::Wing && joint.part <= NameClass::Ear &&
+                              joint.part != NameClass::Face && joint.part != tree[base[node]].part;
     if (chain.joints.size() < 2 && !stands_alone) continue;
     for (const int member : chain.joints) used[member] = true;
     chain.base = base[node];

@@ -4,7 +4,7 @@
 #include <set>
 #include <utility>
 
-#include "core/math.h"
+#include "math/math.h"
 #include "rig/mapping/body.h"
 
 namespace understudy::mapping {
@@ -21,8 +21,8 @@ constexpr int kDeepestFinger = 16;
 constexpr std::size_t kMostDigits = 8;
 
 bool could_be_finger(const Joint& joint) {
-  const bool suits = joint.part == Part::None || joint.part == Part::Palm ||
-                     joint.part == Part::Finger || joint.part == Part::Hand;
+  const bool suits = joint.part == NameClass::None || joint.part == NameClass::Palm ||
+                     joint.part == NameClass::Finger || joint.part == NameClass::Hand;
   return suits && joint.plain() && !joint.has(kTwist);
 }
 
@@ -33,9 +33,9 @@ Digit digit_to(const JointTree& tree, int hand, int top, int leaf) {
     if (joint.has(kHelper | kProp) && !digit.joints.empty()) break;
     if (node == hand || !could_be_finger(joint)) continue;
     // What hangs beside the hand needs a name to count.
-    if (!tree.carries(hand, node) && joint.part != Part::Finger) continue;
-    if (joint.digit == kNoDigit && tree.same_place(node, hand)) continue;
-    if (!digit.joints.empty() && !joint.pin && tree.same_place(node, digit.joints.back())) {
+    if (!tree.carries(hand, node) && joint.part != NameClass::Finger) continue;
+    if (joint.digit == kNoDigit && tree.same_position(node, hand)) continue;
+    if (!digit.joints.empty() && !joint.pin && tree.same_position(node, digit.joints.back())) {
       if (joint.quality > tree[digit.joints.back()].quality) digit.joints.back() = node;
     } else {
       digit.joints.push_back(node);
@@ -44,14 +44,14 @@ Digit digit_to(const JointTree& tree, int hand, int top, int leaf) {
   for (const int node : digit.joints) {
     const Joint& joint = tree[node];
     if (joint.digit != kNoDigit && digit.score < kPinned) digit.finger = joint.digit;
-    digit.score += (joint.part == Part::Finger ? 2.0F : 1.0F) + 0.1F * joint.quality;
+    digit.score += (joint.part == NameClass::Finger ? 2.0F : 1.0F) + 0.1F * joint.quality;
     if (joint.pin) digit.score += kPinned;
   }
   return digit;
 }
 
 /// The best runs of joints that share no more than a palm, one for each finger that is named.
-std::vector<Digit> find_digits(const JointTree& tree, const Limb& arm) {
+std::vector<Digit> find_digits(const JointTree& tree, const LimbCandidate& arm) {
   const int hand = arm.end();
   const int top = tree.carries(arm.joints[1], hand) ? arm.joints[1] : hand;
   std::vector<Digit> runs;
@@ -83,7 +83,7 @@ float way_from_wrist(const JointTree& tree, int hand, const Digit& digit) {
 }
 
 /// Puts the thumb first, as the shortest digit, and the rest in their order across the palm.
-void order_by_place(const JointTree& tree, int hand, std::vector<Digit>& digits) {
+void order_by_position(const JointTree& tree, int hand, std::vector<Digit>& digits) {
   std::ranges::stable_sort(digits, {},
                            [&](const Digit& digit) { return way_from_wrist(tree, hand, digit); });
   const auto base = [&](const Digit& digit) { return tree[digit.joints.front()].at; };
@@ -101,14 +101,14 @@ void order_by_place(const JointTree& tree, int hand, std::vector<Digit>& digits)
                            [&](const Digit& digit) { return glm::dot(base(digit), across); });
 }
 
-/// Gives the digits that no word names a finger, by their numbers or by their places.
+/// Gives the digits that no word names a finger, by their numbers or by their positions.
 void identify(const JointTree& tree, int hand, std::vector<Digit>& digits) {
   const auto worded = [&](const Digit& digit) {
     return std::ranges::any_of(
         digit.joints, [&](int node) { return tree[node].digit != kNoDigit && !tree[node].pin; });
   };
   const auto generic = [&](const Digit& digit) {
-    return tree[digit.joints.back()].part == Part::Finger;
+    return tree[digit.joints.back()].part == NameClass::Finger;
   };
   if (const auto known = std::ranges::count_if(digits, worded); known > 0) {
     // Beside four named fingers, a whole fifth needs no name that we know.
@@ -126,7 +126,7 @@ void identify(const JointTree& tree, int hand, std::vector<Digit>& digits) {
   if (numbers.size() == digits.size()) {
     std::ranges::sort(digits, {}, number);
   } else {
-    order_by_place(tree, hand, digits);
+    order_by_position(tree, hand, digits);
   }
   int next = digits.size() == 1 ? 1 : kThumb;  // A mitten's one digit is no thumb.
   for (Digit& digit : digits) {
@@ -138,8 +138,8 @@ void identify(const JointTree& tree, int hand, std::vector<Digit>& digits) {
 bool starts_in_palm(const JointTree& tree, int hand, const Digit& digit) {
   const Joint& first = tree[digit.joints.front()];
   const std::size_t count = digit.joints.size();
-  if (first.part == Part::Hand) return true;
-  if (digit.finger == kThumb) return count > 4 || (first.part == Part::Palm && count > 3);
+  if (first.part == NameClass::Hand) return true;
+  if (digit.finger == kThumb) return count > 4 || (first.part == NameClass::Palm && count > 3);
   if (first.has(kMetacarpal)) return true;
   if (count < 3 || !tree.has_geometry()) return count > 4;
   // A knuckle is further from the wrist than from the next joint; a metacarpal is not.
@@ -147,12 +147,12 @@ bool starts_in_palm(const JointTree& tree, int hand, const Digit& digit) {
   return to_wrist < (count > 3 ? 1.0F : 0.5F) * tree.distance(digit.joints[0], digit.joints[1]);
 }
 
-/// The place in `digit.joints` of the finger's first slot; -1 if that slot has no joint.
-int first_slot_place(const JointTree& tree, int hand, const Digit& digit) {
-  for (int place = 0; place < std::ssize(digit.joints); ++place) {
-    const auto pin = tree[digit.joints[place]].pin;
+/// The position in `digit.joints` of the finger's first slot; -1 if that slot has no joint.
+int first_slot_index(const JointTree& tree, int hand, const Digit& digit) {
+  for (int rank = 0; rank < std::ssize(digit.joints); ++rank) {
+    const auto pin = tree[digit.joints[rank]].pin;
     if (pin && is_finger(*pin)) {
-      return place - (index_of(*pin) - kBodySlotCount) % kFingerJointCount;
+      return rank - (index_of(*pin) - kBodySlotCount) % kFingerJointCount;
     }
   }
   if (starts_in_palm(tree, hand, digit)) return 1;
@@ -167,24 +167,25 @@ int first_slot_place(const JointTree& tree, int hand, const Digit& digit) {
 std::array<Finger, kFingerCount> find_fingers(const JointTree& tree, const Body& body, Side side) {
   std::array<Finger, kFingerCount> fingers{};
   fingers.fill({kNoNode, kNoNode, kNoNode});
-  const Limb& arm = body.arms.limbs[index_of(side)];
+  const LimbCandidate& arm = body.arms.limbs[index_of(side)];
   if (arm.end() == kNoNode) return fingers;
   std::vector<Digit> digits = find_digits(tree, arm);
   // Motion capture suits have one stub for the thumb and one for all the fingers.
   const auto jointed = [&](const Digit& digit) {
-    return digit.joints.size() > (tree[digit.joints.front()].part == Part::Hand ? 2U : 1U);
+    return digit.joints.size() > (tree[digit.joints.front()].part == NameClass::Hand ? 2U : 1U);
   };
   if (std::ranges::none_of(digits, jointed)) return fingers;
   identify(tree, arm.end(), digits);
   for (Digit& digit : digits) {
     if (digit.finger == kNoDigit) continue;
     const Joint& last = tree[digit.joints.back()];
-    const int first = first_slot_place(tree, arm.end(), digit);
-    if (body.has_end_joints && last.part == Part::None && last.height == 0) digit.joints.pop_back();
+    const int first = first_slot_index(tree, arm.end(), digit);
+    if (body.has_end_joints && last.part == NameClass::None && last.height == 0)
+      digit.joints.pop_back();
     for (int joint = 0; joint < kFingerJointCount; ++joint) {
-      const int place = first + joint;
-      if (place >= 0 && place < std::ssize(digit.joints)) {
-        fingers[digit.finger][joint] = digit.joints[place];
+      const int rank = first + joint;
+      if (rank >= 0 && rank < std::ssize(digit.joints)) {
+        fingers[digit.finger][joint] = digit.joints[rank];
       }
     }
   }

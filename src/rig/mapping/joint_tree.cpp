@@ -8,7 +8,7 @@
 #include <set>
 #include <utility>
 
-#include "core/slots.h"
+#include "base/slots.h"
 
 namespace understudy::mapping {
 namespace {
@@ -16,48 +16,48 @@ namespace {
 /// How well a part's name suits a slot, up to 1. The first row of a slot is its own name.
 struct Affinity {
   Slot slot;
-  Part part;
+  NameClass part;
   float share;
 };
 
 constexpr auto kAffinities = std::to_array<Affinity>({
-    {Slot::Hips, Part::Hips, 0.7F},
-    {Slot::Hips, Part::Root, 0.15F},
-    {Slot::Hips, Part::Spine, -0.3F},
-    {Slot::Spine, Part::Spine, 1.0F},
-    {Slot::Chest, Part::Spine, 1.0F},
-    {Slot::UpperChest, Part::Spine, 1.0F},
-    {Slot::Neck, Part::Neck, 1.0F},
-    {Slot::Neck, Part::Spine, 0.0F},
-    {Slot::Head, Part::Head, 1.5F},
-    {Slot::Head, Part::Spine, 0.0F},
-    {Slot::Head, Part::Neck, -0.3F},
-    {Slot::LeftShoulder, Part::Clavicle, 1.0F},
-    {Slot::LeftShoulder, Part::Shoulder, 0.9F},
-    {Slot::LeftShoulder, Part::Arm, 0.0F},
-    {Slot::LeftUpperArm, Part::UpperArm, 1.0F},
-    {Slot::LeftUpperArm, Part::Arm, 0.9F},
-    {Slot::LeftUpperArm, Part::Shoulder, 0.5F},
-    {Slot::LeftLowerArm, Part::Forearm, 1.0F},
-    {Slot::LeftLowerArm, Part::Arm, 0.4F},
-    {Slot::LeftHand, Part::Hand, 1.0F},
-    {Slot::LeftHand, Part::Palm, 0.4F},
-    {Slot::LeftHand, Part::Arm, 0.0F},
-    {Slot::LeftUpperLeg, Part::Thigh, 1.0F},
-    {Slot::LeftUpperLeg, Part::Leg, 0.8F},
-    {Slot::LeftUpperLeg, Part::Hips, 0.5F},
-    {Slot::LeftLowerLeg, Part::Shin, 1.0F},
-    {Slot::LeftLowerLeg, Part::Leg, 0.7F},
-    {Slot::LeftLowerLeg, Part::Foot, -0.4F},
-    {Slot::LeftFoot, Part::Ankle, 1.0F},
-    {Slot::LeftFoot, Part::Foot, 0.9F},
-    {Slot::LeftFoot, Part::Leg, 0.0F},
-    {Slot::LeftToes, Part::Toes, 1.0F},
-    {Slot::LeftToes, Part::Foot, 0.2F},
-    {Slot::LeftToes, Part::Leg, 0.0F},
+    {Slot::Hips, NameClass::Hips, 0.7F},
+    {Slot::Hips, NameClass::Root, 0.15F},
+    {Slot::Hips, NameClass::Spine, -0.3F},
+    {Slot::Spine, NameClass::Spine, 1.0F},
+    {Slot::Chest, NameClass::Spine, 1.0F},
+    {Slot::UpperChest, NameClass::Spine, 1.0F},
+    {Slot::Neck, NameClass::Neck, 1.0F},
+    {Slot::Neck, NameClass::Spine, 0.0F},
+    {Slot::Head, NameClass::Head, 1.5F},
+    {Slot::Head, NameClass::Spine, 0.0F},
+    {Slot::Head, NameClass::Neck, -0.3F},
+    {Slot::LeftShoulder, NameClass::Clavicle, 1.0F},
+    {Slot::LeftShoulder, NameClass::Shoulder, 0.9F},
+    {Slot::LeftShoulder, NameClass::Arm, 0.0F},
+    {Slot::LeftUpperArm, NameClass::UpperArm, 1.0F},
+    {Slot::LeftUpperArm, NameClass::Arm, 0.9F},
+    {Slot::LeftUpperArm, NameClass::Shoulder, 0.5F},
+    {Slot::LeftLowerArm, NameClass::Forearm, 1.0F},
+    {Slot::LeftLowerArm, NameClass::Arm, 0.4F},
+    {Slot::LeftHand, NameClass::Hand, 1.0F},
+    {Slot::LeftHand, NameClass::Palm, 0.4F},
+    {Slot::LeftHand, NameClass::Arm, 0.0F},
+    {Slot::LeftUpperLeg, NameClass::Thigh, 1.0F},
+    {Slot::LeftUpperLeg, NameClass::Leg, 0.8F},
+    {Slot::LeftUpperLeg, NameClass::Hips, 0.5F},
+    {Slot::LeftLowerLeg, NameClass::Shin, 1.0F},
+    {Slot::LeftLowerLeg, NameClass::Leg, 0.7F},
+    {Slot::LeftLowerLeg, NameClass::Foot, -0.4F},
+    {Slot::LeftFoot, NameClass::Ankle, 1.0F},
+    {Slot::LeftFoot, NameClass::Foot, 0.9F},
+    {Slot::LeftFoot, NameClass::Leg, 0.0F},
+    {Slot::LeftToes, NameClass::Toes, 1.0F},
+    {Slot::LeftToes, NameClass::Foot, 0.2F},
+    {Slot::LeftToes, NameClass::Leg, 0.0F},
 });
 constexpr float kOtherPart = -1.0F;
-constexpr int kPartCount = static_cast<int>(Part::Accessory) + 1;
+constexpr int kPartCount = static_cast<int>(NameClass::Accessory) + 1;
 
 constexpr auto kShares = [] {
   std::array<std::array<float, kPartCount>, kBodySlotCount> shares{};
@@ -81,7 +81,7 @@ Label label_for(Slot slot) {
   Label label;
   label.side = side_of(slot);
   if (is_finger(slot)) {
-    label.part = Part::Finger;
+    label.part = NameClass::Finger;
     label.digit = (index_of(on_left(slot)) - kBodySlotCount) / kFingerJointCount;
   } else {
     label.part = std::ranges::find(kAffinities, on_left(slot), &Affinity::slot)->part;
@@ -135,7 +135,7 @@ JointTree::JointTree(const MapperInput& input)
     if (node >= 0 && node < size()) joints_[node].skinned = true;
   }
   link(input.skeleton);
-  place(input.positions);
+  set_positions(input.positions);
   mark_stand_ins();
   mark_handles();
   apply_pins(input.pinned);
@@ -171,7 +171,7 @@ void JointTree::link(const Skeleton& skeleton) {
   }
 }
 
-void JointTree::place(std::span<const glm::vec3> positions) {
+void JointTree::set_positions(std::span<const glm::vec3> positions) {
   const auto finite = [](const glm::vec3& p) { return std::isfinite(p.x + p.y + p.z); };
   if (positions.size() != joints_.size() || !std::ranges::all_of(positions, finite)) return;
   const double scale = body_size(joints_, positions);
@@ -196,18 +196,18 @@ void JointTree::mark_stand_ins() {
   const auto controls = std::ranges::count_if(
       joints_, [](const Joint& joint) { return joint.has(kControl) || joint.control_prefix; });
   if (controls * 10 < size()) return;
-  std::set<std::pair<Part, Side>> deforming;
+  std::set<std::pair<NameClass, Side>> deforming;
   for (const Joint& joint : joints_) {
     if (!joint.has(kDeform) || !joint.plain() || joint.control_prefix) continue;
     deforming.emplace(joint.part, joint.side);
-    if (joint.part != Part::Spine) continue;
-    for (const Part part : {Part::Hips, Part::Neck, Part::Head})
+    if (joint.part != NameClass::Spine) continue;
+    for (const NameClass part : {NameClass::Hips, NameClass::Neck, NameClass::Head})
       deforming.emplace(part, joint.side);
   }
-  std::map<std::pair<Part, Side>, int> stand_ins;
+  std::map<std::pair<NameClass, Side>, int> stand_ins;
   for (int node = 0; node < size(); ++node) {
     Joint& joint = joints_[node];
-    if (joint.part == Part::None || joint.has(kDeform | kTwist | kControl)) continue;
+    if (joint.part == NameClass::None || joint.has(kDeform | kTwist | kControl)) continue;
     if (!deforming.contains({joint.part, joint.side})) continue;
     joint.marks |= kControl;
     if (!joint.control_prefix) stand_ins[{joint.part, joint.side}] = node;
@@ -215,16 +215,16 @@ void JointTree::mark_stand_ins() {
   promote_first_halves(stand_ins);
 }
 
-/// A joint with a control's prefix is only a handle if it carries a plain namesake in its place.
+/// A joint with a control's prefix is only a handle if it carries a plain namesake in its position.
 void JointTree::mark_handles() {
   constexpr int kMostBetween = 4;
   for (int node = 0; node < size(); ++node) {
     const Joint& joint = joints_[node];
-    if (joint.control_prefix || joint.part == Part::None || !joint.plain()) continue;
+    if (joint.control_prefix || joint.part == NameClass::None || !joint.plain()) continue;
     int above = joint.parent;
     for (int step = 0; step < kMostBetween && above != kNoNode; ++step) {
       Joint& handle = joints_[above];
-      if (handle.control_prefix && handle.part == joint.part && same_place(node, above)) {
+      if (handle.control_prefix && handle.part == joint.part && same_position(node, above)) {
         handle.marks |= kControl;
       }
       above = handle.parent;
@@ -233,17 +233,17 @@ void JointTree::mark_handles() {
 }
 
 /// Where a bone deforms in two halves, the twist joint at its start is the bone's real joint.
-void JointTree::promote_first_halves(const std::map<std::pair<Part, Side>, int>& stand_ins) {
+void JointTree::promote_first_halves(const std::map<std::pair<NameClass, Side>, int>& stand_ins) {
   for (int node = 0; node < size(); ++node) {
     Joint& joint = joints_[node];
     const auto stand_in = stand_ins.find({joint.part, joint.side});
     if (!joint.has(kTwist) || !joint.plain() || stand_in == stand_ins.end()) continue;
-    if (!same_place(node, stand_in->second)) continue;
+    if (!same_position(node, stand_in->second)) continue;
     joint.marks &= ~kTwist;
     joint.control_prefix = false;
-    // Of a stack in one place, the last one inherits all the others' turns.
+    // Of a stack in one place, the last one inherits all the others' rotations.
     const bool stacked = joint.parent != kNoNode && joints_[joint.parent].part == joint.part;
-    if (stacked && same_place(node, joint.parent)) joints_[joint.parent].marks |= kControl;
+    if (stacked && same_position(node, joint.parent)) joints_[joint.parent].marks |= kControl;
   }
 }
 
@@ -263,8 +263,8 @@ float JointTree::distance(int a, int b) const {
   return glm::distance(joints_[a].at, joints_[b].at);
 }
 
-bool JointTree::same_place(int a, int b) const {
-  return has_geometry_ && distance(a, b) < kSamePlace;
+bool JointTree::same_position(int a, int b) const {
+  return has_geometry_ && distance(a, b) < kSamePosition;
 }
 
 bool JointTree::carries(int top, int node) const {
@@ -294,7 +294,7 @@ float JointTree::name_fit(int node, Slot slot) const {
   const bool centre_slot = side_of(slot) == Side::Centre;
   // A sided "hip" is a thigh or beside the pelvis; one with no side is no limb.
   const bool misplaced = centre_slot ? joint.side != Side::Centre
-                                     : joint.side == Side::Centre && joint.part == Part::Hips;
+                                     : joint.side == Side::Centre && joint.part == NameClass::Hips;
   return kNameFits * (misplaced ? kOtherPart : kShares[index_of(slot)][std::size_t(joint.part)]);
 }
 

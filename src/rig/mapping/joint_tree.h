@@ -13,13 +13,13 @@ inline constexpr float kNameFits = 3.0F;
 inline constexpr float kPinned = 40.0F;
 inline constexpr float kImpossible = -1000.0F;
 /// Joints nearer than this, in body sizes, are in one place.
-inline constexpr float kSamePlace = 1e-3F;
+inline constexpr float kSamePosition = 1e-3F;
 
 struct Joint : Label {
   int parent = kNoNode;
   std::vector<int> children;
   int depth = 0;
-  int order = 0;         ///< Its place in a depth-first walk.
+  int order = 0;         ///< Its position in a depth-first walk.
   int size = 1;          ///< Nodes in its subtree.
   int height = 0;        ///< Bones on the longest way down to a leaf.
   glm::vec3 at{0.0F};    ///< World position, in body sizes.
@@ -45,7 +45,7 @@ class JointTree {
   [[nodiscard]] const std::string& name(int node) const { return skeleton_->nodes[node].name; }
   [[nodiscard]] bool has_geometry() const { return has_geometry_; }
   [[nodiscard]] float distance(int a, int b) const;
-  [[nodiscard]] bool same_place(int a, int b) const;
+  [[nodiscard]] bool same_position(int a, int b) const;
 
   /// Whether `node` is `top` or below it. False if either is kNoNode.
   [[nodiscard]] bool carries(int top, int node) const;
@@ -65,10 +65,10 @@ class JointTree {
 
  private:
   void link(const Skeleton& skeleton);
-  void place(std::span<const glm::vec3> positions);
+  void set_positions(std::span<const glm::vec3> positions);
   void mark_stand_ins();
   void mark_handles();
-  void promote_first_halves(const std::map<std::pair<Part, Side>, int>& stand_ins);
+  void promote_first_halves(const std::map<std::pair<NameClass, Side>, int>& stand_ins);
   void apply_pins(const std::map<Slot, PinnedSlot>& pinned);
 
   const Skeleton* skeleton_;

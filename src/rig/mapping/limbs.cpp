@@ -6,7 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
-#include "core/math.h"
+#include "math/math.h"
 #include "rig/mapping/body.h"
 
 namespace understudy::mapping {
@@ -40,10 +40,10 @@ int count_long_branches(const JointTree& tree, int node) {
 /// Whether `node` is named as a hand, but is the last third of a forearm, as Acclaim's wrist is.
 bool ends_forearm(const JointTree& tree, int node) {
   const Joint& joint = tree[node];
-  if (joint.part != Part::Hand || joint.pin || joint.parent == kNoNode) return false;
+  if (joint.part != NameClass::Hand || joint.pin || joint.parent == kNoNode) return false;
   return joint.length > kShortestLimbBone && std::ranges::any_of(joint.children, [&](int child) {
            const Joint& hand = tree[child];
-           return hand.part == Part::Hand && hand.plain() && !hand.children.empty() &&
+           return hand.part == NameClass::Hand && hand.plain() && !hand.children.empty() &&
                   hand.length > 0.45F * joint.length &&
                   tree.distance(joint.parent, child) > 0.999F * (joint.length + hand.length);
          });
@@ -51,7 +51,7 @@ bool ends_forearm(const JointTree& tree, int node) {
 
 bool continues_parent(const JointTree& tree, int node) {
   const Joint& joint = tree[node];
-  if (joint.parent == kNoNode || joint.part < Part::Thigh || joint.pin) return false;
+  if (joint.parent == kNoNode || joint.part < NameClass::Thigh || joint.pin) return false;
   const Joint& parent = tree[joint.parent];
   return parent.part == joint.part && parent.plain() && !parent.has(kTwist) &&
          !ends_forearm(tree, joint.parent);
@@ -65,7 +65,7 @@ float passing_cost(const JointTree& tree, int node) {
       ends_forearm(tree, node)) {
     return 0.1F;
   }
-  if (joint.part > Part::Arm) return 2.5F;
+  if (joint.part > NameClass::Arm) return 2.5F;
   return count_long_branches(tree, node) > 2 ? 3.0F : 1.0F;
 }
 
@@ -91,26 +91,26 @@ float segment_cost(const JointTree& tree, int from, int to) {
     cost += passing_cost(tree, node);
     way += tree[node].length;
   }
-  const float detour = (way + kSamePlace) / (tree.distance(from, to) + kSamePlace) - 1.0F;
+  const float detour = (way + kSamePosition) / (tree.distance(from, to) + kSamePosition) - 1.0F;
   return cost + std::min(20.0F * detour, 4.0F);
 }
 
-float shape_score(const JointTree& tree, const Build& build, const Limb& limb) {
+float shape_score(const JointTree& tree, const Build& build, const LimbCandidate& limb) {
   const auto [top, middle, end] = limb.joints;
   const float upper = tree.distance(top, middle);
   const float lower = tree.distance(middle, end);
-  const float length = upper + lower + kSamePlace;
+  const float length = upper + lower + kSamePosition;
   // Limbs are the longest bones of a body, and little lies beyond them.
   float score = 4.0F + 4.0F * std::log(std::min(length, 0.7F) / 0.33F);
   score -= 1.5F * misfit(upper / lower, build.upper_to_lower, 0.25F);
-  score -= 4.0F * ramp(0.4F, 1.2F, tree[end].reach / length);
+  score -= 4.0F * smoothstep(0.4F, 1.2F, tree[end].reach / length);
   // A joint of the trunk carries much more than one limb.
-  score -= 3.0F * ramp(1.1F, 1.6F, tree[top].reach / (length + tree[end].reach));
+  score -= 3.0F * smoothstep(1.1F, 1.6F, tree[top].reach / (length + tree[end].reach));
   if (count_long_branches(tree, end) > 2) score += build.digits;
   return std::max(score, -3.0F);
 }
 
-Side named_side(const JointTree& tree, const Limb& limb) {
+Side named_side(const JointTree& tree, const LimbCandidate& limb) {
   Side side = Side::Centre;
   for (const int node : limb.joints) {
     if (node == kNoNode) continue;
@@ -120,22 +120,22 @@ Side named_side(const JointTree& tree, const Limb& limb) {
   return side;
 }
 
-float joint_score(const JointTree& tree, const Build& build, const Limb& limb) {
+float joint_score(const JointTree& tree, const Build& build, const LimbCandidate& limb) {
   float score = 0.0F;
-  for (int place = 0; place < 3; ++place) {
-    const int node = limb.joints[place];
+  for (int rank = 0; rank < 3; ++rank) {
+    const int node = limb.joints[rank];
     if (node == kNoNode) {
       score -= kMissingJoint;
     } else {
-      score += tree.fit(node, next_slot(build.top, place));
+      score += tree.fit(node, next_slot(build.top, rank));
       if (continues_parent(tree, node)) score -= 1.5F;
     }
   }
   return score;
 }
 
-Limb scored(const JointTree& tree, const Build& build, const std::array<int, 3>& joints) {
-  Limb limb{.joints = joints};
+LimbCandidate scored(const JointTree& tree, const Build& build, const std::array<int, 3>& joints) {
+  LimbCandidate limb{.joints = joints};
   limb.score = joint_score(tree, build, limb);
   int previous = kNoNode;
   for (const int node : joints) {
@@ -148,7 +148,7 @@ Limb scored(const JointTree& tree, const Build& build, const std::array<int, 3>&
 }
 
 /// Runs of three joints down the hierarchy.
-void add_connected(const JointTree& tree, const Build& build, std::vector<Limb>& limbs) {
+void add_connected(const JointTree& tree, const Build& build, std::vector<LimbCandidate>& limbs) {
   // A stubby limb is unlikely by itself, but may be borne out by the rest of the body.
   const float least = tree.has_geometry() ? -2.0F : 0.0F;
   for (int end = 0; end < tree.size(); ++end) {
@@ -157,7 +157,7 @@ void add_connected(const JointTree& tree, const Build& build, std::vector<Limb>&
     for (int i = 0; i < kMostBonesInSegment && middle != kNoNode; ++i) {
       int top = tree[middle].parent;
       for (int j = 0; j < kMostBonesInSegment && top != kNoNode; ++j) {
-        const Limb limb = scored(tree, build, {top, middle, end});
+        const LimbCandidate limb = scored(tree, build, {top, middle, end});
         if (limb.score > least) limbs.push_back(limb);
         top = tree[top].parent;
       }
@@ -166,8 +166,8 @@ void add_connected(const JointTree& tree, const Build& build, std::vector<Limb>&
   }
 }
 
-/// Limbs of two joints whose end hangs elsewhere, and meets them by its place.
-void add_bridged(const JointTree& tree, const Build& build, std::vector<Limb>& limbs) {
+/// Limbs of two joints whose end hangs elsewhere, and meets them by its position.
+void add_bridged(const JointTree& tree, const Build& build, std::vector<LimbCandidate>& limbs) {
   constexpr int kMostTried = 64;
   int tried = 0;
   for (int middle = 0; middle < tree.size() && tried < kMostTried; ++middle) {
@@ -176,7 +176,7 @@ void add_bridged(const JointTree& tree, const Build& build, std::vector<Limb>& l
     ++tried;
     for (int end = 0; end < tree.size(); ++end) {
       if (tree.carries(joint.parent, end) || !ends_at(tree, middle, end)) continue;
-      Limb limb = scored(tree, build, {joint.parent, middle, end});
+      LimbCandidate limb = scored(tree, build, {joint.parent, middle, end});
       limb.score += 1.5F;  // Joints seldom meet by chance.
       if (limb.score > 0.0F) limbs.push_back(limb);
     }
@@ -197,13 +197,14 @@ std::vector<int> named_for(const JointTree& tree, Slot slot, Side side) {
 }
 
 /// Limbs that only their names hold together: in pieces, or with joints missing.
-void add_named(const JointTree& tree, const Build& build, Side side, std::vector<Limb>& limbs) {
+void add_named(const JointTree& tree, const Build& build, Side side,
+               std::vector<LimbCandidate>& limbs) {
   const std::vector<int> middles = named_for(tree, next_slot(build.top), side);
   const std::vector<int> ends = named_for(tree, next_slot(build.top, 2), side);
   for (const int top : named_for(tree, build.top, side)) {
     for (const int middle : middles) {
       for (const int end : ends) {
-        const Limb limb = scored(tree, build, {top, middle, end});
+        const LimbCandidate limb = scored(tree, build, {top, middle, end});
         if (limb.score > 0.0F && (top != end || top == kNoNode)) limbs.push_back(limb);
       }
     }
@@ -229,7 +230,7 @@ void keep_varied(std::vector<Candidate>& candidates, std::size_t most, JointsOf 
   candidates = std::move(kept);
 }
 
-bool overlap(const JointTree& tree, const Limb& a, const Limb& b) {
+bool overlap(const JointTree& tree, const LimbCandidate& a, const LimbCandidate& b) {
   return std::ranges::any_of(b.joints, [&](int node) { return tree.carries(a.top(), node); }) ||
          std::ranges::any_of(a.joints, [&](int node) {
            return tree.carries(b.top(), node) ||
@@ -237,7 +238,7 @@ bool overlap(const JointTree& tree, const Limb& a, const Limb& b) {
          });
 }
 
-float length_of(const JointTree& tree, const Limb& limb) {
+float length_of(const JointTree& tree, const LimbCandidate& limb) {
   float length = 0.0F;
   int previous = limb.top();
   for (const int node : limb.joints) {
@@ -259,7 +260,8 @@ float asymmetry(const JointTree& tree, const LimbPair& pair) {
   return cost;
 }
 
-LimbPair paired(const JointTree& tree, const Build& build, const Limb& a, const Limb& b) {
+LimbPair paired(const JointTree& tree, const Build& build, const LimbCandidate& a,
+                const LimbCandidate& b) {
   LimbPair pair{.limbs = {a, b},
                 .fork = tree.fork(a.top(), b.top()),
                 .score = a.score + b.score + 1.0F,
@@ -280,8 +282,8 @@ LimbPair paired(const JointTree& tree, const Build& build, const Limb& a, const 
 }
 
 /// A limb without its mirror image has only its names to speak for it.
-LimbPair alone(const JointTree& tree, const Build& build, const Limb& limb) {
-  return {.limbs = {limb, Limb{}},
+LimbPair alone(const JointTree& tree, const Build& build, const LimbCandidate& limb) {
+  return {.limbs = {limb, LimbCandidate{}},
           .fork = tree[limb.top()].parent,
           .score = std::min(limb.score, joint_score(tree, build, limb)) - 0.5F,
           .centre = tree[limb.top()].at,
@@ -292,11 +294,11 @@ LimbPair alone(const JointTree& tree, const Build& build, const Limb& limb) {
 std::vector<LimbPair> find_pairs(const JointTree& tree, const Build& build) {
   constexpr std::size_t kMostLimbs = 64;
   constexpr std::size_t kMostPairs = 32;
-  std::vector<Limb> limbs;
+  std::vector<LimbCandidate> limbs;
   add_connected(tree, build, limbs);
   add_bridged(tree, build, limbs);
   for (const Side side : kSides) add_named(tree, build, side, limbs);
-  keep_varied(limbs, kMostLimbs, [](const Limb& limb) { return limb.joints; });
+  keep_varied(limbs, kMostLimbs, [](const LimbCandidate& limb) { return limb.joints; });
 
   std::vector<LimbPair> pairs;
   for (auto a = limbs.begin(); a != limbs.end(); ++a) {
@@ -318,8 +320,8 @@ std::vector<LimbPair> find_pairs(const JointTree& tree, const Build& build) {
 float body_score(const JointTree& tree, const LimbPair& arms, const LimbPair& legs) {
   float score = arms.score + legs.score;
   if (!arms.found() || !legs.found()) return score;
-  for (const Limb& arm : arms.limbs) {
-    for (const Limb& leg : legs.limbs) {
+  for (const LimbCandidate& arm : arms.limbs) {
+    for (const LimbCandidate& leg : legs.limbs) {
       if (overlap(tree, arm, leg)) return kImpossible;
     }
   }
@@ -337,8 +339,8 @@ float body_score(const JointTree& tree, const LimbPair& arms, const LimbPair& le
 
 bool is_separate_toe(const JointTree& tree, int node, int foot) {
   const auto like_toe = [&](int child) {
-    return tree[child].plain() && (tree[child].part == Part::Toes ||
-                                   (tree[child].part == Part::None && tree[child].height > 0));
+    return tree[child].plain() && (tree[child].part == NameClass::Toes ||
+                                   (tree[child].part == NameClass::None && tree[child].height > 0));
   };
   const int parent = tree[node].parent;
   return !tree[node].pin && tree.carries(foot, parent) &&
@@ -367,15 +369,15 @@ Body find_limbs(const JointTree& tree) {
   return body;
 }
 
-int find_toes(const JointTree& tree, const Limb& leg) {
+int find_toes(const JointTree& tree, const LimbCandidate& leg) {
   const int foot = leg.end();
   if (foot == kNoNode) return kNoNode;
   Best best;
   for (int node = 0; node < tree.size(); ++node) {
     const Joint& joint = tree[node];
     const bool below = node != foot && tree.carries(foot, node);
-    const bool named =
-        joint.part == Part::Toes && joint.side != Side::Centre && joint.side == tree[foot].side;
+    const bool named = joint.part == NameClass::Toes && joint.side != Side::Centre &&
+                       joint.side == tree[foot].side;
     if (!below && !named) continue;
     float score = 2.5F + tree.fit(node, Slot::LeftToes) - segment_cost(tree, foot, node) / 2.0F;
     if (!below) score -= kDetached;

@@ -24,15 +24,15 @@ class SlotFiller {
     }
   }
 
-  /// `support` is the evidence of the joint's place; that of its name is added here.
-  void fill(Slot slot, int node, float support, std::string_view place) {
+  /// `support` is the evidence of the joint's position; that of its name is added here.
+  void fill(Slot slot, int node, float support, std::string_view where) {
     if (node == kNoNode || tree_->pinned(slot)) return;
     if (std::ranges::count(mapping_->slots, node, &SlotMatch::node) > 0) return;
     const Joint& joint = (*tree_)[node];
-    const float name = is_finger(slot) ? (joint.part == Part::Finger ? kNameFits : 0.0F)
+    const float name = is_finger(slot) ? (joint.part == NameClass::Finger ? kNameFits : 0.0F)
                                        : tree_->name_fit(node, slot);
     const float evidence = support + name + joint.quality / 2.0F;
-    std::string reason(place);
+    std::string reason(where);
     if (name > 1.0F) reason += "; its name agrees";
     if (name < -1.0F) reason += "; its name suggests otherwise";
     mapping_->slots[index_of(slot)] = {node, 1.0F / (1.0F + std::exp(-0.7F * evidence)), reason};
@@ -52,7 +52,7 @@ std::array<int, 3> spine_slots(const JointTree& tree, std::vector<int> spine) {
   std::erase_if(spine, [&](int node) { return !tree[node].plain(); });
   const int count = static_cast<int>(spine.size());
   const std::array wanted{0, std::max((count - 1) / 2, 1), std::max(count - 1, 2)};
-  const auto pinned_place = [&](int slot) {
+  const auto pinned_position = [&](int slot) {
     const int node = tree.pinned(kSpineSlots[slot]).value_or(kNoNode);
     return static_cast<int>(std::ranges::find(spine, node) - spine.begin());
   };
@@ -60,13 +60,13 @@ std::array<int, 3> spine_slots(const JointTree& tree, std::vector<int> spine) {
   int lowest = 0;
   for (int slot = 0; slot < 3; ++slot) {
     int limit = count;
-    for (int later = slot + 1; later < 3; ++later) limit = std::min(limit, pinned_place(later));
-    const int place = tree.pinned(kSpineSlots[slot])
-                          ? pinned_place(slot)
+    for (int later = slot + 1; later < 3; ++later) limit = std::min(limit, pinned_position(later));
+    const int where = tree.pinned(kSpineSlots[slot])
+                          ? pinned_position(slot)
                           : std::max(std::min(wanted[slot], limit - 1), lowest);
-    if (place >= limit) continue;
-    nodes[slot] = spine[place];
-    lowest = place + 1;
+    if (where >= limit) continue;
+    nodes[slot] = spine[where];
+    lowest = where + 1;
   }
   return nodes;
 }
@@ -87,10 +87,10 @@ void fill_trunk(const JointTree& tree, const Body& body, SlotFiller& filler) {
 }
 
 void fill_limbs(const JointTree& tree, const Body& body, Side side, SlotFiller& filler) {
-  const auto fill = [&](Slot left, int node, float support, std::string_view place) {
-    filler.fill(on_side(side, left), node, support, place);
+  const auto fill = [&](Slot left, int node, float support, std::string_view where) {
+    filler.fill(on_side(side, left), node, support, where);
   };
-  const Limb& arm = body.arms.limbs[index_of(side)];
+  const LimbCandidate& arm = body.arms.limbs[index_of(side)];
   const float arms = support_of(body.arms);
   fill(Slot::LeftUpperArm, arm.joints[0], arms, "the start of a limb at the top of the torso");
   fill(Slot::LeftLowerArm, arm.joints[1], arms, "the joint in the middle of the arm");
@@ -98,7 +98,7 @@ void fill_limbs(const JointTree& tree, const Body& body, Side side, SlotFiller& 
   fill(Slot::LeftShoulder, find_clavicle(tree, body, side), arms - 0.5F,
        "between the spine and the arm");
 
-  const Limb& leg = body.legs.limbs[index_of(side)];
+  const LimbCandidate& leg = body.legs.limbs[index_of(side)];
   const float legs = support_of(body.legs);
   fill(Slot::LeftUpperLeg, leg.joints[0], legs, "the start of a limb at the bottom of the torso");
   fill(Slot::LeftLowerLeg, leg.joints[1], legs, "the joint in the middle of the leg");
@@ -120,9 +120,9 @@ int tip_of(const JointTree& tree, int last) {
   Best best;
   for (const int child : tree[last].children) {
     const Joint& joint = tree[child];
-    const bool continues = joint.part == Part::None || joint.part == tree[last].part;
+    const bool continues = joint.part == NameClass::None || joint.part == tree[last].part;
     const bool only_leaf = tree[last].size == 2 && joint.plain() && continues && !joint.pin;
-    if ((!joint.is_end() && !only_leaf) || tree.same_place(child, last)) continue;
+    if ((!joint.is_end() && !only_leaf) || tree.same_position(child, last)) continue;
     best.offer(child, (continues ? 2.0F : 1.0F) + std::min(joint.length, 0.5F));
   }
   return best.node;

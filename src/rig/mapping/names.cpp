@@ -4,7 +4,7 @@
 #include <map>
 #include <string>
 
-#include "core/text.h"
+#include "base/text.h"
 
 namespace understudy::mapping {
 namespace {
@@ -134,29 +134,32 @@ void add_embedded(Label& label, std::string_view run, std::size_t shortest) {
 
 /// Tells fingers from toes.
 void place_digit(Label& label) {
-  const bool on_foot = label.part == Part::Foot || label.part == Part::Toes;
-  const bool on_hand = label.part == Part::None || label.part == Part::Hand ||
-                       label.part == Part::Palm || label.part == Part::Finger;
-  if (label.digit != kNoDigit && on_foot) label.part = Part::Toes;
-  if (label.digit != kNoDigit && on_hand) label.part = Part::Finger;
-  if (label.part == Part::Finger && label.has(kOfLeg) && !label.has(kFront))
-    label.part = Part::Toes;
-  if (label.part != Part::Finger) label.digit = kNoDigit;
+  const bool on_foot = label.part == NameClass::Foot || label.part == NameClass::Toes;
+  const bool on_hand = label.part == NameClass::None || label.part == NameClass::Hand ||
+                       label.part == NameClass::Palm || label.part == NameClass::Finger;
+  if (label.digit != kNoDigit && on_foot) label.part = NameClass::Toes;
+  if (label.digit != kNoDigit && on_hand) label.part = NameClass::Finger;
+  if (label.part == NameClass::Finger && label.has(kOfLeg) && !label.has(kFront))
+    label.part = NameClass::Toes;
+  if (label.part != NameClass::Finger) label.digit = kNoDigit;
 }
 
 /// Turns the words of a name into one part: "upper" and "leg" make a thigh.
 void combine_words(Label& label) {
   place_digit(label);
-  if (label.part == Part::Arm && label.has(kLower | kFront)) label.part = Part::Forearm;
+  if (label.part == NameClass::Arm && label.has(kLower | kFront)) label.part = NameClass::Forearm;
   if (label.has(kFront)) {  // An animal's front leg is its arm.
-    if (label.part == Part::Leg) label.part = Part::Arm;
-    if (label.part == Part::Thigh) label.part = Part::UpperArm;
-    if (label.part == Part::Shin) label.part = Part::Forearm;
-    if (label.part == Part::Foot || label.part == Part::Ankle) label.part = Part::Hand;
+    if (label.part == NameClass::Leg) label.part = NameClass::Arm;
+    if (label.part == NameClass::Thigh) label.part = NameClass::UpperArm;
+    if (label.part == NameClass::Shin) label.part = NameClass::Forearm;
+    if (label.part == NameClass::Foot || label.part == NameClass::Ankle)
+      label.part = NameClass::Hand;
   }
   if (label.has(kUpper | kLower)) {
-    if (label.part == Part::Arm) label.part = label.has(kUpper) ? Part::UpperArm : Part::Forearm;
-    if (label.part == Part::Leg) label.part = label.has(kUpper) ? Part::Thigh : Part::Shin;
+    if (label.part == NameClass::Arm)
+      label.part = label.has(kUpper) ? NameClass::UpperArm : NameClass::Forearm;
+    if (label.part == NameClass::Leg)
+      label.part = label.has(kUpper) ? NameClass::Thigh : NameClass::Shin;
   }
 }
 
@@ -173,7 +176,7 @@ Label read_name(const Tokens& tokens) {
       add(label, *joined);
       ++at;
     } else if (kind == Letter::Figure) {
-      if (label.part == Part::Finger && label.finger_number < 0) {
+      if (label.part == NameClass::Finger && label.finger_number < 0) {
         label.finger_number = token.front() - '0';
       }
     } else if (const Meaning* word = look_up(token)) {

@@ -1,7 +1,7 @@
 // Four-legged bodies: how to tell one from a person on all fours, and the joints of its legs.
 #include <algorithm>
 
-#include "core/math.h"
+#include "math/math.h"
 #include "rig/mapping/body.h"
 
 namespace understudy::mapping {
@@ -10,7 +10,7 @@ namespace {
 /// The direction from a pair's top joints to its ends.
 glm::vec3 hang(const JointTree& tree, const LimbPair& pair) {
   glm::vec3 sum(0.0F);
-  for (const Limb& limb : pair.limbs) {
+  for (const LimbCandidate& limb : pair.limbs) {
     if (limb.end() != kNoNode) sum += tree[limb.end()].at - tree[limb.top()].at;
   }
   return unit_or(sum, glm::vec3(0.0F));
@@ -18,7 +18,7 @@ glm::vec3 hang(const JointTree& tree, const LimbPair& pair) {
 
 bool has_tail(const JointTree& tree, const Body& body) {
   for (int node = 0; node < tree.size(); ++node) {
-    if (tree[node].part == Part::Tail) return true;
+    if (tree[node].part == NameClass::Tail) return true;
   }
   return body.hips != kNoNode && std::ranges::any_of(tree[body.hips].children, [&](int child) {
            return tree[child].height > 1 && points_like_tail(tree, body, child);
@@ -27,7 +27,7 @@ bool has_tail(const JointTree& tree, const Body& body) {
 
 /// Every joint from the trunk to the end of the limb's longest toe.
 std::vector<int> whole_limb(const JointTree& tree, const Body& body, const LimbPair& pair,
-                            const Limb& limb) {
+                            const LimbCandidate& limb) {
   int last = limb.top();
   for (const int node : limb.joints) last = tree.carries(last, node) ? node : last;
   while (tree[last].height > 0) {
@@ -52,11 +52,11 @@ std::vector<int> whole_limb(const JointTree& tree, const Body& body, const LimbP
 /// A shoulder blade or hip bone starts nearer the middle than the leg that hangs from it.
 bool starts_with_girdle(const JointTree& tree, const std::array<std::vector<int>, 2>& lines) {
   if (lines[0].size() < 4 || lines[1].size() < 4) return false;
-  const Part first = tree[lines[0][0]].part;
-  const Part second = tree[lines[0][1]].part;
-  if (first == Part::Clavicle) return true;
-  if (first == Part::Thigh || first == Part::UpperArm) return false;
-  if (second == Part::Thigh || second == Part::UpperArm) return true;
+  const NameClass first = tree[lines[0][0]].part;
+  const NameClass second = tree[lines[0][1]].part;
+  if (first == NameClass::Clavicle) return true;
+  if (first == NameClass::Thigh || first == NameClass::UpperArm) return false;
+  if (second == NameClass::Thigh || second == NameClass::UpperArm) return true;
   return tree.distance(lines[0][0], lines[1][0]) < 0.8F * tree.distance(lines[0][1], lines[1][1]);
 }
 
@@ -95,8 +95,8 @@ void add_pair(const JointTree& tree, const Body& body, ChainRole role, Mapping& 
 
 bool points_like_tail(const JointTree& tree, const Body& body, int first) {
   const Joint& joint = tree[first];
-  const auto carries_leg = [&](const Limb& leg) { return tree.carries(first, leg.top()); };
-  if (joint.part != Part::None || !body.legs.both() || !body.arms.found() ||
+  const auto carries_leg = [&](const LimbCandidate& leg) { return tree.carries(first, leg.top()); };
+  if (joint.part != NameClass::None || !body.legs.both() || !body.arms.found() ||
       tree.carries(first, body.arms.fork) || std::ranges::any_of(body.legs.limbs, carries_leg)) {
     return false;
   }
@@ -118,15 +118,15 @@ bool is_quadruped(const JointTree& tree, const Body& body) {
   if (find_fingers(tree, body, Side::Left)[kThumb][1] != kNoNode) evidence -= 1.5F;
   const glm::vec3 trunk = body.arms.centre - body.legs.centre;
   const float length = glm::length(trunk);
-  if (length < kSamePlace) return evidence > 2.0F;
+  if (length < kSamePosition) return evidence > 2.0F;
 
   // The stance alone is never enough: the build must be an animal's too.
   const glm::vec3 belly = glm::cross(unit_or(body.legs.across, kLeft), trunk / length);
   const float stance =
       std::min(glm::dot(hang(tree, body.arms), belly), glm::dot(hang(tree, body.legs), belly));
-  evidence += 2.0F * ramp(0.3F, 0.7F, stance);
-  evidence += 1.5F * (1.0F - ramp(0.45F, 0.65F, glm::length(body.arms.across) / length));
-  evidence += 1.5F * (1.0F - ramp(1.1F, 1.5F, body.legs.length / length));
+  evidence += 2.0F * smoothstep(0.3F, 0.7F, stance);
+  evidence += 1.5F * (1.0F - smoothstep(0.45F, 0.65F, glm::length(body.arms.across) / length));
+  evidence += 1.5F * (1.0F - smoothstep(1.1F, 1.5F, body.legs.length / length));
   return evidence > 3.75F;
 }
 

@@ -1,14 +1,14 @@
 // Tells left from right: by pins, then by names, then by the way the joints bend.
 #include <utility>
 
-#include "core/math.h"
+#include "math/math.h"
 #include "rig/mapping/body.h"
 
 namespace understudy::mapping {
 namespace {
 
 glm::vec3 direction(const JointTree& tree, int from, int to) {
-  if (from == kNoNode || to == kNoNode || tree.same_place(from, to)) return glm::vec3(0.0F);
+  if (from == kNoNode || to == kNoNode || tree.same_position(from, to)) return glm::vec3(0.0F);
   return unit_or(tree[to].at - tree[from].at, glm::vec3(0.0F));
 }
 
@@ -28,7 +28,7 @@ float named_vote(const JointTree& tree, const LimbPair& pair) {
 /// Knees and ankles are hinges whose axes point sideways however far they bend.
 glm::vec3 leftward_of_legs(const JointTree& tree, const LimbPair& legs) {
   glm::vec3 left(0.0F);
-  for (const Limb& leg : legs.limbs) {
+  for (const LimbCandidate& leg : legs.limbs) {
     const auto [hip, knee, foot] = leg.joints;
     const glm::vec3 shin = direction(tree, knee, foot);
     left += glm::cross(direction(tree, hip, knee), shin);

@@ -1,26 +1,26 @@
 // The line from the hips to the head, and where on it the spine ends and the neck begins.
 #include <algorithm>
 
-#include "core/math.h"
+#include "math/math.h"
 #include "rig/mapping/body.h"
 
 namespace understudy::mapping {
 namespace {
 
 /// The trunk's direction and length, as far as the limbs show them.
-struct Axis {
+struct TrunkAxis {
   glm::vec3 shoulders{0.0F};
   glm::vec3 up{0.0F};
   float length = 0.0F;  ///< Zero when unknown.
 
-  [[nodiscard]] bool known() const { return length > kSamePlace; }
+  [[nodiscard]] bool known() const { return length > kSamePosition; }
   /// In trunk lengths: -1 at the hip joints and 0 at the shoulders.
   [[nodiscard]] float height(const Joint& joint) const {
     return known() ? glm::dot(joint.at - shoulders, up) / length : 0.0F;
   }
 };
 
-Axis axis_of(const JointTree& tree, const Body& body) {
+TrunkAxis axis_of(const JointTree& tree, const Body& body) {
   if (!body.arms.found()) return {};
   glm::vec3 bottom = body.legs.centre;
   if (!body.legs.found()) {
@@ -33,7 +33,7 @@ Axis axis_of(const JointTree& tree, const Body& body) {
 }
 
 bool in_limb(const JointTree& tree, const Body& body, int node) {
-  const auto holds = [&](const Limb& limb) {
+  const auto holds = [&](const LimbCandidate& limb) {
     return std::ranges::any_of(limb.joints, [&](int joint) { return tree.carries(joint, node); });
   };
   return std::ranges::any_of(body.arms.limbs, holds) || std::ranges::any_of(body.legs.limbs, holds);
@@ -44,7 +44,7 @@ bool carries_limb(const JointTree& tree, const LimbPair& pair, int node) {
 }
 
 /// The head or some joint of it: high above the shoulders and midway between them.
-int find_summit(const JointTree& tree, const Body& body, const Axis& axis) {
+int find_summit(const JointTree& tree, const Body& body, const TrunkAxis& axis) {
   const glm::vec3 sideways = unit_or(body.arms.across, glm::vec3(0.0F));
   Best best;
   std::vector<float> leap(tree.size(), 0.0F);  // The longest bone into the upper body on the way.
@@ -56,14 +56,14 @@ int find_summit(const JointTree& tree, const Body& body, const Axis& axis) {
     if (!joint.is_joint || in_limb(tree, body, node)) continue;
     if (!joint.pin && carries_limb(tree, body.arms, node)) continue;
     float score = tree.fit(node, Slot::Head);
-    if (joint.part == Part::Neck && !joint.pin) score += 2.0F;
+    if (joint.part == NameClass::Neck && !joint.pin) score += 2.0F;
     if (axis.known()) {
       const float aside = std::abs(glm::dot(joint.at - axis.shoulders, sideways)) / axis.length;
       const float height = std::clamp(axis.height(joint), -0.3F, 0.4F);
       score += 6.0F * height - 2.0F * std::min(aside, 0.7F);
-      if (joint.part == Part::Spine && height > 0.0F) score += 1.0F;
+      if (joint.part == NameClass::Spine && height > 0.0F) score += 1.0F;
       if (tree.carries(body.arms.fork, node)) score += 1.0F;
-      if (body.legs.found()) score -= 2.0F * ramp(1.0F, 1.5F, leap[node] / axis.length);
+      if (body.legs.found()) score -= 2.0F * smoothstep(1.0F, 1.5F, leap[node] / axis.length);
     }
     best.offer(node, score);
   }
@@ -76,7 +76,7 @@ bool is_head_tip(const JointTree& tree, const Body& body, int node) {
   if (!joint.children.empty() || joint.parent == kNoNode) return false;
   const Joint& parent = tree[joint.parent];
   if (carries_limb(tree, body.arms, joint.parent)) return false;
-  if (body.has_end_joints || tree.same_place(node, joint.parent)) return true;
+  if (body.has_end_joints || tree.same_position(node, joint.parent)) return true;
   const bool has_neck = parent.parent != kNoNode && !carries_limb(tree, body.arms, parent.parent);
   return has_neck && joint.length > 1.4F * parent.length;
 }
@@ -86,12 +86,12 @@ bool branches(const JointTree& tree, const Joint& joint) {
   if (joint.children.size() != 2) return joint.children.size() > 2;
   const Joint& a = tree[joint.children[0]];
   const Joint& b = tree[joint.children[1]];
-  return std::min(a.length, b.length) > kSamePlace &&
+  return std::min(a.length, b.length) > kSamePosition &&
          angle_between(a.at - joint.at, b.at - joint.at) > 25.0F * kDegree;
 }
 
 /// The head is where face and hair branch off, or else the last joint that is not a tip.
-int find_head(const JointTree& tree, const Body& body, const Axis& axis) {
+int find_head(const JointTree& tree, const Body& body, const TrunkAxis& axis) {
   int summit = find_summit(tree, body, axis);
   if (summit == kNoNode || tree[summit].pin) return summit;
   while (tree[summit].children.size() == 1) summit = tree[summit].children.front();
@@ -105,7 +105,7 @@ int find_head(const JointTree& tree, const Body& body, const Axis& axis) {
     progress = std::min(progress + 0.02F, 0.5F);
     float score = tree.fit(node, Slot::Head) + (branched ? -1.0F : progress);
     // A name that says nothing must not outweigh a step up the neck.
-    if (joint.part == Part::None && joint.plain() && joint.skinned) score -= joint.quality;
+    if (joint.part == NameClass::None && joint.plain() && joint.skinned) score -= joint.quality;
     if (fans_out && !branched) score += 1.0F;
     if (is_head_tip(tree, body, node)) score -= 1.0F;
     best.offer(node, score);
@@ -169,7 +169,7 @@ int find_face_base(const JointTree& tree, int head) {
   int face = head;
   int face_joints = 0;
   for (int node = 0; node < tree.size(); ++node) {
-    if (tree[node].part != Part::Face && tree[node].part != Part::Jaw) continue;
+    if (tree[node].part != NameClass::Face && tree[node].part != NameClass::Jaw) continue;
     if (face == kNoNode) face = node;
     ++face_joints;
   }
@@ -204,11 +204,12 @@ void add_strays(const JointTree& tree, const Body& body, Slot slot, std::vector<
   }
   if (line.size() == own || body.hips == kNoNode) return;
   std::ranges::stable_sort(line, {}, [&](int node) {
-    return std::pair(tree[node].part == Part::Neck, tree.distance(body.hips, node));
+    return std::pair(tree[node].part == NameClass::Neck, tree.distance(body.hips, node));
   });
 }
 
-std::vector<int> main_line(const JointTree& tree, const Body& body, const Axis& axis, int top) {
+std::vector<int> main_line(const JointTree& tree, const Body& body, const TrunkAxis& axis,
+                           int top) {
   std::vector<int> line = tree.path(kNoNode, top);
   std::erase_if(line, [&](int node) {
     const Joint& joint = tree[node];
@@ -216,7 +217,7 @@ std::vector<int> main_line(const JointTree& tree, const Body& body, const Axis& 
       return true;
     if (joint.pin) return side_of(*joint.pin) != Side::Centre;
     const bool under_hips = !tree.carries(body.hips, node) && axis.height(joint) < -1.2F;
-    return !joint.is_joint || joint.has(kControl) || joint.part == Part::Head || under_hips;
+    return !joint.is_joint || joint.has(kControl) || joint.part == NameClass::Head || under_hips;
   });
   for (const Slot slot : {Slot::Spine, Slot::Chest, Slot::UpperChest, Slot::Neck}) {
     add_strays(tree, body, slot, line);
@@ -225,27 +226,29 @@ std::vector<int> main_line(const JointTree& tree, const Body& body, const Axis& 
 }
 
 /// How many joints of the line belong to the spine.
-std::size_t spine_length(const JointTree& tree, const Body& body, const Axis& axis,
+std::size_t spine_length(const JointTree& tree, const Body& body, const TrunkAxis& axis,
                          const std::vector<int>& line) {
-  const auto place_of = [&](auto predicate) {
+  const auto position_of = [&](auto predicate) {
     return static_cast<std::size_t>(std::ranges::find_if(line, predicate) - line.begin());
   };
-  const std::size_t pinned_neck = place_of([&](int node) { return tree[node].pin == Slot::Neck; });
-  const std::size_t named_neck = place_of([&](int node) { return tree[node].part == Part::Neck; });
-  const std::size_t fork = place_of([&](int node) { return node == body.arms.fork; });
+  const std::size_t pinned_neck =
+      position_of([&](int node) { return tree[node].pin == Slot::Neck; });
+  const std::size_t named_neck =
+      position_of([&](int node) { return tree[node].part == NameClass::Neck; });
+  const std::size_t fork = position_of([&](int node) { return node == body.arms.fork; });
   std::size_t length = named_neck;
   if (fork < named_neck) {
     // Some rigs hang the clavicles from the neck.
     const bool is_neck = fork > 0 && fork + 1 == line.size() && body.head != kNoNode &&
-                         tree[line[fork]].part == Part::None &&
+                         tree[line[fork]].part == NameClass::None &&
                          axis.height(tree[line[fork]]) > 0.1F;
     length = is_neck ? fork : fork + 1;
   } else if (body.arms.found() && body.arms.fork == body.hips &&
              tree.carries(body.hips, body.head)) {
-    length =
-        std::min(named_neck, place_of([&](int node) { return tree[node].part != Part::Spine; }));
+    length = std::min(named_neck,
+                      position_of([&](int node) { return tree[node].part != NameClass::Spine; }));
   } else if (named_neck == line.size() && axis.known()) {
-    length = place_of([&](int node) { return axis.height(tree[node]) > 0.0F; });
+    length = position_of([&](int node) { return axis.height(tree[node]) > 0.0F; });
   }
   for (std::size_t at = length; at < pinned_neck; ++at) {
     if (tree[line[at]].pin) length = at + 1;
@@ -256,7 +259,7 @@ std::size_t spine_length(const JointTree& tree, const Body& body, const Axis& ax
 }  // namespace
 
 void find_trunk(const JointTree& tree, Body& body) {
-  const Axis axis = axis_of(tree, body);
+  const TrunkAxis axis = axis_of(tree, body);
   const int pinned_head = tree.pinned(Slot::Head).value_or(kNoNode);
   body.head = pinned_head != kNoNode ? pinned_head : find_head(tree, body, axis);
   const int top = upper_end(tree, body);

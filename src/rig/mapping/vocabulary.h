@@ -9,7 +9,7 @@
 namespace understudy::mapping {
 
 /// What a word names. Of several in one name the later one here wins: "Leg_Ankle" is an ankle.
-enum class Part : std::uint8_t {
+enum class NameClass : std::uint8_t {
   // clang-format off
   None, Root, Spine, Leg, Arm, Hips, Neck, Head, Shoulder, Clavicle,
   Thigh, Shin, UpperArm, Forearm, Hand, Foot, Ankle, Palm, Finger, Toes,
@@ -38,7 +38,7 @@ inline constexpr int kThumb = 0;
 inline constexpr std::size_t kLongestWord = 15;  ///< Bytes.
 
 struct Meaning {
-  Part part = Part::None;
+  NameClass part = NameClass::None;
   Marks marks = 0;
   Side side = Side::Centre;
   int digit = kNoDigit;  ///< 0 for the thumb to 4 for the little finger.

@@ -4,8 +4,8 @@
 
 #include <random>
 
-#include "core/files.h"
-#include "core/math.h"
+#include "formats/io/files.h"
+#include "math/math.h"
 #include "support/support.h"
 
 namespace understudy::bvh {

@@ -1,9 +1,9 @@
 #include <stb_image.h>
 
-#include "core/files.h"
-#include "core/math.h"
 #include "fbx_text.h"
 #include "formats/fbx/fbx.h"
+#include "formats/io/files.h"
+#include "math/math.h"
 #include "support/support.h"
 
 namespace understudy::test {

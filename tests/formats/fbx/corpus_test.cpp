@@ -4,13 +4,13 @@
 #include <map>
 #include <sstream>
 
-#include "core/files.h"
-#include "core/math.h"
-#include "core/skinning.h"
 #include "formats/fbx/document.h"
 #include "formats/fbx/encoding.h"
-#include "formats/fbx/evaluator.h"
 #include "formats/fbx/fbx.h"
+#include "formats/fbx/read/evaluator.h"
+#include "formats/io/files.h"
+#include "math/math.h"
+#include "math/skinning.h"
 #include "support/support.h"
 
 namespace understudy::test {

@@ -1,10 +1,10 @@
 // Habits of particular exporters that other readers are known to get wrong.
 #include <fmt/format.h>
 
-#include "core/math.h"
 #include "fbx_text.h"
 #include "formats/fbx/encoding.h"
 #include "formats/fbx/fbx.h"
+#include "math/math.h"
 #include "support/support.h"
 
 namespace understudy::test {
@@ -20,7 +20,7 @@ std::vector<std::string> joint_names(const Asset& asset) {
 
 TEST(FbxExporters, AllSixEulerOrdersLeavePreRotationInXyz) {
   const auto turn = [](std::string_view order, const glm::vec3& degrees) {
-    glm::quat whole = kNoTurn;
+    glm::quat whole = kIdentity;
     for (const char letter : order) {
       glm::vec3 axis(0.0F);
       axis[letter - 'X'] = 1.0F;

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <random>
 
-#include "core/math.h"
 #include "fbx_text.h"
-#include "formats/add_root.h"
+#include "formats/common/add_root.h"
 #include "formats/fbx/encoding.h"
 #include "formats/fbx/fbx.h"
 #include "formats/gltf/gltf.h"
+#include "math/math.h"
 #include "support/support.h"
 
 namespace understudy::test {

@@ -2,12 +2,12 @@
 
 #include <random>
 
-#include "core/files.h"
-#include "core/math.h"
 #include "fbx_text.h"
 #include "formats/fbx/encoding.h"
 #include "formats/fbx/fbx.h"
 #include "formats/fbx/objects.h"
+#include "formats/io/files.h"
+#include "math/math.h"
 #include "support/support.h"
 
 namespace understudy::test {

@@ -1,12 +1,12 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <random>
 
-#include "core/files.h"
-#include "core/math.h"
-#include "core/skinning.h"
-#include "formats/add_root.h"
+#include "formats/common/add_root.h"
 #include "formats/fbx/fbx.h"
-#include "formats/gltf/timing.h"
+#include "formats/gltf/read/timing.h"
+#include "formats/io/files.h"
+#include "math/math.h"
+#include "math/skinning.h"
 #include "sample.h"
 
 namespace understudy::gltf {
@@ -53,7 +53,7 @@ TEST(GltfRead, WarnsOfChannelsThatItPassesOverOrRepairs) {
   sample.key(0, "rotation", {0}, {0, 0, 0, 0});
   const Asset asset = sample.load();
   EXPECT_THAT(asset.warnings, ElementsAre(HasSubstr("'visibility'"), HasSubstr("all zero")));
-  EXPECT_THAT(asset.clips.at(0).tracks[0].rotations, ElementsAre(kNoTurn));
+  EXPECT_THAT(asset.clips.at(0).tracks[0].rotations, ElementsAre(kIdentity));
 }
 
 TEST(GltfRead, SkinsThatShareAHierarchyGiveOneSkeleton) {
@@ -137,7 +137,7 @@ TEST(GltfRead, FindsTheBindPoseWhateverSpaceTheVerticesAreIn) {
     EXPECT_TRUE(near(asset.meshes.at(0).positions[1], {0.2F, 0, 0}, tolerance));
     const Pose world = asset.skeleton.to_world(asset.skeleton.rest_pose());
     EXPECT_TRUE(near(skin_vertices(asset.meshes[0], asset.skins[0], world)[0],
-                     kUp + (posed ? lean : kNoTurn) * (0.6F * kUp), 1e-5F));
+                     kUp + (posed ? lean : kIdentity) * (0.6F * kUp), 1e-5F));
   }
 }
 

@@ -4,7 +4,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 #include <glm/gtc/type_ptr.hpp>
 
-#include "core/files.h"
+#include "formats/io/files.h"
 #include "samples/files.h"
 
 namespace understudy::gltf {

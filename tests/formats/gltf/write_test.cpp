@@ -1,6 +1,6 @@
-#include "core/files.h"
-#include "core/math.h"
-#include "core/skinning.h"
+#include "formats/io/files.h"
+#include "math/math.h"
+#include "math/skinning.h"
 #include "sample.h"
 
 namespace understudy::gltf {

@@ -1,10 +1,10 @@
 // The kernels of posing, transfer, twist and baking, beside their plain versions.
-#include "retarget/forward.h"
+#include "edit/clip_poses.h"
 #include "retarget/kernels/levels.h"
 #include "retarget/kernels/plain_fk.h"
 #include "retarget/kernels/tracking.h"
+#include "retarget/solver/forward.h"
 #include "retarget/solver/stage.h"
-#include "retarget/stage_clip.h"
 #include "rig/rig_data.h"
 
 namespace understudy::test {
@@ -17,12 +17,13 @@ Clip wild_clip(const Actor& actor, int frames) {
   for (int frame = 0; frame < frames; ++frame) {
     const Pose pose = walk.pose_at(actor.asset.skeleton, frame % walk.frame_count);
     for (int node = 0; node < std::ssize(pose); ++node) {
-      const glm::vec3 turn =
+      const glm::vec3 rotation =
           glm::sin(glm::vec3(0.11F, 0.07F, 0.19F) * (1.0F * frame) + 1.0F * node);
       // A file may give a rotation either sign.
-      clip.tracks[node].rotations[frame] =
-          pose[node].rotation * from_rotation_vector(0.8F * turn) * (frame % 3 == 0 ? -1.0F : 1.0F);
-      clip.tracks[node].translations[frame] = pose[node].translation * (1.0F + (0.1F * turn.x));
+      clip.tracks[node].rotations[frame] = pose[node].rotation *
+                                           from_rotation_vector(0.8F * rotation) *
+                                           (frame % 3 == 0 ? -1.0F : 1.0F);
+      clip.tracks[node].translations[frame] = pose[node].translation * (1.0F + (0.1F * rotation.x));
     }
   }
   return clip;
@@ -36,7 +37,7 @@ void expect_plain_result(const Asset& source, const Clip& clip, const Asset& tar
   const Clip result = Retargeter(plan.source_rig, plan.target_rig, settings).retarget(clip).clip;
   const std::vector<Pose> plain = plain_fk(plan, clip);
   for (int frame = 0; frame < clip.frame_count; frame += 1 + (frame / 16)) {
-    const Pose world = plan.setup.target.stage_pose(result, frame);
+    const Pose world = plan.setup.target.model_pose(result, frame);
     for (int node = 0; node < target.skeleton.size(); ++node) {
       ASSERT_TRUE(near(world[node].rotation, plain[frame][node].rotation, 0.03F))
           << target.skeleton.nodes[node].name << " in frame " << frame;
@@ -98,13 +99,13 @@ TEST_P(Fk, PosesAndTracksFollowAnimatedAndMirroredScale) {
   const SoleTrack sole = track_sole(data, frames, foot);
   const std::vector<float> legs = leg_lengths(data, frames);
   for (int frame = 0; frame < clip.frame_count; ++frame) {
-    const Pose plain = data.stage_pose(clip, frame);
+    const Pose plain = data.model_pose(clip, frame);
     for (const int node : posing.rows.nodes()) {
       ASSERT_TRUE(near(frames[frame][node].translation, plain[node].translation, 1e-5F));
       ASSERT_TRUE(near(frames[frame][node].rotation, plain[node].rotation, 0.01F));
     }
     ASSERT_TRUE(near(sole.heel[frame], foot.heel.in(plain)-data.shape.floor * kUp, 1e-5F));
-    ASSERT_NEAR(sole.lean[frame], std::abs((data.turn_of(plain, foot.ankle()) * kLeft).y), 1e-5F);
+    ASSERT_NEAR(sole.lean[frame], std::abs((data.delta_of(plain, foot.ankle()) * kLeft).y), 1e-5F);
     ASSERT_NEAR(legs[frame], leg_length(data.mapping, plain), 1e-5F);
   }
 }

@@ -1,7 +1,7 @@
 #pragma once
 #include <random>
 
-#include "simd/dispatch.h"
+#include "math/simd/dispatch.h"
 #include "support/support.h"
 
 namespace understudy::test {

@@ -1,72 +1,73 @@
 #include "retarget/kernels/plain_fk.h"
 
-#include "core/statistics.h"
-#include "retarget/scene.h"
-#include "retarget/stage_clip.h"
+#include "edit/clip_poses.h"
+#include "math/statistics.h"
+#include "retarget/scene/scale.h"
 
 namespace understudy::test {
 namespace {
 
 std::vector<glm::quat> source_turns(const RetargetPlan& plan, const Pose& source) {
   const RigData& rig = plan.setup.source;
-  std::vector<glm::quat> turns(source.size());
-  for (int node = 0; node < rig.skeleton.size(); ++node) turns[node] = rig.turn_of(source, node);
-  if (plan.pairing.same_skeleton) return turns;
+  std::vector<glm::quat> rotations(source.size());
+  for (int node = 0; node < rig.skeleton.size(); ++node)
+    rotations[node] = rig.delta_of(source, node);
+  if (plan.pairing.same_skeleton) return rotations;
   for (const Limb& limb : find_limbs(rig.mapping)) {
     for (const auto& [from, to] : {std::pair{limb.upper, limb.lower}, {limb.lower, limb.end}}) {
-      turns[from] = arc(turns[from] * offset_between(rig.aligned, from, to),
-                        offset_between(source, from, to)) *
-                    turns[from];
+      rotations[from] = arc(rotations[from] * offset_between(rig.aligned, from, to),
+                            offset_between(source, from, to)) *
+                        rotations[from];
     }
   }
-  return turns;
+  return rotations;
 }
 
-void drive(const RetargetPlan& plan, int node, const Pose& source, std::span<const glm::quat> turns,
-           float scale, Pose& target) {
+void drive(const RetargetPlan& plan, int node, const Pose& source,
+           std::span<const glm::quat> rotations, float scale, Pose& target) {
   const auto& [theirs, ours, settings] = plan.setup;
   const Drive& drive = plan.pairing.drives[node];
   if (drive.shares.empty()) return;
   MeanRotation mean;
-  for (const Share& share : drive.shares) mean.add(turns[share.source], share.weight);
-  glm::quat turn = mean.get() * drive.correction;
+  for (const Share& share : drive.shares) mean.add(rotations[share.source], share.weight);
+  glm::quat rotation = mean.get() * drive.correction;
   const int joint = drive.main_source();
-  const int their_carrier = theirs.tree.carrier(joint);
-  if (ours.tree.carrier(node) != kNoNode && their_carrier != kNoNode) {
-    const glm::quat our_turn = ours.turn_of(target, ours.tree.carrier(node));
-    const glm::quat across = our_turn * glm::conjugate(theirs.turn_of(source, their_carrier));
-    if (drive.relative) turn = across * turn;
-    const glm::vec3 moved = across * offset_between(source, their_carrier, joint) -
-                            our_turn * offset_between(theirs.aligned, their_carrier, joint);
+  const int their_parent = theirs.tree.parent(joint);
+  if (ours.tree.parent(node) != kNoNode && their_parent != kNoNode) {
+    const glm::quat our_turn = ours.delta_of(target, ours.tree.parent(node));
+    const glm::quat across = our_turn * glm::conjugate(theirs.delta_of(source, their_parent));
+    if (drive.relative) rotation = across * rotation;
+    const glm::vec3 moved = across * offset_between(source, their_parent, joint) -
+                            our_turn * offset_between(theirs.aligned, their_parent, joint);
     if (drive.translation == TranslationMode::Scaled) target[node].translation += moved * scale;
     if (drive.translation == TranslationMode::Absolute)
       target[node].translation += moved * theirs.true_scale / ours.true_scale;
   }
   target[node].rotation =
-      glm::slerp(target[node].rotation, turn * ours.aligned[node].rotation, drive.weight);
+      glm::slerp(target[node].rotation, rotation * ours.aligned[node].rotation, drive.weight);
 }
 
 Pose transferred(const RetargetPlan& plan, const Pose& source, float scale) {
   const auto& [theirs, ours, settings] = plan.setup;
   const SceneMap scene = map_scene(plan.setup, scale);
-  const std::vector<glm::quat> turns = source_turns(plan, source);
+  const std::vector<glm::quat> rotations = source_turns(plan, source);
   Pose world = plan.layout.rest;
   for (const int node : ours.tree.order()) {
-    if (ours.tree.carrier(node) != kNoNode)
-      world[node] = compose(world[ours.tree.carrier(node)], world[node]);
-    drive(plan, node, source, turns, scale, world);
+    if (ours.tree.parent(node) != kNoNode)
+      world[node] = compose(world[ours.tree.parent(node)], world[node]);
+    drive(plan, node, source, rotations, scale, world);
     for (const RootPair& root : plan.pairing.roots) {
       if (root.target != node || root.source == kNoNode) continue;
-      glm::quat turn = theirs.turn_of(source, root.source);
-      if (!plan.pairing.same_skeleton) turn = glm::angleAxis(twist_angle(turn, kUp), kUp);
-      world[node].rotation = turn * ours.aligned[node].rotation;
+      glm::quat rotation = theirs.delta_of(source, root.source);
+      if (!plan.pairing.same_skeleton) rotation = glm::angleAxis(twist_angle(rotation, kUp), kUp);
+      world[node].rotation = rotation * ours.aligned[node].rotation;
       world[node].translation =
           ours.aligned[node].translation +
           scene.scale * (source[root.source].translation - theirs.aligned[root.source].translation);
     }
   }
   const int hips = ours.mapping.node(Slot::Hips);
-  const glm::quat heading = glm::angleAxis(twist_angle(ours.turn_of(world, hips), kUp), kUp);
+  const glm::quat heading = glm::angleAxis(twist_angle(ours.delta_of(world, hips), kUp), kUp);
   ours.tree.shift(world, hips,
                   scene(hip_centre(theirs.mapping, source)) +
                       heading * settings.hips.offset / ours.true_scale -
@@ -80,18 +81,19 @@ void spread(const RetargetPlan& plan, const TwistSegment& segment, std::vector<P
   for (Pose& world : frames) {
     const auto follow = [&](int gauge, float& roll) {
       const RollGauge& joints = plan.bake.twist.gauges[gauge];
-      const glm::quat turn =
-          glm::conjugate(rig.turn_of(world, joints.from)) * rig.turn_of(world, joints.to);
-      roll = follow_wild_roll(roll, twist_angle(turn, segment.axis),
-                              std::cos(angle_between(turn * segment.axis, segment.axis) / 2.0F));
+      const glm::quat rotation =
+          glm::conjugate(rig.delta_of(world, joints.from)) * rig.delta_of(world, joints.to);
+      roll =
+          follow_wild_roll(roll, twist_angle(rotation, segment.axis),
+                           std::cos(angle_between(rotation * segment.axis, segment.axis) / 2.0F));
     };
     follow(segment.own_gauge, rolls[0]);
     if (segment.next_gauge) follow(*segment.next_gauge, rolls[1]);
     const Pose before = world;
-    for (const auto& [node, place] : segment.rolled) {
-      const float angle = plan.settings.twist * ((place * (rolls[0] + rolls[1])) - rolls[0]);
+    for (const auto& [node, position] : segment.rolled) {
+      const float angle = plan.settings.twist * ((position * (rolls[0] + rolls[1])) - rolls[0]);
       rig.tree.orient(world, node,
-                      rig.turn_of(before, segment.joint) * glm::angleAxis(angle, segment.axis) *
+                      rig.delta_of(before, segment.joint) * glm::angleAxis(angle, segment.axis) *
                           rig.aligned[node].rotation);
     }
     for (const int kept : rig.tree.branch(segment.after)) world[kept] = before[kept];
@@ -101,7 +103,7 @@ void spread(const RetargetPlan& plan, const TwistSegment& segment, std::vector<P
 }  // namespace
 
 std::vector<Pose> plain_fk(const RetargetPlan& plan, const Clip& clip) {
-  const std::vector<Pose> source = stage_poses(plan.setup.source, clip);
+  const std::vector<Pose> source = model_poses(plan.setup.source, clip);
   std::vector<float> legs;
   legs.reserve(source.size());
   for (const Pose& world : source) legs.push_back(leg_length(plan.setup.source.mapping, world));

@@ -1,6 +1,6 @@
 // Forward kinematics one pose at a time, over every node, with no short cuts.
 #pragma once
-#include "retarget/plan.h"
+#include "retarget/plan/plan.h"
 
 namespace understudy::test {
 

@@ -1,13 +1,13 @@
 #include "retarget/kernels/probes.h"
 
-#include "simd/targets.h"
+#include "math/simd/targets.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/kernels/probes.cpp"
 #include <hwy/foreach_target.h>
 
-#include "retarget/kernels/arm_equations-inl.h"
 #include "retarget/kernels/limb-inl.h"
 #include "retarget/kernels/shape-inl.h"
+#include "retarget/solver/arm_equations-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
@@ -19,8 +19,8 @@ glm::vec3 probe_angles(float y, float x) {
 
 std::array<glm::quat, 2> probe_rotations(const glm::vec3& from, const glm::vec3& to,
                                          const glm::quat& other, float share) {
-  const Quat turn = arc(from, to);
-  return {plain(turn), plain(slerp(turn, other, share))};
+  const Quat rotation = arc(from, to);
+  return {plain(rotation), plain(slerp(rotation, other, share))};
 }
 
 HullAnswers probe_hull(const Hull& hull, const glm::vec3& point) {
@@ -35,23 +35,23 @@ std::array<glm::vec3, 3> probe_limb(const glm::vec3& middle, const glm::vec3& en
   limb.middle = middle;
   limb.end = end;
   limb.hinge = kLeft;
-  const LimbTurns turns = solve_two_bone(limb, goal);
-  const Vec bent = turns.upper * limb.middle;
-  return {plain(bent), plain(bent + turns.upper * turns.lower * (limb.end - limb.middle)),
+  const LimbRotations rotations = solve_two_bone(limb, goal);
+  const Vec bent = rotations.upper * limb.middle;
+  return {plain(bent), plain(bent + rotations.upper * rotations.lower * (limb.end - limb.middle)),
           plain(limb.softened(goal))};
 }
 
 std::array<float, 10> probe_equations(std::span<const EquationRow> rows, float damping) {
-  ArmTurns zero;
-  for (Real& turn : zero) turn = 0.0F;
+  ArmAngles zero;
+  for (Real& rotation : zero) rotation = 0.0F;
   ArmEquations equations;
   equations.reset(zero, zero, 1.0F);
   for (const EquationRow& row : rows) {
-    std::array<Slope, 2> slopes;
-    for (int i = 0; i < kUnknowns; ++i) slopes[i / kArmUnknowns][i % kArmUnknowns] = row[i];
-    equations.add(slopes, row[10], row[11]);
+    std::array<Jacobian, 2> jacobians;
+    for (int i = 0; i < kUnknowns; ++i) jacobians[i / kArmUnknowns][i % kArmUnknowns] = row[i];
+    equations.add(jacobians, row[10], row[11]);
   }
-  const ArmTurns step = equations.solve(damping);
+  const ArmAngles step = equations.solve(damping);
   std::array<float, 10> result{};
   for (int i = 0; i < kUnknowns; ++i) result[i] = plain(step[i]);
   return result;

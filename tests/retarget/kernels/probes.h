@@ -2,8 +2,8 @@
 #pragma once
 #include <array>
 
-#include "core/math.h"
-#include "rig/hull.h"
+#include "math/math.h"
+#include "rig/shape/hull.h"
 
 namespace understudy {
 

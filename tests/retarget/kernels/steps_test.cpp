@@ -1,10 +1,10 @@
 // The small steps of the kernels, each beside a plain version of itself.
 #include <numeric>
 
-#include "core/filters.h"
+#include "math/filters.h"
+#include "math/simd/series.h"
 #include "retarget/kernels/levels.h"
 #include "retarget/kernels/probes.h"
-#include "simd/series.h"
 
 namespace understudy::test {
 namespace {
@@ -27,9 +27,9 @@ TEST_P(Steps, ArcsAndBlendsMatchThePlainOnes) {
     const glm::vec3 to = round % 20 == 0 ? -from : vector(5.0F);
     const glm::quat other = rotation();
     const float share = std::abs(number());
-    const auto [turn, blend] = probe_rotations(from, to, other, share);
-    ASSERT_TRUE(near(turn, arc(from, to), 0.01F));
-    ASSERT_TRUE(near(blend, glm::slerp(turn, other, share), 0.01F));
+    const auto [delta, blend] = probe_rotations(from, to, other, share);
+    ASSERT_TRUE(near(delta, arc(from, to), 0.01F));
+    ASSERT_TRUE(near(blend, glm::slerp(delta, other, share), 0.01F));
   }
 }
 
@@ -75,12 +75,12 @@ HullAnswers plain_hull_answers(const Hull& hull, std::span<const glm::vec3> clou
   for (const Hull::Slab& slab : hull.slabs()) {
     for (const glm::vec3& normal : {slab.normal, -slab.normal}) {
       float extent = -INFINITY;
-      for (const glm::vec3& place : cloud) extent = std::max(extent, glm::dot(place, normal));
+      for (const glm::vec3& position : cloud) extent = std::max(extent, glm::dot(position, normal));
       planes.emplace_back(normal, -extent);
     }
   }
-  const auto above = [](const glm::vec4& plane, const glm::vec3& place) {
-    return glm::dot(plane, glm::vec4(place, 1.0F));
+  const auto above = [](const glm::vec4& plane, const glm::vec3& position) {
+    return glm::dot(plane, glm::vec4(position, 1.0F));
   };
   HullAnswers answers{0.0F, -INFINITY, glm::vec3(0.0F)};
   for (const glm::vec4& plane : planes)
@@ -100,7 +100,8 @@ HullAnswers plain_hull_answers(const Hull& hull, std::span<const glm::vec3> clou
 
 TEST_P(Steps, HullsAnswerAsTheirFiftyPlanesDo) {
   std::vector<glm::vec3> cloud(100);
-  for (glm::vec3& place : cloud) place = glm::normalize(vector()) * glm::vec3(1, 2, 0.5F) + 0.3F;
+  for (glm::vec3& position : cloud)
+    position = glm::normalize(vector()) * glm::vec3(1, 2, 0.5F) + 0.3F;
   const Hull hull(cloud);
   for (int round = 0; round < 60; ++round) {
     const glm::vec3 point = vector(2.0F);
@@ -143,12 +144,12 @@ TEST_P(Steps, TheArmsStepLeavesNoSlopeInTheCost) {
   const std::array<float, 10> step = probe_equations(rows, 0.5F);
   EXPECT_GT(std::ranges::max(step), 0.05F);
   for (std::size_t i = 0; i < step.size(); ++i) {
-    float slope = 1.5F * step[i];
+    float jacobian = 1.5F * step[i];
     for (const EquationRow& row : rows) {
-      slope +=
+      jacobian +=
           row[11] * row[i] * std::inner_product(step.begin(), step.end(), row.begin(), row[10]);
     }
-    EXPECT_NEAR(slope, 0.0F, 1e-4F);
+    EXPECT_NEAR(jacobian, 0.0F, 1e-4F);
   }
 }
 

@@ -8,10 +8,10 @@ namespace {
 /// A walk with both hands drawn across the belly, which gives every op work on a stout body.
 Clip busy_walk(const Actor& actor, int cycles) {
   Clip clip = samples::make_walk(actor.spec, {.cycles = cycles}).clip;
-  turn(clip, actor.node(Slot::LeftLowerArm), -80.0F, kUp);
-  turn(clip, actor.node(Slot::RightLowerArm), 80.0F, kUp);
-  turn(clip, actor.node(Slot::LeftUpperArm), -60.0F, kUp);
-  turn(clip, actor.node(Slot::RightUpperArm), 60.0F, kUp);
+  rotate(clip, actor.node(Slot::LeftLowerArm), -80.0F, kUp);
+  rotate(clip, actor.node(Slot::RightLowerArm), 80.0F, kUp);
+  rotate(clip, actor.node(Slot::LeftUpperArm), -60.0F, kUp);
+  rotate(clip, actor.node(Slot::RightUpperArm), 60.0F, kUp);
   return clip;
 }
 

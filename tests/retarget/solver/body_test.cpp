@@ -1,6 +1,6 @@
 // Hands, props and lying bodies, judged on the skinned mesh where there is one.
-#include "core/skinning.h"
-#include "retarget/settings_json.h"
+#include "formats/json/settings_file.h"
+#include "math/skinning.h"
 #include "retarget/solver/stage.h"
 
 namespace understudy::test {
@@ -42,10 +42,10 @@ class Body : public testing::Test {
       Clip pose = still_clip(source, 9);
       for (const Side side : kSides) {
         const float sign = side == Side::Left ? -1.0F : 1.0F;
-        turn(pose, source.node(on_side(side, Slot::LeftUpperArm)), sign * 75.0F, kUp);
-        turn(pose, source.node(on_side(side, Slot::LeftLowerArm)), sign * (15.0F + bend), kUp);
-        turn(pose, source.node(on_side(side, Slot::LeftHand)), -90.0F, kLeft);
-        turn(pose, source.node(on_side(side, Slot::LeftHand)), -sign * bend, kUp);
+        rotate(pose, source.node(on_side(side, Slot::LeftUpperArm)), sign * 75.0F, kUp);
+        rotate(pose, source.node(on_side(side, Slot::LeftLowerArm)), sign * (15.0F + bend), kUp);
+        rotate(pose, source.node(on_side(side, Slot::LeftHand)), -90.0F, kLeft);
+        rotate(pose, source.node(on_side(side, Slot::LeftHand)), -sign * bend, kUp);
       }
       return pose;
     };
@@ -80,7 +80,7 @@ TEST_F(Body, AHangingHandIsKeptOutOfWideHips) {
   FigureSpec pear = stocky(true);
   pear.proportions.shoulder_width = 0.8F;
   const Actor wide(pear);
-  turn(clip, source.node(Slot::LeftUpperArm), -88.0F, kForward);
+  rotate(clip, source.node(Slot::LeftUpperArm), -88.0F, kForward);
   const auto clearance = [&](const Settings& settings) {
     const Clip result = put_on(wide, source, clip, settings).clip;
     const float height = wide.place(result, Slot::LeftMiddleProximal, 4).y;
@@ -94,9 +94,9 @@ TEST_F(Body, AHangingHandIsKeptOutOfWideHips) {
 
 TEST_F(Body, AHandOnTheHipStaysThereOnBroadShoulders) {
   const Actor wide({.proportions = {.shoulder_width = 1.5F}, .mesh = true});
-  turn(clip, source.node(Slot::LeftUpperArm), -45.0F, kForward);
-  turn(clip, source.node(Slot::LeftLowerArm), -92.0F, kForward);
-  turn(clip, source.node(Slot::LeftHand), 47.0F, kForward);
+  rotate(clip, source.node(Slot::LeftUpperArm), -45.0F, kForward);
+  rotate(clip, source.node(Slot::LeftLowerArm), -92.0F, kForward);
+  rotate(clip, source.node(Slot::LeftHand), 47.0F, kForward);
   const auto gap = [&](const Settings& settings) {
     const Clip result = put_on(wide, source, clip, settings).clip;
     const std::vector<glm::vec3> trunk =
@@ -112,7 +112,7 @@ TEST_F(Body, AHandOnTheHipStaysThereOnBroadShoulders) {
 }
 
 TEST_F(Body, ArmSpacingLiftsAHangingArm) {
-  turn(clip, source.node(Slot::LeftUpperArm), -90.0F, kForward);
+  rotate(clip, source.node(Slot::LeftUpperArm), -90.0F, kForward);
   const Clip result = put_on(target, source, clip, {.fk = true, .arm_spacing = 15.0F}).clip;
   EXPECT_NEAR(signed_angle(-kUp, target.bone(result, Slot::LeftUpperArm, 0), kForward),
               15 * kDegree, 0.005F);
@@ -162,7 +162,7 @@ TEST_F(Body, BothHandsStayOnAStaff) {
 
 TEST_F(Body, LiesOnTheFloorAndNotInIt) {
   const float standing = source.place(clip, Slot::Hips, 0).y;
-  turn(clip, source.node(Slot::Hips), -90.0F, kLeft);
+  rotate(clip, source.node(Slot::Hips), -90.0F, kLeft);
   carry(clip, source, [&](int) { return (0.11F - standing) * kUp; });
   const auto lowest = [&](const Settings& settings) {
     const Clip result = put_on(target, source, clip, settings).clip;
@@ -174,14 +174,14 @@ TEST_F(Body, LiesOnTheFloorAndNotInIt) {
 }
 
 TEST_F(Body, APlankRestsOnItsHandsWithArmsOfAnyLength) {
-  turn(clip, source.node(Slot::Hips), 72.0F, kLeft);
+  rotate(clip, source.node(Slot::Hips), 72.0F, kLeft);
   for (const Side side : kSides) {
     const float down = side == Side::Left ? -90.0F : 90.0F;
-    turn(clip, source.node(on_side(side, Slot::LeftUpperArm)), down, kForward);
-    turn(clip, source.node(on_side(side, Slot::LeftUpperArm)), -72.0F, kLeft);
-    turn(clip, source.node(on_side(side, Slot::LeftLowerArm)), down / 4.0F, kUp);
-    turn(clip, source.node(on_side(side, Slot::LeftHand)), -down, kForward);
-    turn(clip, source.node(on_side(side, Slot::LeftHand)), -down / 4.0F, kUp);
+    rotate(clip, source.node(on_side(side, Slot::LeftUpperArm)), down, kForward);
+    rotate(clip, source.node(on_side(side, Slot::LeftUpperArm)), -72.0F, kLeft);
+    rotate(clip, source.node(on_side(side, Slot::LeftLowerArm)), down / 4.0F, kUp);
+    rotate(clip, source.node(on_side(side, Slot::LeftHand)), -down, kForward);
+    rotate(clip, source.node(on_side(side, Slot::LeftHand)), -down / 4.0F, kUp);
   }
   const float wrist = source.place(clip, Slot::LeftHand, 0).y;
   carry(clip, source, [&](int) { return (0.03F - wrist) * kUp; });
@@ -199,8 +199,8 @@ TEST_F(Body, APlankRestsOnItsHandsWithArmsOfAnyLength) {
 TEST_F(Body, KneelsOnItsKnees) {
   const float knee = source.place(clip, Slot::LeftLowerLeg, 0).y;
   for (const Side side : kSides) {
-    turn(clip, source.node(on_side(side, Slot::LeftLowerLeg)), 100.0F, kLeft);
-    turn(clip, source.node(on_side(side, Slot::LeftFoot)), 50.0F, kLeft);
+    rotate(clip, source.node(on_side(side, Slot::LeftLowerLeg)), 100.0F, kLeft);
+    rotate(clip, source.node(on_side(side, Slot::LeftFoot)), 50.0F, kLeft);
   }
   carry(clip, source, [&](int) { return (0.08F - knee) * kUp; });
   const Clip result = put_on(target, source, clip).clip;

@@ -1,6 +1,6 @@
 #include <random>
 
-#include "retarget/contacts_file.h"
+#include "formats/json/contacts_file.h"
 #include "retarget/solver/stage.h"
 
 namespace understudy::test {
@@ -132,7 +132,7 @@ TEST_F(Feet, ComeDownToTheFloorFromASourceThatHovers) {
 TEST_F(Feet, StandOnAPlatform) {
   Clip hop = still_clip(source, 70);
   carry(hop, source, [](int frame) {
-    return ramp(30, 40, static_cast<float>(frame)) * glm::vec3(0, 0.4F, 0.5F);
+    return smoothstep(30, 40, static_cast<float>(frame)) * glm::vec3(0, 0.4F, 0.5F);
   });
   const Retargeted result = put_on(target, source, hop);
   EXPECT_NEAR(ball_height(result.clip, 10), 0.0F, 0.002F);
@@ -143,7 +143,7 @@ TEST_F(Feet, StandOnAPlatform) {
 TEST_F(Feet, ASlideAndASpinSurvive) {
   Clip slide = still_clip(source, 60);
   carry(slide, source,
-        [](int frame) { return ramp(15, 45, static_cast<float>(frame)) * 0.8F * kLeft; });
+        [](int frame) { return smoothstep(15, 45, static_cast<float>(frame)) * 0.8F * kLeft; });
   const Retargeted slid = put_on(target, source, slide);
   const glm::vec3 travel =
       target.place(slid.clip, Slot::LeftToes, 59) - target.place(slid.clip, Slot::LeftToes, 0);
@@ -168,7 +168,7 @@ TEST_F(Feet, ASlideAndASpinSurvive) {
 
 TEST_F(Feet, ASwimmerIsNotPlanted) {
   walk = samples::make_walk(source.spec, {.in_place = true});
-  turn(walk.clip, source.node(Slot::Hips), 80.0F, kLeft);
+  rotate(walk.clip, source.node(Slot::Hips), 80.0F, kLeft);
   carry(walk.clip, source, [](int) { return -1.5F * kUp; });
   const Retargeted result = put_on(target, source, walk.clip);
   EXPECT_THAT(result.contacts, testing::IsEmpty());

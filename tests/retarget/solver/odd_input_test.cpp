@@ -1,5 +1,5 @@
 // Clips and rigs at the edge of sense still give finite results.
-#include "core/clip_check.h"
+#include "base/clip_check.h"
 #include "retarget/solver/stage.h"
 
 namespace understudy::test {

@@ -2,8 +2,8 @@
 #pragma once
 #include <functional>
 
-#include "core/math.h"
-#include "core/slots.h"
+#include "base/slots.h"
+#include "math/math.h"
 #include "samples/walk.h"
 #include "support/support.h"
 #include "understudy/retargeter.h"
@@ -51,7 +51,7 @@ inline Clip still_clip(const Actor& actor, int frames) {
 }
 
 /// Turns a joint of a figure with unrotated joints, about its parent's axes, in every frame.
-inline void turn(Clip& clip, int node, float degrees, const glm::vec3& axis) {
+inline void rotate(Clip& clip, int node, float degrees, const glm::vec3& axis) {
   for (glm::quat& rotation : clip.tracks[node].rotations) {
     rotation = glm::angleAxis(degrees * kDegree, axis) * rotation;
   }

@@ -46,8 +46,8 @@ TEST(Transfer, PalmsAndFingersFaceAsTheSources) {
   const Actor source({});
   const Actor target(stocky());
   Clip clip = still_clip(source, 1);
-  turn(clip, source.node(Slot::LeftHand), 70.0F, kLeft);
-  turn(clip, source.node(Slot::LeftIndexProximal), -60.0F, kForward);
+  rotate(clip, source.node(Slot::LeftHand), 70.0F, kLeft);
+  rotate(clip, source.node(Slot::LeftIndexProximal), -60.0F, kForward);
   const Clip result = put_on(target, source, clip, kFk).clip;
   const auto knuckles = [](const Actor& actor, const Clip& of) {
     return actor.place(of, Slot::LeftIndexProximal, 0) -
@@ -90,7 +90,7 @@ TEST(Transfer, AForearmsTwistJointTakesItsShareOfTheRoll) {
   const Actor source({});
   const Actor target({.twist_joints = true});
   Clip clip = still_clip(source, 1);
-  turn(clip, source.node(Slot::LeftHand), 80.0F, kLeft);
+  rotate(clip, source.node(Slot::LeftHand), 80.0F, kLeft);
   const auto twist =
       std::ranges::find(target.joints.twists, Slot::LeftLowerArm, &TwistJoint::segment);
   const Pose world = target.world(put_on(target, source, clip, kFk).clip, 0);
@@ -100,16 +100,16 @@ TEST(Transfer, AForearmsTwistJointTakesItsShareOfTheRoll) {
 TEST(Transfer, FingersCanBeLeftAtRest) {
   const Actor actor({});
   Clip clip = still_clip(actor, 1);
-  turn(clip, actor.node(Slot::LeftIndexProximal), -60.0F, kForward);
+  rotate(clip, actor.node(Slot::LeftIndexProximal), -60.0F, kForward);
   const Clip result = put_on(actor, actor, clip, {.fk = true, .fingers = false}).clip;
   const Pose pose = result.pose_at(actor.asset.skeleton, 0);
-  EXPECT_TRUE(near(pose[actor.node(Slot::LeftIndexProximal)].rotation, kNoTurn, 0.01F));
+  EXPECT_TRUE(near(pose[actor.node(Slot::LeftIndexProximal)].rotation, kIdentity, 0.01F));
 }
 
 TEST(Transfer, ChainsCanBePairedAndWeightedByHand) {
   const Actor actor({});
   Clip clip = still_clip(actor, 1);
-  turn(clip, actor.node(Slot::LeftUpperLeg), -40.0F, kLeft);
+  rotate(clip, actor.node(Slot::LeftUpperLeg), -40.0F, kLeft);
   Settings settings = kFk;
   settings.chains = {{.target = "rightLeg", .source = "leftLeg"},
                      {.target = "leftLeg", .weight = 0.5F}};
@@ -130,7 +130,7 @@ TEST(Transfer, UnmappedNamesakesAndBlendShapesCarryOver) {
   }
   target.asset.blend_shapes = {"Smile"};
   Clip clip = still_clip(source, 2);
-  turn(clip, source.asset.skeleton.find("Jaw"), 20.0F, kLeft);
+  rotate(clip, source.asset.skeleton.find("Jaw"), 20.0F, kLeft);
   clip.curves = {{"smile", {0.25F, 0.5F}}, {"frown", {1.0F, 1.0F}}};
   const Clip result = put_on(target, source, clip, kFk).clip;
   EXPECT_TRUE(near(result.pose_at(target.asset.skeleton, 1).back().rotation,
@@ -144,7 +144,7 @@ TEST(Transfer, ACalibrationFrameIsDroppedWithANote) {
   const Actor actor({});
   Clip walk = samples::make_walk(actor.spec).clip;
   for (Track& track : walk.tracks) {
-    if (!track.rotations.empty()) track.rotations[0] = kNoTurn;
+    if (!track.rotations.empty()) track.rotations[0] = kIdentity;
   }
   const Retargeted result = put_on(actor, actor, walk);
   EXPECT_EQ(result.clip.frame_count, walk.frame_count - 1);

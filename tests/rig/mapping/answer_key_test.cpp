@@ -5,7 +5,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "core/slots.h"
+#include "base/slots.h"
 #include "rig/mapping/test_rig.h"
 #include "support/support.h"
 

@@ -1,5 +1,5 @@
 // The mapper on bodies that are not a whole, tidy humanoid.
-#include "core/slots.h"
+#include "base/slots.h"
 #include "rig/mapping/test_rig.h"
 #include "support/support.h"
 

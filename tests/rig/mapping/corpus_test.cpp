@@ -1,9 +1,9 @@
 // The mapping of real files, read as a user's are.
 #include <algorithm>
 
-#include "core/slots.h"
+#include "base/slots.h"
+#include "formats/json/rig_file.h"
 #include "rig/mapping/test_rig.h"
-#include "rig/rig_file.h"
 #include "support/support.h"
 
 namespace understudy::test {

@@ -4,7 +4,7 @@
 #include <random>
 #include <set>
 
-#include "core/math.h"
+#include "math/math.h"
 
 namespace understudy::test {
 namespace {

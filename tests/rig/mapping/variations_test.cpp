@@ -3,8 +3,8 @@
 
 #include <random>
 
-#include "core/math.h"
-#include "core/slots.h"
+#include "base/slots.h"
+#include "math/math.h"
 #include "rig/mapping/test_rig.h"
 #include "samples/figure.h"
 #include "support/support.h"

@@ -1,0 +1,137 @@
+#include "check/figures/joint_figures.h"
+
+#include <algorithm>
+
+#include "base/slots.h"
+#include "check/figures/bones.h"
+#include "math/math.h"
+#include "rig/anatomy.h"
+
+namespace understudy::measure {
+namespace {
+
+float standing_hip_height(const Performance& body) {
+  return hip_centre(body.mapping(), body.standing()).y;
+}
+
+/// Turns a difference of this order over the body's step into one over 1/30 s.
+float per_thirtieth(const Performance& body, int order) {
+  return std::pow(1.0F / (30.0F * body.step_seconds()), static_cast<float>(order));
+}
+
+void measure_knees(const Performance& body, Readings& readings) {
+  const int step = body.step();
+  for (const Side side : kSides) {
+    const std::vector<int> leg = limb_joints(body.mapping(), Limbs::Legs, side);
+    if (leg.size() < 3) continue;
+    const auto bend = [&](int frame) {
+      return angle_between(Bone{leg[0], leg[1]}.direction(body, frame),
+                           Bone{leg[1], leg[2]}.direction(body, frame));
+    };
+    for (int frame = step; frame + step < body.frame_count(); ++frame) {
+      const float jolt = bend(frame - step) - (2.0F * bend(frame)) + bend(frame + step);
+      readings[Figure::KneePop].add(std::abs(jolt) * per_thirtieth(body, 2) / kDegree,
+                                    body.clip_frame(frame));
+    }
+  }
+}
+
+void measure_jitter(const Performance& body, const std::vector<Bone>& bones, Readings& readings) {
+  // The step is made odd, or a shake from each frame to the next would cancel out.
+  const int step = body.step() - (1 - (body.step() % 2));
+  const float scale = std::pow(static_cast<float>(body.step()) / static_cast<float>(step), 3.0F) *
+                      per_thirtieth(body, 3) / (kDegree * static_cast<float>(bones.size()));
+  for (int frame = step; frame + (2 * step) < body.frame_count(); ++frame) {
+    float sum = 0.0F;
+    for (const Bone& bone : bones) {
+      const auto at = [&](int steps) { return bone.direction(body, frame + (steps * step)); };
+      sum += glm::length(at(2) - 3.0F * at(1) + 3.0F * at(0) - at(-1));
+    }
+    readings[Figure::Jitter].add(sum * scale, body.clip_frame(frame));
+  }
+}
+
+void measure_seam(const Performance& body, const std::vector<Bone>& bones, Readings& readings) {
+  const int last = body.frame_count() - 1;
+  HeadingFit fit;
+  for (const Bone& bone : bones) fit.add(bone.direction(body, 0), bone.direction(body, last));
+  const glm::quat rotation = glm::angleAxis(fit.angle(), kUp);
+  for (const Bone& bone : bones) {
+    const float gap = angle_between(rotation * bone.direction(body, 0), bone.direction(body, last));
+    readings[Figure::LoopSeam].add(gap / kDegree, body.clip_frame(last));
+  }
+}
+
+/// The hips' way over the floor, about its own middle.
+Path centred_way(const Performance& body) {
+  glm::dvec3 sum(0.0);
+  for (int frame = 0; frame < body.frame_count(); ++frame) sum += body.hips(frame);
+  const glm::vec3 middle(sum / static_cast<double>(body.frame_count()));
+  Path way(body.frame_count());
+  for (int frame = 0; frame < body.frame_count(); ++frame) {
+    way[frame] = horizontal(body.hips(frame) - middle);
+  }
+  return way;
+}
+
+}  // namespace
+
+bool is_down(const Performance& body, int frame) {
+  return body.hips(frame).y < 0.35F * standing_hip_height(body);
+}
+
+void measure_feet(const Performance& body, const Footing& footing, Readings& readings) {
+  for (const FootTrace& foot : footing.feet) {
+    for (int frame = 0; frame < body.frame_count(); ++frame) {
+      const int shown = body.clip_frame(frame);
+      const float height = kCentimetres * std::min(foot.heel[frame].y, foot.ball[frame].y);
+      readings[Figure::FloorPenetration].add(std::max(-height, 0.0F), shown);
+      if (foot.support[frame] == Support::None) continue;
+      const glm::vec3 slip = velocity(body, foot.bearing(frame), frame) - footing.ground[frame];
+      readings[Figure::Slide].add(kCentimetres * glm::length(horizontal(slip)), shown);
+      // The feet of a body that is down rest on their sides or tips.
+      if (!is_down(body, frame)) readings[Figure::Floating].add(std::max(height, 0.0F), shown);
+    }
+  }
+}
+
+void measure_smoothness(const Performance& body, Readings& readings) {
+  const std::vector<Bone> bones = limb_bones(body.mapping(), Limbs::All);
+  if (bones.empty() || body.frame_count() < 2) return;
+  measure_knees(body, readings);
+  measure_jitter(body, bones, readings);
+  measure_seam(body, bones, readings);
+}
+
+void measure_likeness(const Performance& result, const Performance& source, Readings& readings) {
+  for (const Limbs limbs : {Limbs::Arms, Limbs::Legs}) {
+    for (const auto& [ours, theirs] : matching_bones(result.mapping(), source.mapping(), limbs)) {
+      Reading& reading = readings[limbs == Limbs::Arms ? Figure::ArmError : Figure::LegError];
+      for (int frame = 0; frame < result.frame_count(); ++frame) {
+        reading.add(
+            angle_between(ours.direction(result, frame), theirs.direction(source, frame)) / kDegree,
+            result.clip_frame(frame));
+      }
+    }
+  }
+  const float ratio = standing_hip_height(result) / standing_hip_height(source);
+  for (int frame = 0; frame < result.frame_count(); ++frame) {
+    const float error = result.hips(frame).y - (ratio * source.hips(frame).y);
+    readings[Figure::HipHeight].add(kCentimetres * std::abs(error), result.clip_frame(frame));
+  }
+}
+
+void measure_drift(const Performance& result, const Performance& source, Readings& readings) {
+  constexpr float kLeastTravel = 0.5F;
+  const Path ours = centred_way(result);
+  const Path theirs = centred_way(source);
+  float travel = 0.0F;
+  for (const glm::vec3& point : theirs) travel += glm::length(point);
+  travel = std::max(travel / static_cast<float>(theirs.size()), kLeastTravel);
+  for (int frame = 0; frame < result.frame_count(); ++frame) {
+    readings[Figure::Drift].add(100.0F * glm::distance(ours[frame], theirs[frame]) / travel,
+                                result.clip_frame(frame));
+  }
+}
+
+}  // namespace understudy::measure

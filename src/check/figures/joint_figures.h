@@ -1,0 +1,22 @@
+// The figures that need no mesh.
+#pragma once
+#include "check/figures/figures.h"
+#include "check/figures/footing.h"
+
+namespace understudy::measure {
+
+/// Slide, floating and floor penetration.
+void measure_feet(const Performance& body, const Footing& footing, Readings& readings);
+
+/// Knee pops, jitter and the loop seam.
+void measure_smoothness(const Performance& body, Readings& readings);
+
+/// Limb error and hip height.
+void measure_likeness(const Performance& result, const Performance& source, Readings& readings);
+
+void measure_drift(const Performance& result, const Performance& source, Readings& readings);
+
+/// Whether the body sits, crawls or lies.
+bool is_down(const Performance& body, int frame);
+
+}  // namespace understudy::measure

@@ -1,0 +1,34 @@
+// Changes to a clip that need no knowledge of its skeleton.
+#pragma once
+#include <cmath>
+#include <span>
+#include <string>
+
+#include "math/filters.h"
+#include "understudy/clip.h"
+#include "understudy/settings.h"
+
+namespace understudy {
+
+/// Throws Error unless `trim` has the form of Settings::trim.
+void check_trim(const std::string& trim);
+
+/// The frames of `clip` that Settings::trim names. Throws Error if it has none of them.
+Span frames_to_keep(const std::string& trim, const Clip& clip);
+
+Clip trimmed(Clip clip, const Span& frames);
+
+/// `frame_count` frames, each `step` of the clip's own after the one before, but none later than
+/// its frame `latest`. Between its frames the motion is curved, and past the last it carries on.
+Clip resampled(Clip clip, int frame_count, double step, double latest = INFINITY);
+
+/// What the settings call a clip. A rule may have its name in another letter case, unless that is
+/// the very name of one of `siblings`, the clips of its file.
+std::string renamed(const std::string& name, const Settings& settings,
+                    std::span<const std::string> siblings = {});
+
+/// Takes the jitter out of every track by averaging over `seconds` to either side, in a way that
+/// keeps the height of peaks.
+Clip smoothed(Clip clip, float seconds);
+
+}  // namespace understudy

@@ -1,0 +1,143 @@
+#include "edit/source_edits.h"
+
+#include "base/fail.h"
+#include "base/frame_rate.h"
+#include "base/limits.h"
+#include "edit/clip_edits.h"
+#include "edit/clip_poses.h"
+#include "edit/loop_closing.h"
+#include "edit/loop_search.h"
+#include "edit/mirror.h"
+#include "retarget/plan/layout.h"
+#include "retarget/scene/cycle.h"
+#include "retarget/scene/ground.h"
+#include "retarget/scene/source_survey.h"
+#include "retarget/solver/forward.h"
+
+namespace understudy {
+namespace {
+
+class SourceEditor {
+ public:
+  SourceEditor(const Setup& setup, const Clip& clip, Retargeted& result)
+      : rig_(setup.source), settings_(setup.settings), original_(clip), result_(result) {}
+
+  void run() {
+    cut();
+    if (settings_.smooth > 0.0F) keep(smoothed(clip(), settings_.smooth));
+    // A pose loops as it is.
+    const bool closes = settings_.loop != LoopMode::Keep && clip().frame_count > 2;
+    if (closes && settings_.loop == LoopMode::Find) cut_to_cycle();
+    if (closes && settings_.loop == LoopMode::Close) accept_as_cycle();
+    if (settings_.speed != 1.0F || settings_.fps > 0.0F) retime(closes);
+    if (closes && clip().frame_count > 2) keep(closed_loop(rig_, clip()));
+    if (settings_.mirror) keep(mirrored(rig_, clip()));
+    if (settings_.root.from_feet) add_travel();
+  }
+
+ private:
+  [[nodiscard]] const Clip& clip() const {
+    return result_.edited_source ? *result_.edited_source : original_;
+  }
+
+  void keep(Clip edited) { result_.edited_source = std::move(edited); }
+
+  void keep_frames(const Span& frames) {
+    if (frames.size() < clip().frame_count) keep(trimmed(clip(), frames));
+    result_.first_frame += frames.first;
+  }
+
+  void cut() {
+    Span frames = frames_to_keep(settings_.trim, original_);
+    if (frames.first == 0 && frames.last > 0 && settings_.drop_calibration_frame &&
+        starts_with_calibration(rig_, original_)) {
+      frames.first = 1;
+      result_.notes.emplace_back("its first frame is a calibration pose, and was dropped");
+    }
+    keep_frames(frames);
+  }
+
+  [[nodiscard]] FrameGaps gaps_of(const Clip& of) const {
+    return {rig_, model_poses(rig_, of), of.rate};
+  }
+
+  void cut_to_cycle() {
+    std::optional<Span> cycle = gaps_of(clip()).best_cycle();
+    // A sprint's velocity changes too fast to be told at the clip's very ends.
+    if (!cycle && ends_as_it_starts(rig_, clip())) cycle = Span{0, clip().frame_count - 1};
+    if (!cycle) {
+      fail(ErrorKind::Unusable,
+           "clip '{}' has no cycle: it never comes back to a pose at the same speed; use it "
+           "without --find-loop",
+           original_.name);
+    }
+    keep_frames(*cycle);
+    result_.notes.push_back(fmt::format("the loop is frames {}:{} of the source",
+                                        result_.first_frame,
+                                        result_.first_frame + cycle->size() - 1));
+  }
+
+  void accept_as_cycle() {
+    if (ends_as_it_starts(rig_, clip())) return;
+    const int last = clip().frame_count - 1;
+    Clip longer = resampled(clip(), last + 2, 1.0);
+    const FrameGaps gaps = gaps_of(longer);
+    const bool stops_short = gaps.in_pose(0, last + 1) < 0.5F * gaps.in_pose(0, last);
+    const float gap = gaps.in_motion(0, stops_short ? last + 1 : last);
+    if (gap > kWidestSeam) {
+      fail(ErrorKind::Unusable,
+           "clip '{}' is no loop: its joints end {:.0f} cm from how they start, and {:.0f} can be "
+           "closed; cut it with --trim, or let --find-loop look for a cycle",
+           original_.name, 100.0F * gap * rig_.size * rig_.true_scale,
+           100.0F * kWidestSeam * rig_.size * rig_.true_scale);
+    }
+    if (!stops_short) return;
+    keep(std::move(longer));
+    result_.notes.emplace_back("it stopped one frame short of its start, so that frame was added");
+  }
+
+  void retime(bool closes) {
+    const FrameRate rate = settings_.fps > 0.0F ? snap_frame_rate(settings_.fps) : clip().rate;
+    const int last = clip().frame_count - 1;
+    double step = settings_.speed * clip().rate.per_second() / rate.per_second();
+    const double steps = last > 0 ? std::max(std::round(last / step), 1.0) : 0.0;
+    limits::kFrames.check(steps + 1.0);
+    limits::kSamples.check((steps + 1.0) * rig_.skeleton.size());
+    // A loop must last a whole number of frames.
+    if (last > 0 && (closes || ends_as_it_starts(rig_, clip()))) step = last / steps;
+    Clip timed = resampled(clip(), static_cast<int>(steps) + 1, step, last);
+    timed.rate = rate;
+    keep(std::move(timed));
+  }
+
+  void add_travel() {
+    const Posing posing(rig_, body_nodes(rig_));
+    Motion motion{.rate = clip().rate, .source = pose_clip(posing, clip(), 1)};
+    extend_loop(rig_, motion);
+    find_ground(rig_, motion);
+    if (motion.ground.step == glm::vec3(0.0F)) {
+      result_.notes.emplace_back("its feet do not step in place, so no travel was added");
+      return;
+    }
+    std::vector<Pose> frames = model_poses(rig_, clip());
+    for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+      for (Transform& node : frames[frame]) {
+        node.translation -= motion.ground.step * static_cast<float>(frame);
+      }
+    }
+    keep(with_model_poses(rig_, clip(), frames));
+  }
+
+  const RigData& rig_;
+  const Settings& settings_;
+  const Clip& original_;
+  Retargeted& result_;
+};
+
+}  // namespace
+
+void edit_source(const Setup& setup, const Clip& clip, Retargeted& result) {
+  SourceEditor(setup, clip, result).run();
+}
+
+}  // namespace understudy

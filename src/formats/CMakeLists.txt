@@ -1,7 +1,0 @@
-understudy_sources()
-add_subdirectory(acclaim)
-add_subdirectory(bvh)
-add_subdirectory(fbx)
-add_subdirectory(gltf)
-add_subdirectory(mmd)
-add_subdirectory(smpl)

@@ -1,2 +1,0 @@
-understudy_sources(footfalls.cpp live.cpp)
-understudy_kernels(step.cpp)

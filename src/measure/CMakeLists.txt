@@ -1,1 +1,0 @@
-understudy_sources()

@@ -1,0 +1,72 @@
+// Tells from the source's latest poses when its heels and balls are held on the ground.
+#pragma once
+#include <vector>
+
+#include "retarget/scene/contact_limits.h"
+
+namespace understudy {
+
+/// The share of the way that something goes in `seconds`, when `lag` takes it 63% of the way.
+inline float easing(float seconds, float lag) { return 1.0F - std::exp(-seconds / lag); }
+
+/// One foot of the source in one pose. Each y is the sole's height above the rig's floor.
+struct SoleSample {
+  glm::vec3 heel{0.0F};
+  glm::vec3 ball{0.0F};
+  bool upright = false;
+  float lean = 0.0F;
+};
+
+/// Follows one heel or ball.
+class Footfall {
+ public:
+  explicit Footfall(int delay_steps) : steps_(delay_steps + 1) {}
+
+  /// Takes the newest step. The first of all fills the whole delay.
+  void observe(const glm::vec3& position, float seconds, float most_speed, bool can_bear,
+               bool first);
+
+  /// Whether the point is slow in the newest step.
+  [[nodiscard]] bool slow() const { return steps_.back().slow; }
+  /// Whether it is held in the delayed one.
+  [[nodiscard]] bool held() const { return held_; }
+
+ private:
+  struct Step {
+    float seconds = 0.0F;
+    bool slow = false;  ///< On the way into this step.
+    bool can_bear = false;
+  };
+
+  [[nodiscard]] bool still(std::size_t step) const;
+
+  std::vector<Step> steps_;  ///< From the delayed one to the newest.
+  glm::vec3 position_{0.0F};
+  glm::vec3 velocity_{0.0F};
+  bool held_ = false;
+};
+
+/// Follows all feet of the source, and the floor that they stand on.
+class Footfalls {
+ public:
+  Footfalls(const RigData& source, int delay_steps);
+
+  /// `soles` has one per foot.
+  void observe(std::span<const SoleSample> soles, const glm::vec3& hips, float seconds, bool first);
+
+  /// How far the floor lies above the rig's own; captured floors are seldom where they should be.
+  [[nodiscard]] float level() const { return level_; }
+  [[nodiscard]] bool heel_held(int foot) const { return heels_[foot].held(); }
+  [[nodiscard]] bool ball_held(int foot) const { return balls_[foot].held(); }
+
+ private:
+  ContactLimits limits_;
+  float size_;
+  std::vector<Footfall> heels_;
+  std::vector<Footfall> balls_;
+  glm::vec3 hips_{0.0F};
+  float level_ = 0.0F;
+  float evidence_ = 0.0F;  ///< Seconds that the level is a mean over.
+};
+
+}  // namespace understudy

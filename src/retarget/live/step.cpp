@@ -1,0 +1,116 @@
+// One live step, by the steps of the offline kernels with a single lane.
+#define UNDERSTUDY_ONE_LANE
+#include <cstring>
+
+#include "math/simd/targets.h"
+#include "retarget/live/memory.h"
+#include "retarget/scene/scale.h"
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "retarget/live/step.cpp"
+#include <hwy/foreach_target.h>
+
+#include "retarget/kernels/arm_controls-inl.h"
+#include "retarget/kernels/bake-inl.h"
+#include "retarget/live/planting-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace understudy::UNDERSTUDY_LANES {
+
+struct PoseLane {
+  [[nodiscard]] HWY_INLINE Vec translation(const Posing::Step& step) const {
+    return pose[step.node].translation;
+  }
+  [[nodiscard]] HWY_INLINE Quat rotation(const Posing::Step& step) const {
+    return pose[step.node].rotation;
+  }
+  [[nodiscard]] HWY_INLINE Vec scale(const Posing::Step& step) const {
+    return pose[step.node].scale;
+  }
+
+  std::span<const Transform> pose;
+};
+
+/// std::copy goes one by one, since a Transform has default values.
+HWY_INLINE void copy_pose(std::span<const Transform> from, std::span<Transform> to) {
+  std::memcpy(to.data(), from.data(), from.size_bytes());
+}
+
+/// The first pose shows how long the source's bones really are, and fills the delay.
+void start_afresh(LiveMemory& memory, FrameView source) {
+  const LivePlan& plan = *memory.plan;
+  for (const int node : source.rows().nodes()) memory.first_world[node] = source[node];
+  memory.scale = body_ratio(plan.setup, plan.pairing,
+                            leg_length(plan.setup.source.mapping, memory.first_world));
+  memory.scene = map_scene(plan.setup, memory.scale);
+  std::ranges::fill(memory.rolls, 0.0F);
+  for (LiveMemory::Waiting& waiting : memory.waiting) waiting = memory.waiting[memory.newest];
+}
+
+HWY_INLINE void bake_pose(LiveMemory& memory, const Poses& world, std::span<const Transform> source,
+                          std::span<Transform> target) {
+  const Bake& bake = memory.plan->bake;
+  copy_pose(bake.still, target);
+  for (const DirectJoint& joint : bake.direct) {
+    target[joint.node].rotation = plain(direct_rotation(joint, source[joint.source].rotation));
+  }
+  for (std::size_t i = 0; i < memory.rolls.size(); ++i) {
+    const RollReading reading = read_gauge(bake.twist.gauges[i], world);
+    memory.rolls[i] =
+        follow_roll(memory.rolls[i], plain(reading.angle), plain(reading.half_swing_cosine));
+  }
+  pose_late(bake, world);
+  for (std::size_t i = 0; i < bake.twist.segments.size(); ++i) {
+    const TwistSegment& segment = bake.twist.segments[i];
+    if (!memory.plan->spread[i]) continue;
+    spread_twist(bake, i, memory.rolls[segment.own_gauge],
+                 segment.next_gauge ? memory.rolls[*segment.next_gauge] : 0.0F, world);
+  }
+  for (const Bake::Output& output : bake.outputs) {
+    target[output.node].rotation = plain(local_rotation(output, world));
+    if (output.moves) target[output.node].translation = plain(local_translation(output, world));
+  }
+}
+
+void step_live(LiveMemory& memory, float seconds, std::span<const Transform> source,
+               std::span<Transform> target) {
+  const LivePlan& plan = *memory.plan;
+  const Posing& posing = plan.transfer.source;
+  const auto after = [&](std::size_t index) {
+    return index + 1 < memory.waiting.size() ? index + 1 : 0;
+  };
+  memory.newest = after(memory.newest);
+  LiveMemory::Waiting& newest = memory.waiting[memory.newest];
+  const Frame latest(posing.rows, newest.world.data(), 1);
+  newest.seconds = seconds;
+  if (plan.delay > 0) copy_pose(source, newest.local);
+  pose_lanes(posing, PoseLane{source}, latest, memory.scales.data());
+  if (plan.plants) observe_feet(memory, latest, seconds);
+  if (memory.fresh) start_afresh(memory, latest);
+
+  LiveMemory::Waiting& due = memory.waiting[after(memory.newest)];
+  const Frame from(posing.rows, due.world.data(), 1);
+  const Frame to(plan.transfer.rows, memory.target.data(), 1);
+  transfer_lanes(plan.transfer, memory.scene, memory.scale, from, to);
+  if (plan.plants) plant_feet(memory, due.seconds, from, to);
+  for (const ArmPair& arm : plan.arms) space_arm(plan.setup, arm.target, to);
+  for (const ArmPair& arm : plan.arms) {
+    if (!plan.settings.fk) pull_hand(plan.setup, arm, memory.scene, from, to);
+  }
+  plan.props.attach(from, to);
+  bake_pose(memory, to, plan.delay > 0 ? std::span<const Transform>(due.local) : source, target);
+  memory.fresh = false;
+}
+
+}  // namespace understudy::UNDERSTUDY_LANES
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace understudy {
+
+void step_live(LiveMemory& memory, float seconds, std::span<const Transform> source,
+               std::span<Transform> target) {
+  UNDERSTUDY_KERNEL(step_live)(memory, seconds, source, target);
+}
+
+}  // namespace understudy
+#endif

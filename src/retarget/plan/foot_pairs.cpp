@@ -1,0 +1,42 @@
+#include "retarget/plan/foot_pairs.h"
+
+namespace understudy {
+namespace {
+
+glm::vec3 from_ankle(const RigData& rig, const Foot& foot, const glm::vec3& position) {
+  return BodyPoint::at(rig.reference, foot.ankle(), position).offset;
+}
+
+}  // namespace
+
+FootPoints::FootPoints(const RigData& rig, const Foot& foot)
+    : heel(from_ankle(rig, foot, foot.heel.in(rig.reference))),
+      ball(from_ankle(rig, foot, foot.ball.in(rig.reference))),
+      along(from_ankle(rig, foot, foot.ball.in(rig.reference) - foot.ball_height * kUp) - heel),
+      unalign(glm::conjugate(rig.aligned[foot.ankle()].rotation)),
+      ball_height(foot.ball_height) {
+  const float standing = rig.reference[foot.ankle()].translation.y - rig.shape.floor;
+  ankle_radius = std::min(0.55F * standing, standing);
+}
+
+std::vector<FootPair> pair_feet(const Setup& setup, const Pairing& pairing) {
+  const auto& [source, target, settings] = setup;
+  std::vector<FootPair> pairs;
+  for (const Foot& ours : target.shape.feet) {
+    const Chain& chain = target.mapping.chains[ours.chain];
+    for (int foot = 0; foot < std::ssize(source.shape.feet); ++foot) {
+      const Foot& theirs = source.shape.feet[foot];
+      if (pairing.source_of(chain) != &source.mapping.chains[theirs.chain]) continue;
+      if (settings.foot_ik[chain.side] == 0.0F) continue;
+      pairs.push_back({&ours,
+                       foot,
+                       &chain,
+                       {target, ours},
+                       {source, theirs},
+                       ours.has_heel ? find_leg(target.mapping, chain.side) : std::nullopt});
+    }
+  }
+  return pairs;
+}
+
+}  // namespace understudy

@@ -1,0 +1,48 @@
+// Which foot follows which, and the points by which a foot meets the floor.
+#pragma once
+#include "retarget/plan/pairing.h"
+#include "rig/anatomy.h"
+
+namespace understudy {
+
+/// A source foot that creeps further than this in one contact slides on purpose; in leg lengths.
+inline constexpr float kMostCreep = 0.12F;
+/// Likewise for a flat foot that turns.
+inline constexpr float kMostSwivel = 12.0F * kDegree;
+
+/// As offsets along the ankle's axes.
+struct FootPoints {
+  FootPoints(const RigData& rig, const Foot& foot);
+
+  glm::vec3 heel;
+  glm::vec3 ball;
+  glm::vec3 along;  ///< The sole from heel to ball.
+  glm::quat unalign;
+  float ball_height;
+  float ankle_radius;
+};
+
+/// A target foot, and the source foot whose leg drives its leg.
+struct FootPair {
+  const Foot* target = nullptr;
+  int source = 0;  ///< Index into the source's feet.
+  const Chain* chain = nullptr;
+  FootPoints points;
+  FootPoints source_points;
+  std::optional<Limb> leg;  ///< None for an animal's.
+};
+
+/// Those whose IK weight is above zero.
+std::vector<FootPair> pair_feet(const Setup& setup, const Pairing& pairing);
+
+/// Per frame, in world space.
+struct FootPath {
+  const FootPair* pair = nullptr;
+  std::vector<glm::vec3> ankles;
+  std::vector<glm::quat> rotations;
+  std::vector<glm::quat> toe_rotations;
+  std::vector<float> planted;  ///< 1 or 0.
+  std::vector<float> room;     ///< How far the foot could go down before it meets the floor.
+};
+
+}  // namespace understudy

@@ -1,0 +1,51 @@
+// Decides which source joints drive which target joints.
+#pragma once
+#include <string>
+#include <vector>
+
+#include "math/math.h"
+#include "retarget/motion.h"
+
+namespace understudy {
+
+struct Share {
+  int source = kNoNode;
+  float weight = 1.0F;
+};
+
+/// How one target node moves. With no shares it stays at rest on its parent.
+struct Drive {
+  std::vector<Share> shares;  ///< The node rotates from the aligned pose as their mean does.
+  /// Set for a namesake: its rotation is taken against its parent's, and put on the target's
+  /// parent.
+  bool relative = false;
+  glm::quat correction = kIdentity;  ///< Lines up the aligned poses of unlike chains.
+  float weight = 1.0F;
+  TranslationMode translation = TranslationMode::None;
+
+  /// The source joint with the largest share, or kNoNode.
+  [[nodiscard]] int main_source() const;
+};
+
+/// An ancestor of the target's hips, and the ancestor of the source's that it goes with.
+struct RootPair {
+  int target = kNoNode;
+  int source = kNoNode;
+};
+
+struct Pairing {
+  std::vector<Drive> drives;  ///< One per target node.
+  std::vector<RootPair> roots;
+  std::vector<int> props;  ///< The target nodes that the settings pin.
+  bool same_skeleton = false;
+  std::vector<std::string> notes;
+
+  /// The source chain that drives a target chain, or null.
+  [[nodiscard]] const Chain* source_of(const Chain& target) const;
+  std::vector<std::pair<const Chain*, const Chain*>> chains;  ///< Target, then source.
+};
+
+/// Throws Error if the settings name a chain that a rig lacks.
+Pairing pair_rigs(const Setup& setup);
+
+}  // namespace understudy

@@ -1,2 +1,0 @@
-understudy_sources()
-add_subdirectory(mapping)

@@ -1,2 +1,0 @@
-understudy_sources(dispatch.cpp)
-understudy_kernels(series.cpp)

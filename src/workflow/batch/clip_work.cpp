@@ -1,0 +1,125 @@
+#include "workflow/batch/clip_work.h"
+
+#include <utility>
+
+#include "base/fail.h"
+#include "check/preview/sheet.h"
+#include "formats/io/files.h"
+#include "formats/json/contacts_file.h"
+#include "formats/json/settings_file.h"
+#include "rig/joint_names.h"
+#include "workflow/batch/stamps.h"
+#include "workflow/digest.h"
+
+namespace understudy {
+namespace fs = std::filesystem;
+namespace {
+
+const ClipContacts* given_contacts(const ClipWork& work) {
+  const ClipContacts* listed = find_contacts(work.contacts, work.pick.listed_name);
+  return listed != nullptr && !work.pick.listed_name.empty()
+             ? listed
+             : find_contacts(work.contacts, work.pick.name);
+}
+
+std::string picture_of(const ClipWork& work) {
+  fs::path folder = work.job.execution.pictures;
+  if (folder.empty()) return {};
+  if (work.job.characters.size() > 1) folder /= path_from_utf8(work.destination.name());
+  // In one file a clip may have any name, and two of those may come to the same safe one.
+  std::string name = safe_file_name(work.pick.name);
+  if (name != work.pick.name) name += "-" + Digest().add(work.pick.name).text().substr(0, 8);
+  return path_to_utf8(folder / path_from_utf8(name + ".png"));
+}
+
+void write_picture(const ClipWork& work, const std::string& picture, const std::string& png) {
+  write_own_file(path_from_utf8(picture), {}, work.job.execution.force,
+                 [&](const fs::path& path) { write_file(path, png); });
+  write_stamp({.output = picture}, "", {});
+}
+
+std::string digest_of_work(const ClipWork& work, const std::string& motion) {
+  Digest digest;
+  digest.add(work.destination.digest(), work.pick.performer->digest, motion,
+             settings_text(work.settings), work.pick.clip.name, work.contacts.empty());
+  if (const ClipContacts* given = given_contacts(work)) digest.add(contacts_text({{"", *given}}));
+  return digest.text();
+}
+
+Retargeted solve_clip(const ClipWork& work) {
+  const Clip& clip = work.pick.clip;
+  const ClipContacts* given = given_contacts(work);
+  std::string place = path_to_utf8(work.pick.performer->asset.file.path);
+  if (work.source.picks.size() > 1) place += fmt::format(": clip '{}'", clip.name);
+  if (work.job.characters.size() > 1) place += fmt::format(": on {}", work.destination.name());
+  Retargeted result = naming_file(place, [&] {
+    return given == nullptr ? work.retargeter.retarget(clip, work.threads)
+                            : work.retargeter.retarget(clip, *given, work.threads);
+  });
+  if (given == nullptr && !work.contacts.empty()) {
+    result.notes.push_back(
+        fmt::format("the contacts file has no clip '{}', so they were detected", work.pick.name));
+  }
+  return result;
+}
+
+}  // namespace
+
+ClipOutcome ClipWork::make_clip() const {
+  const RiggedAsset& character = destination.character();
+  const Performer& performer = *pick.performer;
+  Retargeted result = solve_clip(*this);
+  ClipSummary summary{.name = pick.name,
+                      .output = path_to_utf8(job.output),
+                      .picture = picture_of(*this),
+                      .rate = result.clip.rate,
+                      .scale = result.scale,
+                      .loops = result.loops,
+                      .speed = result.speed,
+                      .contacts = result.contacts};
+  for (const int node : result.unused_joints) {
+    summary.unused_joints.push_back(joint_label(performer.asset.skeleton, node));
+  }
+  {
+    const Clip& original = result.edited_source ? *result.edited_source : pick.clip;
+    const measure::Comparison comparison =
+        measure::line_up({character.asset, character.rig, result.clip, result.removed_travel},
+                         measure::Performance(performer.asset, performer.rig, original));
+    summary.assessment = assess(comparison, measure::Depth::Joints);
+    if (!summary.picture.empty()) {
+      write_picture(*this, summary.picture, preview::draw_sheet(comparison, {}).to_png());
+    }
+  }
+  fit_to_engine(job.engine, character.rig, settings, result);
+  summary.frames = result.clip.frame_count;
+  summary.notes = std::move(result.notes);
+  return {.summary = std::move(summary), .clip = std::move(result.clip)};
+}
+
+ClipOutcome ClipWork::make_file(const InputGuard& inputs) const {
+  const fs::path file = destination.file_of_clip(pick.name);
+  inputs.refuse(file);
+  Ingredients ingredients = destination.ingredients();
+  ingredients.clip = {
+      digest_of_place(pick.performer->asset.file.path, destination.folder(), pick.take),
+      digest_of_clip(pick.clip)};
+  const std::string key = digest_of_work(*this, ingredients.clip.content);
+  ClipSummary earlier{
+      .name = pick.name, .output = path_to_utf8(file), .picture = picture_of(*this)};
+  if (!job.execution.force && recall_stamp(earlier, key)) return {std::move(earlier)};
+
+  ClipOutcome outcome = make_clip();
+  outcome.summary.output = earlier.output;
+  std::vector<Clip> clips;
+  clips.push_back(*std::exchange(outcome.clip, std::nullopt));
+  ingredients.provenance = clips.front().provenance;
+  Delivery& delivery = outcome.delivery.emplace();
+  write_own_file(file, ingredients, job.execution.force, [&](const fs::path& path) {
+    delivery = destination.write_clips(path, std::move(clips));
+  });
+  destination.add_import_settings(file, outcome.summary.rate, delivery);
+  write_stamp(outcome.summary, delivery.faults.empty() ? key : "", ingredients);
+  return outcome;
+}
+
+}  // namespace understudy

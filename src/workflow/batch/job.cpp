@@ -1,0 +1,365 @@
+#include "workflow/batch/job.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "base/fail.h"
+#include "base/slots.h"
+#include "base/suggest.h"
+#include "base/text.h"
+#include "formats/io/files.h"
+#include "formats/json/settings_file.h"
+#include "workflow/batch/batch_names.h"
+#include "workflow/batch/clip_work.h"
+#include "workflow/batch/ledger.h"
+#include "workflow/batch/listing.h"
+#include "workflow/batch/stamps.h"
+#include "workflow/batch/task_pool.h"
+#include "workflow/digest.h"
+#include "workflow/outputs.h"
+#include "workflow/overwriting.h"
+
+namespace understudy {
+namespace fs = std::filesystem;
+namespace {
+
+void check_job(const Job& job) {
+  check_settings(job.settings);
+  const std::string output = path_to_utf8(job.output);
+  if (job.sources.empty() || job.characters.empty() || output.empty()) {
+    fail(ErrorKind::Usage, "a job needs clips, a character and an output");
+  }
+  if (const std::string stated = stated_extension(job.output, job.format); !stated.empty()) {
+    naming_file(output, [&] { check_extension(job.engine, stated); });
+  }
+  const Shard& shard = job.execution.shard;
+  if (shard.number < 1 || shard.number > shard.count) {
+    fail(ErrorKind::Usage, "there is no shard {}/{}; they are counted from 1 to N", shard.number,
+         shard.count);
+  }
+  if (!names_folder(job.output) && (shard.count > 1 || job.characters.size() > 1)) {
+    fail(ErrorKind::Usage, "{}: is one file, but several {} need a folder as the output", output,
+         shard.count > 1 ? "shards" : "characters");
+  }
+  for (const ListedClip& listed : job.listed_clips) {
+    if (listed.source >= 0 && listed.source < std::ssize(job.sources)) continue;
+    fail(ErrorKind::Usage, "the clip list takes '{}' from source {}, which is not given",
+         listed.name, listed.source + 1);
+  }
+  if (job.characters.size() > 1 && !job.target_rig.rig_file.empty()) {
+    fail(ErrorKind::Usage,
+         "a rig file is for one character; save each with 'understudy character add --rig'");
+  }
+}
+
+std::vector<fs::path> with_other_inputs(std::vector<fs::path> files, const Job& job) {
+  for (const std::string& character : job.characters) files.push_back(path_from_utf8(character));
+  for (const RigChoice& rig : {job.source_rig, job.target_rig}) {
+    files.insert(files.end(), {rig.rig_file, rig.pose_file, rig.skeleton_file});
+  }
+  for (const ListedClip& listed : job.listed_clips) files.push_back(listed.source_rig);
+  files.push_back(job.contacts);
+  return files;
+}
+
+Listing sources_of(const Job& job) {
+  return job.listed_clips.empty() ? list_inputs(job.sources, job.output) : Listing{job.sources};
+}
+
+/// The characters go by their files' names, told apart as the sources' are.
+std::vector<std::string> names_of_characters(const Job& job) {
+  std::vector<fs::path> files;
+  std::ranges::transform(job.characters, std::back_inserter(files), path_from_utf8);
+  const BatchNames stems(files, {}, job.engine);
+  std::vector<std::string> names;
+  names.reserve(files.size());
+  for (int index = 0; index < std::ssize(files); ++index) names.push_back(stems.stem(index));
+  return names;
+}
+
+/// The names that a clip's file must leave to a character's.
+std::vector<std::string> reserved_names(const Job& job) {
+  std::vector<std::string> names;
+  for (const std::string& name : names_of_characters(job)) {
+    const std::string file = character_file_name(job.engine, name);
+    if (splits_character(job.engine) && clip_file_name(job.engine, name, file) == file) {
+      names.push_back(file);
+    }
+  }
+  return names;
+}
+
+/// The names of the listed clips' files, by source.
+std::vector<std::vector<std::string>> listed_file_names(const Job& job) {
+  UniqueNames unique;
+  for (const std::string& name : reserved_names(job)) unique.take(name);
+  std::vector<std::vector<std::string>> names(job.sources.size());
+  for (const ListedClip& listed : job.listed_clips) {
+    names[listed.source].push_back(
+        unique.take(safe_file_name(engine_name(job.engine, listed.name))));
+  }
+  return names;
+}
+
+void name_for_one_file(UniqueNames& names, Source& source) {
+  for (Pick& pick : source.picks) {
+    if (pick.is_wanted) pick.name = pick.clip.name = names.take(pick.clip.name);
+  }
+}
+
+/// The sources are read and their clips solved in any order, and the ledger puts the outcome in
+/// the order of the job. So nothing depends on the number of threads.
+class Run {
+ public:
+  explicit Run(const Job& job)
+      : job_(job),
+        to_folder_(names_folder(job.output)),
+        listing_(sources_of(job)),
+        inputs_(with_other_inputs(files_, job)),
+        names_(files_, reserved_names(job), job.engine),
+        listed_names_(listed_file_names(job)),
+        contacts_(job.contacts.empty() ? ContactSheet() : read_contacts(job.contacts)),
+        ledger_(job, listing_) {
+    if (!to_folder_) inputs_.refuse(job.output);
+    if (!to_folder_ && !job.execution.force) check_replaceable(job.output);
+    const std::vector<std::string> names = names_of_characters(job);
+    for (std::size_t index = 0; index < names.size(); ++index) {
+      try {
+        add_destination(job.characters[index], names[index]);
+      } catch (const Error& error) {
+        if (names.size() == 1) throw;
+        ledger_.fail({}, error);
+      }
+    }
+  }
+
+  JobReport finish() && {
+    const int count = destinations_.empty() ? 0 : file_count();
+    pool_.run(threads(), count, [this](int file) { open(file); });
+    if (!cancelled()) {
+      ledger_.check_something_done();
+      to_folder_ ? write_characters() : write_one_file();
+    }
+    JobReport report = std::move(ledger_).report();
+    report.cancelled = cancelled();
+    return report;
+  }
+
+ private:
+  [[nodiscard]] int threads() const {
+    const int asked = job_.execution.threads;
+    return asked > 0 ? asked : static_cast<int>(std::thread::hardware_concurrency());
+  }
+
+  /// With fewer clips than threads, each clip's frames are shared out as well.
+  [[nodiscard]] int threads_per_clip(const Source& source) const {
+    const std::size_t clips = file_count() * source.picks.size() * destinations_.size();
+    return std::max(static_cast<int>(threads() / clips), 1);
+  }
+
+  [[nodiscard]] bool cancelled() const {
+    return job_.execution.is_cancelled && job_.execution.is_cancelled();
+  }
+
+  [[nodiscard]] int file_count() const { return static_cast<int>(files_.size()); }
+
+  /// The character's file, if it is the only one and a PMX model.
+  [[nodiscard]] fs::path mmd_model() const {
+    const FileInfo& file = destinations_.front()->character().asset.file;
+    return job_.characters.size() == 1 && file.format == Format::Pmx ? file.path : fs::path();
+  }
+
+  void add_destination(const std::string& character, const std::string& name) {
+    auto destination = std::make_unique<Destination>(job_, character, name);
+    const RiggedAsset& rigged = destination->character();
+    inputs_.add(rigged.asset);
+    inputs_.refuse(to_folder_ ? destination->file_of_character() : job_.output);
+    if (to_folder_) sweep_drafts(destination->folder());
+    ledger_.add_character(summarise(rigged.asset, rigged.rig), destination->notes());
+    destinations_.push_back(std::move(destination));
+  }
+
+  void name_for_folder(int file, Source& source) const {
+    std::vector<std::string> names(source.picks.size());
+    std::ranges::transform(source.picks, names.begin(),
+                           [](const Pick& pick) { return pick.clip.name; });
+    names = job_.listed_clips.empty() ? names_.names(file, names) : listed_names_[file];
+    for (std::size_t index = 0; index < names.size(); ++index)
+      source.picks[index].name = names[index];
+  }
+
+  void open(int file) {
+    std::shared_ptr<Source> source;
+    std::exception_ptr unexpected;
+    try {
+      if (job_.execution.shard.reads(file, file_count()) && !cancelled()) {
+        source = std::make_shared<Source>(
+            job_.listed_clips.empty()
+                ? read_source(job_, files_[file], names_.stem(file), mmd_model())
+                : read_listed_source(job_, file, mmd_model()));
+      }
+    } catch (const Error& error) {
+      ledger_.fail({file}, error);
+    } catch (...) {
+      unexpected = std::current_exception();  // Later files wait at the turnstile for this one.
+    }
+    if (to_folder_) {
+      if (source) name_for_folder(file, *source);
+    } else {
+      turnstile_.pass(file, [&] {
+        if (source) name_for_one_file(clip_names_, *source);
+      });
+    }
+    if (unexpected) std::rethrow_exception(unexpected);
+
+    std::vector<TaskPool::Task> tasks;
+    if (source) tasks = plan(file, source);
+    ledger_.expect(file, static_cast<int>(tasks.size()));
+    for (TaskPool::Task& task : tasks) pool_.add(std::move(task));
+  }
+
+  std::vector<TaskPool::Task> plan(int file, const std::shared_ptr<const Source>& source) {
+    std::vector<int> clips;
+    int wanted = 0;
+    for (int clip = 0; clip < std::ssize(source->picks); ++clip) {
+      if (!source->picks[clip].is_wanted) continue;
+      if (job_.execution.shard.takes(file, file_count(), wanted++)) clips.push_back(clip);
+    }
+    ledger_.offer(source->offered);
+    if (clips.empty()) return {};
+    const Performer& first = *source->picks[clips.front()].performer;
+    ledger_.add_source(file, summarise(first.asset, first.rig), source->notes);
+
+    std::vector<TaskPool::Task> tasks;
+    for (int character = 0; character < std::ssize(destinations_); ++character) {
+      try {
+        for (const int clip : clips) tasks.push_back(task_for({file, character, clip}, source));
+      } catch (const Error& error) {
+        ledger_.fail({file, character}, error);
+      }
+    }
+    return tasks;
+  }
+
+  TaskPool::Task task_for(const Place& place, const std::shared_ptr<const Source>& source) {
+    Destination& destination = *destinations_[place.character];
+    const Pick& pick = source->picks[place.clip];
+    const Settings settings = destination.settings_for(pick.performer->rig, pick.settings);
+    const auto retargeter = naming_file(path_to_utf8(files_[place.file]), [&] {
+      return destination.retargeters().get(pick.performer->rig, pick.performer->digest, settings);
+    });
+    ledger_.note(place.file, retargeter->notes());
+    return [this, source, settings, retargeter, place] {
+      if (cancelled()) return;
+      solve(place, {job_, *destinations_[place.character], *source, source->picks[place.clip],
+                    settings, *retargeter, contacts_, threads_per_clip(*source)});
+    };
+  }
+
+  void solve(const Place& place, const ClipWork& work) {
+    try {
+      ledger_.add_clip(place, to_folder_ ? work.make_file(inputs_) : work.make_clip());
+    } catch (const Error& error) {
+      ledger_.fail(place, error);
+    }
+    ledger_.advance(place.file);
+  }
+
+  void write_one_file() {
+    const Destination& destination = *destinations_.front();
+    std::vector<Clip> clips = ledger_.take_clips();
+    key_alike(clips, destination.character().asset.skeleton);
+    if (clips.empty()) fail(ErrorKind::Unusable, "none of the sources has a clip to take");
+    const Ingredients ingredients{.provenance = clips.front().provenance};
+    const FrameRate highest = std::ranges::max_element(clips, {}, [](const Clip& clip) {
+                                return clip.rate.per_second();
+                              })->rate;
+    Delivery delivery = destination.write_clips(job_.output, std::move(clips));
+    destination.add_import_settings(job_.output, highest, delivery);
+    ledger_.add_delivery(0, delivery);
+    // These formats have no place to say that the file is a result.
+    if (has_extension(job_.output, ".bvh") || has_extension(job_.output, ".vmd")) {
+      write_stamp({.output = path_to_utf8(job_.output)}, "", ingredients);
+    }
+  }
+
+  void write_characters() {
+    if (job_.execution.shard.number != 1) return;
+    for (int character = 0; character < std::ssize(destinations_); ++character) {
+      try {
+        write_character_file(character);
+      } catch (const Error& error) {
+        ledger_.fail({.character = character}, error);
+      }
+    }
+  }
+
+  void write_character_file(int character) {
+    const Destination& destination = *destinations_[character];
+    const fs::path file = destination.file_of_character();
+    if (file.empty()) return;
+    const bool force = job_.execution.force;
+    ClipSummary summary{.output = path_to_utf8(file)};
+    const Ingredients& ingredients = destination.ingredients();
+    // The project may hold the very file that the character was saved from.
+    const bool is_original =
+        !job_.add_root && digest_of_file(file) == ingredients.character.content;
+    if (force || (!is_original && !recall_stamp(summary, destination.digest()))) {
+      Delivery delivery;
+      write_own_file(file, ingredients, force, [&](const fs::path& path) {
+        delivery = destination.write_character_alone(path);
+      });
+      write_stamp(summary, delivery.faults.empty() ? destination.digest() : "", ingredients);
+      ledger_.add_delivery(character, delivery);
+    }
+    ledger_.add_character_file(file);
+  }
+
+  const Job& job_;
+  bool to_folder_;
+  Listing listing_;
+  const std::vector<fs::path>& files_ = listing_.files;
+  InputGuard inputs_;
+  BatchNames names_;
+  std::vector<std::vector<std::string>> listed_names_;
+  ContactSheet contacts_;
+  Ledger ledger_;
+  std::vector<std::unique_ptr<Destination>> destinations_;
+  TaskPool pool_;
+  Turnstile turnstile_;
+  UniqueNames clip_names_;  ///< Of one file; behind the turnstile.
+};
+
+}  // namespace
+
+RigSummary summarise(const Asset& asset, const Rig& rig) {
+  RigSummary summary{
+      .file = asset.file.path,
+      .plan = rig.mapping().plan,
+      .joints = static_cast<int>(std::ranges::count(asset.skeleton.nodes, true, &Node::is_joint)),
+      .pose = rig.pose_origin()};
+  for (int index = 0; index < kSlotCount; ++index) {
+    if (rig.mapping().node(slot_at(index)) == kNoNode) continue;
+    ++(is_finger(slot_at(index)) ? summary.finger_slots : summary.body_slots);
+  }
+  return summary;
+}
+
+ContactSheet contacts_of(const JobReport& report) {
+  ContactSheet sheet;
+  for (const ClipSummary& clip : report.clips) {
+    sheet.emplace(clip.name, ClipContacts{clip.rate, clip.contacts});
+  }
+  return sheet;
+}
+
+std::vector<fs::path> inputs_of(const Job& job) {
+  return with_other_inputs(sources_of(job).files, job);
+}
+
+JobReport run_job(const Job& job) {
+  check_job(job);
+  return Run(job).finish();
+}
+
+}  // namespace understudy

@@ -1,0 +1,171 @@
+#include "workflow/batch/source.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "base/fail.h"
+#include "base/names.h"
+#include "edit/clip_edits.h"
+#include "formats/io/files.h"
+#include "formats/json/settings_file.h"
+#include "retarget/scene/source_survey.h"
+#include "rig/rig_data.h"
+#include "workflow/digest.h"
+#include "workflow/outputs.h"
+
+namespace understudy {
+namespace fs = std::filesystem;
+namespace {
+
+Asset read_motion(const Job& job, const fs::path& file, const fs::path& model) {
+  RigChoice choice = job.source_rig;
+  if (skeleton_for(file, choice.skeleton_file).empty() && has_extension(file, ".vmd")) {
+    choice.skeleton_file = model;
+  }
+  Asset asset = read_chosen(file, choice);
+  if (asset.clips.empty() && !asset.skeleton.nodes.empty()) {
+    fail(ErrorKind::Unusable,
+         "{}: has no animation keys; export it with its animation baked, or, if it is the "
+         "character, name it after --to",
+         path_to_utf8(file));
+  }
+  asset.document.reset();
+  return asset;
+}
+
+/// Leaves `asset` its clips alone, which help to describe it.
+std::shared_ptr<const Performer> describe_performer(Asset& asset, RigChoice choice,
+                                                    const Settings& settings, Source& source) {
+  choice.pose = settings.source_pose;
+  const Rig rig = describe_rig(asset, choice);
+  std::ranges::copy(asset.warnings, std::back_inserter(source.notes));
+  std::ranges::copy(rig.notes(), std::back_inserter(source.notes));
+  std::string digest = digest_of_rig(asset, rig);
+  Asset clips_alone{.clips = std::move(asset.clips)};
+  return std::make_shared<const Performer>(
+      Performer{std::exchange(asset, std::move(clips_alone)), rig, std::move(digest)});
+}
+
+class Picker {
+ public:
+  Picker(const Job& job, const Asset& file, const std::string& stem)
+      : job_(job), stem_(stem), path_(file.file.path), takes_(file.takes) {
+    for (const Clip& clip : file.clips) own_names_.push_back(clip.name);
+  }
+
+  void add(Actor& actor, bool is_wanted) {
+    if (actor.asset.clips.empty() && !actor.name.empty()) return;
+    const auto performer = describe_performer(actor.asset, job_.source_rig, job_.settings, source_);
+    for (std::size_t index = 0; index < actor.takes.size(); ++index) {
+      Clip& clip = actor.asset.clips[index];
+      const bool is_alone = own_names_.size() == 1;
+      const std::string name = says_nothing(clip.name, is_alone) ? stem_ : clip.name;
+      const std::string& own = own_names_[actor.takes[index]];
+      const std::vector<std::string> aliases{name, own, telling_name(own, path_, is_alone)};
+      source_.offered.insert(source_.offered.end(), aliases.begin(), aliases.end());
+      const bool is_named = is_asked_for(aliases);
+      if (!is_named && is_rest_pose(RigData::of(performer->rig), clip)) {
+        note_skipped(clip.name, "is only the rest pose");
+        continue;
+      }
+      std::string take = std::exchange(
+          clip.name, engine_name(job_.engine, renamed(name, job_.settings, own_names_)));
+      source_.picks.push_back({.clip = std::move(clip),
+                               .take = std::move(take),
+                               .performer = performer,
+                               .settings = job_.settings,
+                               .is_wanted = is_wanted && (is_named || job_.clip_names.empty())});
+    }
+  }
+
+  Source finish() && {
+    for (const Take& take : takes_) {
+      if (!take.has_keys) note_skipped(take.name, "is empty");
+    }
+    if (job_.clip_names.empty() && source_.picks.empty()) {
+      fail(ErrorKind::Unusable, "{}: holds only its rest pose{}", path_to_utf8(path_),
+           source_.offered.empty()
+               ? ""
+               : fmt::format("; use --clip '{}' to take that anyway", source_.offered.back()));
+    }
+    return std::move(source_);
+  }
+
+ private:
+  /// Letter case counts only where the file has a clip of the very name.
+  [[nodiscard]] bool is_asked_for(const std::vector<std::string>& aliases) const {
+    return std::ranges::any_of(job_.clip_names, [&](const std::string& wanted) {
+      const auto found = find_named(aliases, wanted);
+      return found != aliases.end() &&
+             (*found == wanted || std::ranges::count(own_names_, wanted) == 0);
+    });
+  }
+
+  void note_skipped(const std::string& take, std::string_view why) {
+    if (!job_.clip_names.empty()) return;
+    source_.notes.push_back(fmt::format("take '{}' {}, and was skipped", take, why));
+  }
+
+  const Job& job_;
+  const std::string& stem_;
+  fs::path path_;
+  std::vector<Take> takes_;
+  std::vector<std::string> own_names_;
+  Source source_;
+};
+
+}  // namespace
+
+Source read_source(const Job& job, const fs::path& file, const std::string& stem,
+                   const fs::path& model) {
+  Asset asset = read_motion(job, file, model);
+  Picker picker(job, asset, stem);
+  std::vector<Actor> cast = cast_of(std::move(asset), stem);
+  const std::string& wanted = job.source_rig.actor;
+  std::optional<std::size_t> chosen;
+  if (!wanted.empty() && !cast.front().name.empty()) {
+    chosen = naming_file(path_to_utf8(file), [&] { return find_actor(cast, wanted); });
+  }
+  for (std::size_t actor = 0; actor < cast.size(); ++actor) {
+    picker.add(cast[actor], chosen.value_or(actor) == actor);
+  }
+  return std::move(picker).finish();
+}
+
+Source read_listed_source(const Job& job, int index, const fs::path& model) {
+  const fs::path& file = job.sources[index];
+  const Asset whole = read_motion(job, file, model);
+  Source source;
+  std::map<std::tuple<std::string, fs::path, std::string>, std::shared_ptr<const Performer>>
+      performers;
+  std::map<std::string, Asset> actors;
+  for (const ListedClip& listed : job.listed_clips) {
+    if (listed.source != index) continue;
+    if (!listed.actor.empty() && !actors.contains(listed.actor)) {
+      actors[listed.actor] = with_actor_alone(whole, listed.actor);
+    }
+    const Asset& asset = listed.actor.empty() ? whole : actors[listed.actor];
+    if (listed.take < 0 || listed.take >= std::ssize(asset.clips)) {
+      fail(ErrorKind::Usage, "{}: has no take {} for the clip '{}'", path_to_utf8(file),
+           listed.take + 1, listed.name);
+    }
+    Pick pick{.clip = asset.clips[listed.take],
+              .take = asset.clips[listed.take].name,
+              .settings = parse_settings(listed.settings, job.settings),
+              .listed_name = listed.name};
+    pick.clip.name = engine_name(job.engine, renamed(listed.name, pick.settings));
+    auto& performer = performers[{listed.actor, listed.source_rig, pick.settings.source_pose}];
+    if (!performer) {
+      RigChoice choice = job.source_rig;
+      if (!listed.source_rig.empty()) choice.rig_file = listed.source_rig;
+      Asset copy = asset;
+      performer = describe_performer(copy, choice, pick.settings, source);
+    }
+    pick.performer = performer;
+    source.picks.push_back(std::move(pick));
+  }
+  return source;
+}
+
+}  // namespace understudy
