@@ -8,7 +8,7 @@ option(UNDERSTUDY_PYTHON "Build the Python package" OFF)
 option(UNDERSTUDY_STUDIO "Build the studio, if Node.js and cpp-httplib are found" ON)
 option(UNDERSTUDY_TESTS "Build the tests" OFF)
 option(UNDERSTUDY_BENCHMARKS "Build the benchmarks" OFF)
-option(UNDERSTUDY_FUZZ "Cut the library down to its parsers, and build the fuzzer" OFF)
+option(UNDERSTUDY_FUZZ "Build the fuzzer" OFF)
 option(UNDERSTUDY_WERROR "Turn the compiler's warnings on, as errors" OFF)
 
 set(CMAKE_CXX_STANDARD 20)
@@ -21,26 +21,44 @@ endif()
 include(cmake/build_options.cmake)
 include(cmake/dependencies.cmake)
 
-add_library(understudy STATIC ${understudy_stb_source})
+# Three libraries, each built on the one before. The last is both `tools` and `understudy`.
+add_library(understudy_runtime STATIC)
+add_library(understudy_formats STATIC ${understudy_stb_source})
+add_library(understudy STATIC)
+add_library(understudy_tools INTERFACE)
+foreach(part IN ITEMS runtime formats tools)
+  add_library(understudy::${part} ALIAS understudy_${part})
+  set_target_properties(understudy_${part} PROPERTIES EXPORT_NAME ${part})
+endforeach()
 add_library(understudy::understudy ALIAS understudy)
-target_compile_features(understudy PUBLIC cxx_std_20)
-# Position-independent, for the Python module and for engines' plug-ins.
-set_target_properties(understudy PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
-target_compile_options(understudy PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
-file(GLOB headers CONFIGURE_DEPENDS include/understudy/*.h)
-target_sources(understudy PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${headers})
-target_include_directories(understudy PRIVATE src)
-target_link_libraries(understudy
-  PUBLIC glm::glm
-  PRIVATE fmt::fmt meshoptimizer::meshoptimizer ${understudy_codecs} hwy::hwy Threads::Threads
-          $<$<NOT:$<PLATFORM_ID:Windows>>:Iconv::Iconv>
-          "$<BUILD_INTERFACE:nlohmann_json::nlohmann_json;FastFloat::fast_float;understudy_stb>")
+set(understudy_libraries understudy_runtime understudy_formats understudy)
+foreach(library IN LISTS understudy_libraries)
+  # Position-independent, for the Python module and for engines' plug-ins.
+  set_target_properties(${library} PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD_MODE GROUP)
+  target_compile_options(${library} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+  target_include_directories(${library} PRIVATE src)
+  target_link_libraries(${library} PRIVATE fmt::fmt $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
+endforeach()
 
-# What the project's own programs and tests link: the library with its private headers.
+file(GLOB headers CONFIGURE_DEPENDS include/understudy/*.h)
+target_sources(understudy_runtime PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${headers})
+target_compile_features(understudy_runtime PUBLIC cxx_std_20)
+target_link_libraries(understudy_runtime
+  PUBLIC glm::glm PRIVATE hwy::hwy $<BUILD_INTERFACE:FastFloat::fast_float>)
+target_link_libraries(understudy_formats PUBLIC understudy_runtime
+  PRIVATE meshoptimizer::meshoptimizer ${understudy_codecs} Iconv::Iconv
+          "$<BUILD_INTERFACE:FastFloat::fast_float;understudy_stb;utf8cpp>")
+target_link_libraries(understudy PUBLIC understudy_formats PRIVATE ${understudy_codecs} Threads::Threads)
+target_compile_definitions(understudy PRIVATE "UNDERSTUDY_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(understudy_tools INTERFACE understudy)
+
+# A front gets the public headers alone, so that including a private one does not compile.
+add_library(understudy_front INTERFACE)
+target_link_libraries(understudy_front INTERFACE understudy fmt::fmt nlohmann_json::nlohmann_json)
+# Tests, samples and benchmarks get the private ones too.
 add_library(understudy_internal INTERFACE)
 target_include_directories(understudy_internal INTERFACE src)
-target_link_libraries(understudy_internal
-  INTERFACE understudy fmt::fmt nlohmann_json::nlohmann_json)
+target_link_libraries(understudy_internal INTERFACE understudy_front)
 
 add_subdirectory(src)
 if(UNDERSTUDY_PROGRAMS)
@@ -58,9 +76,9 @@ endif()
 if(UNDERSTUDY_TESTS)
   enable_testing()
   # Each public header must compile alone.
-  set_target_properties(understudy PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
+  set_target_properties(understudy_runtime PROPERTIES VERIFY_INTERFACE_HEADER_SETS ON)
   add_custom_target(understudy-headers ALL)
-  add_dependencies(understudy-headers understudy_verify_interface_header_sets)
+  add_dependencies(understudy-headers understudy_runtime_verify_interface_header_sets)
   add_subdirectory(examples)
   add_subdirectory(tests)
 endif()

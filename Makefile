@@ -10,7 +10,7 @@ DEVELOP := cmake --preset develop --log-level=WARNING -DPython_EXECUTABLE="$$(co
 
 WEB := npm --prefix apps/studio/web run --silent
 
-.PHONY: all demo studio test quick lint format bench deb sanitize threads fuzz damage
+.PHONY: all demo studio develop test quick generate changed sweep lint format bench deb sanitize threads fuzz damage
 .NOTPARALLEL:
 
 all:
@@ -39,19 +39,35 @@ deb:
 	mkdir -p dist
 	cp build/debian/packed/*.deb build/debian/understudy-blender-*.zip dist
 
+develop:
+	@scripts/setup.sh build develop
+	$(DEVELOP)
+	$(BUILD)
+
 test:
 	@scripts/setup.sh build studio browser develop readers engines
 	$(DEVELOP)
 	$(BUILD)
 	$(CTEST)
-	$(PYTHON) -m pytest
-	$(WEB) test
+	$(WEB) test >build/studio-tests.log 2>&1 & studio=$$!; $(PYTHON) -m pytest; readers=$$?; \
+	  wait $$studio; studio=$$?; cat build/studio-tests.log; exit $$((readers | studio))
 
-quick:
-	@scripts/setup.sh build develop
-	$(DEVELOP)
-	$(BUILD)
+quick: develop
 	$(CTEST) --progress
+
+generate: all
+	scripts/generate.py
+
+# .ci/swept names a commit that has passed the linters and sanitisers. `changed` checks what differs
+# from it, and `sweep` checks everything and moves it on.
+SINCE ?= $(shell cat .ci/swept)
+changed: develop
+	@scripts/setup.sh studio lint
+	JOBS=$(JOBS) scripts/lint.sh check --since $(SINCE)
+	scripts/sanitize_changed.py $(SINCE)
+
+sweep: lint sanitize
+	git diff --quiet HEAD && git rev-parse HEAD >.ci/swept || echo "Commit first to move .ci/swept on."
 
 # Reports get their line numbers from binutils, which spares installing all of LLVM's tools.
 SYMBOLS := allow_addr2line=1:external_symbolizer_path=$(shell command -v addr2line)
@@ -69,7 +85,7 @@ threads:
 	@scripts/setup.sh build develop sanitize
 	cmake --preset threads --log-level=WARNING
 	cmake --build build/threads --parallel $(JOBS) --target understudy-cli understudy-samples workflow_tests
-	$(CTEST) --test-dir build/threads --tests-regex '^(TaskPool|RetargeterCache|Library)\.'
+	$(CTEST) --test-dir build/threads --tests-regex '^(TaskPool|Library)\.'
 	build/threads/bin/understudy-samples build/threads/demo
 	cd build/threads/demo && mkdir -p clips && for n in 1 2 3 4; do cp runner.glb clips/$$n.glb; done
 	$(THREADED) build/threads/demo/clips --to build/threads/demo/gardener.glb --format fbx -o build/threads/demo/out/
@@ -87,7 +103,7 @@ damage: all
 	$(BUILD) --target understudy-samples
 	$(PYTHON) fuzz/damage.py
 
-# With FOLDERS="src/core ...", clang-tidy takes only those.
+# With FOLDERS="src/rig ...", clang-tidy takes only their units.
 lint:
 	@scripts/setup.sh build studio develop lint
 	$(DEVELOP)

@@ -14,7 +14,7 @@
 #include <malloc.h>
 #endif
 
-#include "check/figures/assessment.h"
+#include "check/figures/comparison.h"
 #include "inputs.h"
 #include "samples/walk.h"
 #include "understudy/retargeter.h"
@@ -95,21 +95,20 @@ struct Stage {
   std::function<void(Subject&)> prepare = [](Subject&) {};
 };
 
-void check(const Subject& subject, measure::Depth depth) {
-  const measure::Performance walk(subject.walker, subject.rig, subject.walker.clips.front());
-  std::ignore = assess(measure::line_up(walk, walk), depth);
+void check(const Subject& subject, bool with_skin) {
+  const Playback walk{subject.walker, subject.rig, subject.walker.clips.front()};
+  std::ignore = check_motion(walk, walk, {with_skin});
 }
 
 /// In an order in which each finds the files that it needs.
 std::vector<Stage> list_stages() {
-  std::vector<Stage> stages{
-      {"rig set-up", [](const Subject& s) { const Rig again(s.walker); }},
-      {"solving",
-       [](const Subject& s) {
-         std::ignore = Retargeter(s.rig, s.rig).retarget(s.walker.clips[0]);
-       }},
-      {"checking the joints", [](const Subject& s) { check(s, measure::Depth::Joints); }},
-      {"checking the skin", [](const Subject& s) { check(s, measure::Depth::Skin); }}};
+  std::vector<Stage> stages{{"rig set-up", [](const Subject& s) { const Rig again(s.walker); }},
+                            {"solving",
+                             [](const Subject& s) {
+                               std::ignore = Retargeter(s.rig, s.rig).retarget(s.walker.clips[0]);
+                             }},
+                            {"checking the joints", [](const Subject& s) { check(s, false); }},
+                            {"checking the skin", [](const Subject& s) { check(s, true); }}};
   for (const std::string format : {"fbx", "glb", "bvh"}) {
     stages.push_back({"writing " + format, [=](const Subject& s) {
                         write_asset(s.file(format), s.walker, s.walker.clips);

@@ -1,8 +1,8 @@
-# The "library" component: the archive, its headers, and the package for find_package.
+# The "library" component: the archives, their headers, and the package for find_package.
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/understudy")
-install(TARGETS understudy EXPORT understudy-targets
+install(TARGETS ${understudy_libraries} understudy_tools EXPORT understudy-targets
   ARCHIVE COMPONENT library
   FILE_SET HEADERS COMPONENT library
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
@@ -21,7 +21,8 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_folder
 if(VCPKG_TOOLCHAIN)
   file(GLOB notices "${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright")
 else()
-  set(notices libcli11-dev libdeflate-dev libdraco-dev libfast-float-dev libfmt-dev libglm-dev
+  set(notices libb64-dev libutfcpp-dev libxxhash-dev libzip-dev
+              libcli11-dev libdeflate-dev libdraco-dev libfast-float-dev libfmt-dev libglm-dev
               libhwy-dev libmeshoptimizer-dev libstb-dev libwebp-dev nlohmann-json3-dev pybind11-dev)
   list(TRANSFORM notices REPLACE ".+" "/usr/share/doc/\\0/copyright")
   file(GLOB notices ${notices})

@@ -1,5 +1,8 @@
 add_executable(understudy-live-example live.cpp)
-target_link_libraries(understudy-live-example PRIVATE understudy::understudy)
+target_link_libraries(understudy-live-example PRIVATE understudy::formats)
 
-add_executable(understudy-retarget-example cmake_project/retarget.cpp)
-target_link_libraries(understudy-retarget-example PRIVATE understudy::understudy)
+# The tests build these against the installed package. This target shows them to the linter.
+file(GLOB sources CONFIGURE_DEPENDS cmake_project/*.cpp)
+add_library(understudy_examples OBJECT EXCLUDE_FROM_ALL ${sources})
+set_target_properties(understudy_examples PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(understudy_examples PRIVATE understudy::understudy)

@@ -1,19 +1,13 @@
 # Every developer's build compiles all of this; only the fuzz preset links it to libFuzzer.
 add_library(understudy_fuzzing OBJECT compressed_seeds.cpp entry.cpp seeds.cpp targets.cpp)
-target_include_directories(understudy_fuzzing PUBLIC "${PROJECT_SOURCE_DIR}")
+target_include_directories(understudy_fuzzing PUBLIC "${PROJECT_SOURCE_DIR}" ../src)
 target_link_libraries(understudy_fuzzing PUBLIC
-  understudy_internal ${understudy_codecs} meshoptimizer::meshoptimizer)
+  understudy::formats fmt::fmt nlohmann_json::nlohmann_json ${understudy_codecs} meshoptimizer::meshoptimizer)
 target_compile_options(understudy_fuzzing PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_target_properties(understudy_fuzzing PROPERTIES UNITY_BUILD ON)
 if(NOT UNDERSTUDY_FUZZ)
   return()
 endif()
-
-# The parsers need no solver, so the library is cut down to them.
-get_target_property(sources understudy SOURCES)
-list(FILTER sources INCLUDE REGEX
-  "/src/(core|formats|simd)/|/(rig_file|settings_json|contacts_file|clip_edits)\\.cpp$")
-set_property(TARGET understudy PROPERTY SOURCES ${sources})
 
 add_executable(understudy-fuzz ../samples/files.cpp)
 target_link_libraries(understudy-fuzz PRIVATE understudy_fuzzing)

@@ -7,11 +7,11 @@
 #include "formats/fbx/encoding.h"
 #include "formats/io/files.h"
 #include "formats/io/png.h"
-#include "formats/json/contacts_file.h"
-#include "formats/json/rig_file.h"
-#include "formats/json/settings_file.h"
 #include "math/math.h"
 #include "samples/files.h"
+#include "understudy/contacts.h"
+#include "understudy/rig.h"
+#include "understudy/settings.h"
 
 namespace understudy::fuzz {
 namespace fs = std::filesystem;

@@ -14,11 +14,11 @@
 #include "formats/fbx/encoding.h"
 #include "formats/io/encodings.h"
 #include "formats/io/files.h"
-#include "formats/json/contacts_file.h"
-#include "formats/json/rig_file.h"
-#include "formats/json/settings_file.h"
 #include "fuzz/seeds.h"
 #include "samples/files.h"
+#include "understudy/contacts.h"
+#include "understudy/rig.h"
+#include "understudy/settings.h"
 
 namespace understudy::fuzz {
 namespace fs = std::filesystem;

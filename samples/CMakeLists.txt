@@ -1,5 +1,5 @@
 add_library(understudy_samples STATIC
-  anatomy.cpp demo.cpp figure.cpp files.cpp flesh.cpp mesh_builder.cpp names.cpp outfits.cpp
+  anatomy.cpp bodies.cpp demo.cpp figure.cpp files.cpp flesh.cpp mesh_builder.cpp names.cpp outfits.cpp
   shape.cpp walk.cpp)
 target_include_directories(understudy_samples PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(understudy_samples

@@ -26,7 +26,8 @@ class FileBytes {
   }
   /// As MMD does, with rubbish after the terminator.
   FileBytes& field(const std::string& name, std::size_t width) {
-    return raw((to_shift_jis(name).value() + '\0' + std::string(width, '\xFD')).substr(0, width));
+    return raw(
+        (encode(name, kShiftJis).value() + '\0' + std::string(width, '\xFD')).substr(0, width));
   }
 
   std::string bytes;

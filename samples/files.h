@@ -61,6 +61,12 @@ std::string asf_file();
 /// Two frames: the rest, and then one with the root moved and both bones turned by 90 degrees.
 std::string amc_file();
 
+/// A whole body in a T-pose, and a bow of 30 frames for it.
+std::string asf_body_file();
+std::string amc_body_file();
+/// A newer model: the skin of its legs is on bones that inherit from those that IK bends.
+PmxSpec whole_body();
+
 /// `shape` is such as "(2, 72)".
 std::string npy_file(const std::string& shape, const std::vector<float>& values);
 /// From the names of arrays to their .npy files. Every size is given in a zip64 record.

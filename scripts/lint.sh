@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# lint.sh format             rewrites C++, Python and the web code in the project's layout
-# lint.sh check [FOLDER...]  runs every linter; clang-tidy only on those folders, if any are named
+# lint.sh format               rewrites C++, Python and the web code in the project's layout
+# lint.sh check [ARGUMENT...]  runs every linter; the arguments narrow clang-tidy: see tidy.py
 set -euo pipefail
 cd "$(dirname "$0")/.."
 # Debian's own linters come first: other versions lay code out differently.
@@ -43,7 +43,7 @@ case "${1:-}" in
     fi
     ;;
   *)
-    echo "usage: lint.sh format | check [FOLDER...]" >&2
+    echo "usage: lint.sh format | check [ARGUMENT...]" >&2
     exit 2
     ;;
 esac

@@ -1,4 +1,4 @@
-# Adds the sources in and below `folders` to a library. With CMAKE_UNITY_BUILD they are one unit,
+# Adds the sources in the folders after its name to a library. With CMAKE_UNITY_BUILD they are one unit,
 # but for the kernels, which include themselves once for each instruction set.
 function(understudy_unit library)
   list(JOIN ARGN _ unit)
@@ -13,16 +13,17 @@ function(understudy_unit library)
     endif()
   endforeach()
 endfunction()
-understudy_unit(understudy base math math/simd)
-understudy_unit(understudy rig rig/pose rig/shape)
-understudy_unit(understudy rig/mapping)
-understudy_unit(understudy retarget retarget/plan retarget/scene retarget/solver retarget/kernels retarget/live edit)
-understudy_unit(understudy formats formats/common formats/io)
-understudy_unit(understudy formats/json)
-understudy_unit(understudy formats/acclaim formats/bvh formats/mmd formats/smpl)
-understudy_unit(understudy formats/fbx formats/fbx/read formats/fbx/write)
-understudy_unit(understudy formats/gltf formats/gltf/read formats/gltf/write)
-understudy_unit(understudy check check/audit check/figures check/preview)
+
+understudy_unit(understudy_runtime base math math/simd)
+understudy_unit(understudy_runtime rig rig/pose rig/shape)
+understudy_unit(understudy_runtime rig/mapping)
+understudy_unit(understudy_runtime edit retarget retarget/plan retarget/scene retarget/solver
+                retarget/kernels retarget/live)
+
+understudy_unit(understudy_formats formats formats/common formats/io formats/json)
+understudy_unit(understudy_formats formats/acclaim formats/bvh formats/mmd formats/smpl)
+understudy_unit(understudy_formats formats/fbx formats/fbx/read formats/fbx/write)
+understudy_unit(understudy_formats formats/gltf formats/gltf/read formats/gltf/write)
+
+understudy_unit(understudy check/audit check/figures check/preview)
 understudy_unit(understudy workflow workflow/batch workflow/engines workflow/library workflow/reports)
-set_source_files_properties(workflow/digest.cpp TARGET_DIRECTORY understudy PROPERTIES
-  COMPILE_DEFINITIONS "UNDERSTUDY_VERSION=\"${PROJECT_VERSION}\"")

@@ -35,6 +35,17 @@ jobs:
           if-no-files-found: error
           path: dist/
 
+  sweep:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - name: Install git
+        run: apt-get update && apt-get install --yes git ca-certificates make
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Lint and sanitise everything
+        run: git config --global --add safe.directory "$PWD" && make sweep
+
   vcpkg:
     name: ${{ matrix.preset }}
     strategy:
@@ -96,7 +107,7 @@ jobs:
 
   release:
     if: github.ref_type == 'tag'
-    needs: [debian, vcpkg]
+    needs: [debian, sweep, vcpkg]
     runs-on: ubuntu-latest
     permissions:
       contents: write

@@ -1,12 +1,11 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(understudy-cli
-  character.cpp check.cpp convert.cpp heap.cpp inspect.cpp main.cpp manual.cpp map.cpp
-  preview.cpp progress_bar.cpp retarget.cpp studio.cpp terminal.cpp)
-set_target_properties(understudy-cli PROPERTIES OUTPUT_NAME understudy)
-target_link_libraries(understudy-cli PRIVATE understudy_internal understudy_studio CLI11::CLI11)
-set_source_files_properties(main.cpp PROPERTIES
-  COMPILE_DEFINITIONS "UNDERSTUDY_VERSION=\"${PROJECT_VERSION}\"")
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(understudy-cli ${sources})
+# As one unit, CLI11 is parsed once.
+set_target_properties(understudy-cli PROPERTIES OUTPUT_NAME understudy UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+target_link_libraries(understudy-cli PRIVATE understudy_front understudy_studio CLI11::CLI11)
+target_compile_definitions(understudy-cli PRIVATE "UNDERSTUDY_VERSION=\"${PROJECT_VERSION}\"")
 
 if(NOT UNDERSTUDY_INSTALL)
   return()

@@ -1,10 +1,7 @@
-#include "base/fail.h"
-#include "base/suggest.h"
 #include "commands.h"
-#include "formats/io/files.h"
 #include "terminal.h"
-#include "workflow/library/library.h"
-#include "workflow/reports/character_json.h"
+#include "understudy/library.h"
+#include "understudy/reports.h"
 
 namespace understudy::cli {
 namespace {
@@ -13,13 +10,15 @@ namespace {
 Rig rig_to_save(const CharacterLibrary& library, const AddCharacterCommand& command,
                 const Asset& asset) {
   RigChoice choice = command.rig;
+  choice.library = library;
   if (command.replace && choice.rig_file.empty()) choice.rig_file = library.rig_file(command.name);
   try {
     return describe_rig(asset, choice);
   } catch (const Error& error) {
     if (choice.rig_file == command.rig.rig_file || error.kind() != ErrorKind::Usage) throw;
-    fail(error.kind(), "{}; mend that file, give another with --rig, or remove '{}' first",
-         error.what(), command.name);
+    throw Error(error.kind(),
+                fmt::format("{}; mend that file, give another with --rig, or remove '{}' first",
+                            error.what(), command.name));
   }
 }
 
@@ -56,7 +55,7 @@ int run(const ListCharactersCommand& command) {
   for (const SavedCharacter& saved : characters) {
     if (saved.fault.empty()) {
       say("{:<20} {}, {}", saved.name, path_to_utf8(saved.file.filename()),
-          count_of(std::ssize(saved.skeleton), "joint"));
+          count_of(saved.joints, "joint"));
     } else {
       say("{:<20} cannot be used: {}", saved.name, saved.fault);
     }
@@ -69,7 +68,7 @@ int run(const ListCharactersCommand& command) {
 
 int run(const ShowCharacterCommand& command) {
   const SavedCharacter saved = CharacterLibrary().get(command.name);
-  const auto [asset, rig] = load_saved_character(command.name);
+  const auto [asset, rig, notes, prepared] = load_saved_character(CharacterLibrary(), command.name);
   if (command.json) {
     print_json(character_json(saved, rig));
     return kDone;

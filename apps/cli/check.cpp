@@ -1,9 +1,8 @@
 #include <algorithm>
 
-#include "base/suggest.h"
 #include "commands.h"
 #include "terminal.h"
-#include "workflow/reports/report_json.h"
+#include "understudy/reports.h"
 
 namespace understudy::cli {
 namespace {
@@ -27,7 +26,7 @@ void print_checked(const CheckedClip& clip) {
   for (const std::string& note : clip.assessment.notes) say("  note: {}", note);
   for (const measure::Measurement& finding : clip.assessment.measurements) {
     if (!finding.passes())
-      say("  for {}: {}", info(finding.figure).name, info(finding.figure).help);
+      say("  for {}: {}", info(finding.figure).name, spell(info(finding.figure).help, flag_for));
   }
 }
 
@@ -40,7 +39,7 @@ int run(const CheckCommand& command) {
   const auto failed = std::ranges::count_if(
       clips, [](const CheckedClip& clip) { return !clip.assessment.passes(); });
   if (command.json) {
-    print_json(check_json(command.review, clips));
+    print_json(check_json(command.review, clips, flag_for));
   } else {
     for (const CheckedClip& clip : clips) print_checked(clip);
     say("{} of {} within the limits", std::ssize(clips) - failed,

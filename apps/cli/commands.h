@@ -4,9 +4,10 @@
 #include <string>
 
 #include "studio.h"
-#include "workflow/batch/job.h"
-#include "workflow/review.h"
-#include "workflow/writing.h"
+#include "terminal.h"
+#include "understudy/job.h"
+#include "understudy/preview.h"
+#include "understudy/reports.h"
 
 namespace understudy::cli {
 
@@ -16,12 +17,6 @@ inline constexpr int kUnusable = 2;
 
 struct RetargetCommand {
   Job job;
-  std::filesystem::path settings;   ///< The file that was read into the job, if any.
-  std::filesystem::path clip_list;  ///< Likewise.
-  std::filesystem::path save_settings;
-  std::filesystem::path save_contacts;
-  std::vector<std::filesystem::path> reports;
-  bool pictures = false;
   bool json = false;
 };
 int run(const RetargetCommand& command);
@@ -86,7 +81,7 @@ int run(const CheckCommand& command);
 
 struct PreviewCommand {
   Review review;
-  preview::SheetOptions sheet;
+  PreviewOptions sheet;
   std::string focus;
   std::filesystem::path output;
   bool force = false;

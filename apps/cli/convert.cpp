@@ -1,6 +1,4 @@
-#include "base/suggest.h"
 #include "commands.h"
-#include "formats/io/files.h"
 #include "terminal.h"
 
 namespace understudy::cli {

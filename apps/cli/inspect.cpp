@@ -1,9 +1,7 @@
-#include "base/suggest.h"
 #include "commands.h"
-#include "formats/io/files.h"
 #include "terminal.h"
-#include "workflow/inspection.h"
-#include "workflow/reports/report_json.h"
+#include "understudy/audit.h"
+#include "understudy/reports.h"
 
 namespace understudy::cli {
 namespace {
@@ -25,13 +23,13 @@ void print_inspection(const Inspection& inspection) {
     say("clip      {}: {}, {:.3g} s", clip.name, describe(clip.frame_count, clip.rate),
         clip.seconds());
   }
-  for (const std::string& note : inspection.notes) say("note      {}", note);
+  for (const std::string& note : inspection.notes) say("note      {}", spell(note, flag_for));
   say("audit     {}", inspection.findings.empty()
                           ? "nothing found"
                           : count_of(std::ssize(inspection.findings), "finding"));
   for (const Finding& finding : inspection.findings) {
     say("  {:<7} {} [{}]", word_for(finding.severity), finding.problem, finding.check);
-    say("          fix: {}", finding.fix);
+    say("          fix: {}", spell(finding.fix, flag_for));
   }
 }
 
@@ -40,7 +38,7 @@ void print_inspection(const Inspection& inspection) {
 int run(const InspectCommand& command) {
   const Inspection inspection = inspect(command.file, command.rig);
   if (command.json) {
-    print_json(inspection_json(inspection));
+    print_json(inspection_json(inspection, flag_for));
   } else {
     print_inspection(inspection);
   }

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "formats/io/files.h"
+#include "understudy/files.h"
 
 namespace understudy::cli {
 namespace {

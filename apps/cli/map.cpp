@@ -1,15 +1,9 @@
 #include <array>
 
-#include "base/slots.h"
-#include "base/suggest.h"
 #include "commands.h"
-#include "formats/io/files.h"
-#include "formats/json/rig_file.h"
-#include "rig/joint_names.h"
-#include "rig/vocabulary.h"
 #include "terminal.h"
-#include "workflow/overwriting.h"
-#include "workflow/reports/report_json.h"
+#include "understudy/reports.h"
+#include "understudy/rig.h"
 
 namespace understudy::cli {
 
@@ -19,7 +13,7 @@ void print_mapping(const Rig& rig) {
   std::vector<std::string> empty;
   for (int index = 0; index < kSlotCount; ++index) {
     const SlotMatch& match = mapping.slots[index];
-    const std::string_view slot = slot_name(slot_at(index));
+    const std::string_view slot = slot_name(static_cast<Slot>(index));
     if (match.node == kNoNode) {
       empty.emplace_back(slot);
     } else {
@@ -45,18 +39,11 @@ void print_mapping(const Rig& rig) {
 }
 
 int run(const MapCommand& command) {
-  const auto [asset, rig] = load_character(command.file, command.rig);
-  if (!command.output.empty()) {
-    InputGuard inputs(
-        std::array{command.rig.rig_file, command.rig.pose_file, command.rig.skeleton_file});
-    inputs.add(asset);
-    inputs.refuse(command.output);
-    const std::string text = rig_file_text(rig.to_spec(), command.output);
-    if (!command.force) check_unedited(command.output, kRigFormat, text);
-    write_file(command.output, with_checksum(text));
-  }
+  const Character character = load_character(command.file, command.rig);
+  const auto& [asset, rig, notes, prepared] = character;
+  if (!command.output.empty()) save_rig_file(command.output, character, command.rig, command.force);
   if (command.json) {
-    print_json(mapping_json(rig));
+    print_json(mapping_json(rig, flag_for));
   } else {
     say("{}: {}", path_to_utf8(asset.file.path.filename()), describe(summarise(asset, rig)));
     if (command.output.empty()) print_mapping(rig);

@@ -5,8 +5,6 @@
 #include <cmath>
 #include <cstdio>
 
-#include "base/suggest.h"
-
 #ifdef _WIN32
 #include <io.h>
 #else

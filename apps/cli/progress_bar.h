@@ -2,7 +2,7 @@
 #include <chrono>
 #include <cstddef>
 
-#include "workflow/batch/job.h"
+#include "understudy/job.h"
 
 namespace understudy::cli {
 

@@ -4,23 +4,16 @@
 #include <map>
 #include <set>
 
-#include "base/fail.h"
-#include "base/suggest.h"
 #include "commands.h"
-#include "formats/io/files.h"
-#include "formats/json/contacts_file.h"
-#include "formats/json/settings_file.h"
 #include "progress_bar.h"
 #include "terminal.h"
-#include "workflow/batch/job_settings.h"
-#include "workflow/outputs.h"
-#include "workflow/overwriting.h"
-#include "workflow/reports/report_html.h"
-#include "workflow/reports/report_json.h"
+#include "understudy/contacts.h"
+#include "understudy/job.h"
+#include "understudy/reports.h"
+#include "understudy/settings.h"
 
 namespace understudy::cli {
 namespace {
-namespace fs = std::filesystem;
 
 std::atomic<int> stop_signal = 0;
 
@@ -74,7 +67,7 @@ void print_summary(const Job& job, const JobReport& report) {
   for (const RigSummary& rig : report.characters) {
     say("character  {}: {}", path_to_utf8(rig.file.filename()), describe(rig));
   }
-  for (const fs::path& file : report.character_files) say("  alone    -> {}", path_to_utf8(file));
+  for (const auto& file : report.character_files) say("  alone    -> {}", path_to_utf8(file));
   if (std::ssize(report.clips) <= kMostListed) {
     for (int source = 0; source < std::ssize(report.sources); ++source)
       print_source(report, source);
@@ -99,60 +92,6 @@ void print_notes(const std::vector<std::string>& notes) {
   print_message("note", fmt::format("and {} more; --report lists all", notes.size() - kMostShown));
 }
 
-/// Before any work is done: the reports and saved files are all different, and destroy nothing.
-void check_side_outputs(const RetargetCommand& command) {
-  for (const fs::path& report : command.reports) {
-    if (has_extension(report, ".json") || has_extension(report, ".html")) continue;
-    fail(ErrorKind::Usage, "{}: a report's name must end in .json or .html", path_to_utf8(report));
-  }
-  std::vector<fs::path> outputs = command.reports;
-  outputs.insert(outputs.end(), {command.save_settings, command.save_contacts});
-  std::erase(outputs, fs::path());
-  if (outputs.empty()) return;
-  InputGuard inputs(inputs_of(command.job));
-  inputs.add(command.settings);
-  inputs.add(command.clip_list);
-  std::set<fs::path> seen{fs::absolute(command.job.output).lexically_normal()};
-  for (const fs::path& output : outputs) {
-    inputs.refuse(output);
-    if (seen.insert(fs::absolute(output).lexically_normal()).second) continue;
-    fail(ErrorKind::Usage, "{}: is named for two outputs; give each its own", path_to_utf8(output));
-  }
-  if (command.job.execution.force) return;
-  check_replaceable(command.save_settings, kSettingsFormat);
-  check_unedited(command.save_contacts, kContactsFormat);
-  for (const fs::path& report : command.reports) {
-    check_replaceable(report, has_extension(report, ".html") ? kReportTitle : kReportFormat);
-  }
-}
-
-fs::path folder_for_pictures(const std::vector<fs::path>& reports) {
-  for (const fs::path& page : reports) {
-    if (has_extension(page, ".html")) return page.parent_path() / (page.stem() += "-pictures");
-  }
-  fail(ErrorKind::Usage, "--pictures are for a page; add --report NAME.html");
-}
-
-/// One that cannot be written is a failure in the report, and the rest go on.
-void write_side_outputs(const RetargetCommand& command, JobReport& report) {
-  const auto attempt = [&](const fs::path& file, const auto& write) {
-    try {
-      if (!file.empty()) write();
-    } catch (const Error& error) {
-      report.failures.emplace_back(error.what());
-    }
-  };
-  attempt(command.save_settings, [&] { write_job_settings(command.save_settings, command.job); });
-  attempt(command.save_contacts, [&] {
-    write_file(command.save_contacts, with_checksum(contacts_text(contacts_of(report))));
-  });
-  for (const fs::path& file : command.reports) {
-    attempt(file, [&] {
-      write_file(file, has_extension(file, ".html") ? job_html(report, file) : job_json(report));
-    });
-  }
-}
-
 JobReport run_on_terminal(Job job) {
   ProgressBar bar;
   job.execution.on_progress = [&bar](const Progress& progress) { bar.show(progress); };
@@ -167,10 +106,8 @@ JobReport run_on_terminal(Job job) {
 }  // namespace
 
 int run(const RetargetCommand& command) {
-  check_side_outputs(command);
-  Job job = command.job;
-  if (command.pictures) job.execution.pictures = folder_for_pictures(command.reports);
-  JobReport report = run_on_terminal(job);
+  const Job& job = command.job;
+  const JobReport report = run_on_terminal(job);
   if (report.cancelled) {
     print_message("stopped", names_folder(job.output)
                                  ? "no file is half-written; the same command does the rest"
@@ -178,10 +115,9 @@ int run(const RetargetCommand& command) {
     std::raise(stop_signal);  // So that a calling script stops too.
     return kSomeFailed;
   }
-  write_side_outputs(command, report);
 
   if (command.json) {
-    print_json(job_json(report));
+    print_json(job_json(report, flag_for));
   } else {
     print_summary(job, report);
   }

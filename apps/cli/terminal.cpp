@@ -3,11 +3,7 @@
 #include <array>
 #include <cstdio>
 
-#include "base/fail.h"
-#include "base/suggest.h"
-#include "base/text.h"
-#include "formats/io/files.h"
-#include "rig/vocabulary.h"
+#include "understudy/rig.h"
 
 namespace understudy::cli {
 
@@ -15,7 +11,7 @@ void print_line(std::string_view line) { fmt::print("{}\n", printable(line)); }
 
 void print_message(std::string_view kind, std::string_view message) {
   std::fflush(stdout);
-  fmt::print(stderr, "{}: {}\n", kind, printable(message));
+  fmt::print(stderr, "{}: {}\n", kind, printable(spell(message, flag_for)));
 }
 
 void print_json(const std::string& text) {
@@ -33,7 +29,8 @@ void print_json(const std::string& text) {
 
 void finish_printing() {
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return;
-  fail(ErrorKind::Io, "standard output cannot be written ({})", last_system_error().message());
+  throw Error(ErrorKind::Io, fmt::format("standard output cannot be written ({})",
+                                         std::generic_category().message(errno)));
 }
 
 std::string describe(const RigSummary& rig) {

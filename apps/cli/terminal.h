@@ -5,12 +5,13 @@
 #include <string>
 #include <string_view>
 
-#include "workflow/batch/job.h"
+#include "setting_flags.h"
+#include "understudy/job.h"
 
 namespace understudy::cli {
 
 void print_line(std::string_view line);
-/// To standard error, after "kind: ".
+/// To standard error, after "kind: ", with settings spelt as flags.
 void print_message(std::string_view kind, std::string_view message);
 void print_json(const std::string& text);
 /// Throws Error if standard output has not taken all that was printed.

@@ -22,7 +22,7 @@ endif()
 
 add_library(understudy_studio STATIC)
 target_include_directories(understudy_studio PUBLIC server)
-target_link_libraries(understudy_studio PRIVATE understudy_internal)
+target_link_libraries(understudy_studio PRIVATE understudy_front)
 if(absent)
   message(STATUS "Building without the studio, as ${absent}")
   target_sources(understudy_studio PRIVATE server/absent.cpp)
@@ -44,8 +44,9 @@ target_sources(understudy_studio PRIVATE
   server/api.cpp server/catalogue.cpp server/export_plan.cpp server/exporter.cpp server/http.cpp
   server/model_view.cpp server/packet.cpp server/rig_view.cpp server/solving.cpp server/system.cpp
   server/workspace.cpp "${page}")
-target_link_libraries(understudy_studio PRIVATE understudy_samples Threads::Threads
+target_link_libraries(understudy_studio PRIVATE $<LINK_ONLY:understudy_samples> Threads::Threads
   $<IF:$<TARGET_EXISTS:httplib::httplib>,httplib::httplib,PkgConfig::cpp_httplib>)
+target_include_directories(understudy_studio PRIVATE ../../samples)
 # As one unit, the files that speak JSON parse its header once.
 set_target_properties(understudy_studio PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 set_source_files_properties(server/http.cpp server/system.cpp "${page}" PROPERTIES

@@ -2,7 +2,7 @@ find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 2.10 CONFIG REQUIRED)
 
 pybind11_add_module(understudy-python MODULE NO_EXTRAS calls.cpp module.cpp motion.cpp)
-target_link_libraries(understudy-python PRIVATE understudy_internal)
+target_link_libraries(understudy-python PRIVATE understudy_front)
 target_compile_definitions(understudy-python PRIVATE "UNDERSTUDY_VERSION=\"${PROJECT_VERSION}\"")
 # Nothing of the library is exported, so it cannot clash with another module's.
 target_link_options(understudy-python PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)

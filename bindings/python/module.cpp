@@ -3,14 +3,8 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "base/fail.h"
-#include "base/suggest.h"
-#include "base/text.h"
 #include "calls.h"
-#include "formats/io/files.h"
-#include "rig/rig_data.h"
-#include "workflow/digest.h"
-#include "workflow/reports/report_json.h"
+#include "understudy/reports.h"
 
 namespace py = pybind11;
 
@@ -24,7 +18,7 @@ class Floats {
  public:
   explicit Floats(const py::buffer& array, bool writable = false) : info_(array.request(writable)) {
     if (info_.format != "f" || PyBuffer_IsContiguous(info_.view(), 'C') == 0) {
-      fail(ErrorKind::Usage, "the array must be contiguous, and of float32");
+      throw Error(ErrorKind::Usage, "the array must be contiguous, and of float32");
     }
   }
 
@@ -36,12 +30,6 @@ class Floats {
   py::buffer_info info_;
 };
 
-/// Messages name files, and a file's name need not be UTF-8.
-Words as_utf8(Words texts) {
-  for (std::string& text : texts) text = to_utf8(text);
-  return texts;
-}
-
 // NOLINTNEXTLINE(performance-unnecessary-value-param): pybind11 sets the signature.
 void raise_in_python(std::exception_ptr thrown) {
   constexpr std::array kKinds{"io", "malformed", "unsupported", "too-large", "unusable", "usage"};
@@ -50,7 +38,7 @@ void raise_in_python(std::exception_ptr thrown) {
   } catch (const Error& error) {
     const py::object type = py::module_::import("understudy._error").attr("Error");
     const py::object raised =
-        type(to_utf8(error.what()), kKinds.at(static_cast<std::size_t>(error.kind())));
+        type(spelt(error.what()), kKinds.at(static_cast<std::size_t>(error.kind())));
     PyErr_SetObject(type.ptr(), raised.ptr());
   }
 }
@@ -108,27 +96,22 @@ void define_motion(py::module_& module) {
 }
 
 void define_body(py::module_& module) {
-  py::class_<RiggedAsset, Body>(module, "Body")
+  py::class_<Character, Body>(module, "Body")
       .def("path",
-           [](const RiggedAsset& body) { return py::bytes(path_to_utf8(body.asset.file.path)); })
-      .def(
-          "digest",
-          [](const RiggedAsset& body) {
-            return digest_of_file(body.asset.file.path) +
-                   digest_of_spec(RigData::of(body.rig).spec);
-          },
-          WithoutGil())
-      .def("notes", [](const RiggedAsset& body) { return as_utf8(notes_of(body)); })
-      .def("mapping", [](const RiggedAsset& body) { return mapping_json(body.rig); })
+           [](const Character& body) { return py::bytes(path_to_utf8(body.asset.file.path)); })
+      .def("digest", &digest_of_character, WithoutGil())
+      .def("prepared", &prepare, WithoutGil())
+      .def("notes", [](const Character& body) { return spelt(body.notes); })
+      .def("mapping", [](const Character& body) { return mapping_json(body.rig); })
       .def("actors", &actors_of, WithoutGil())
       .def("motions", &motions_of, WithoutGil())
-      .def("nodes", [](const RiggedAsset& body) { return nodes_of(body.asset.skeleton); })
-      .def("fill_frames", [](const RiggedAsset& body, const Motion& motion, bool in_world,
-                             const py::buffer& array) {
-        const Floats floats(array, true);
-        const py::gil_scoped_release released;
-        pack_clip(*motion.keys, body.asset.skeleton, in_world, floats.span());
-      });
+      .def("nodes", [](const Character& body) { return nodes_of(body.asset.skeleton); })
+      .def("fill_frames",
+           [](const Character& body, const Motion& motion, bool in_world, const py::buffer& array) {
+             const Floats floats(array, true);
+             const py::gil_scoped_release released;
+             pack_clip(*motion.keys, body.asset.skeleton, in_world, floats.span());
+           });
 }
 
 void define_calls(py::module_& module) {
@@ -140,15 +123,7 @@ void define_calls(py::module_& module) {
                const py::gil_scoped_release released;
                return assemble(names, parents, pose, motion, rig_path, rig_text);
              });
-  module.def(
-      "retarget",
-      [](const RiggedAsset& source, const Motion& motion, const RiggedAsset& target,
-         const std::string& settings_file, const std::string& settings_text, int threads) {
-        Outcome made = retarget(source, motion, target, settings_file, settings_text, threads);
-        return std::tuple(std::move(made.motion), std::move(made.edited_source), made.contacts,
-                          as_utf8(made.notes), made.scale, made.speed, made.loops);
-      },
-      WithoutGil());
+  module.def("retarget", &retarget, WithoutGil());
   module.def(
       "fit_positions",
       [](std::string array, double fps, const std::string& up) {
@@ -157,13 +132,7 @@ void define_calls(py::module_& module) {
       },
       WithoutGil());
   module.def("check", &check, WithoutGil());
-  module.def(
-      "save",
-      [](const std::string& path, const RiggedAsset& body, const std::vector<Motion>& motions,
-         const Words& inputs, bool keep_clips, bool meshes, bool force) {
-        return as_utf8(save(path, body, motions, inputs, {keep_clips, meshes}, force));
-      },
-      WithoutGil());
+  module.def("save", &save, WithoutGil());
   module.def("suggest", &suggest);
 }
 

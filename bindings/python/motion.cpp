@@ -3,10 +3,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "base/clip_check.h"
-#include "base/fail.h"
-#include "base/frame_rate.h"
-#include "base/limits.h"
+#include "understudy/clip.h"
+#include "understudy/error.h"
 
 namespace understudy::python {
 namespace {
@@ -76,7 +74,6 @@ void pack_pose(const Pose& pose, std::span<float> floats) {
 Clip unpack_clip(std::span<const float> floats, const Pose& rest, double fps) {
   const std::size_t stride = rest.size() * kTransformFloats;
   const std::size_t frames = stride == 0 ? 0 : floats.size() / stride;
-  limits::kFrames.check(frames);
   Clip clip{.rate = snap_frame_rate(fps),
             .frame_count = static_cast<int>(frames),
             .tracks = std::vector<Track>(rest.size())};
@@ -99,7 +96,8 @@ Clip unpack_clip(std::span<const float> floats, const Pose& rest, double fps) {
 void pack_clip(const Clip& clip, const Skeleton& skeleton, bool in_world, std::span<float> floats) {
   check_clip(clip, skeleton);
   const std::size_t stride = skeleton.nodes.size() * kTransformFloats;
-  if (floats.size() != stride * clip.frame_count) fail(ErrorKind::Usage, "the array does not fit");
+  if (floats.size() != stride * clip.frame_count)
+    throw Error(ErrorKind::Usage, "the array does not fit");
   for (int frame = 0; frame < clip.frame_count; ++frame) {
     const Pose local = clip.pose_at(skeleton, frame);
     pack_pose(in_world ? skeleton.to_world(local) : local, floats.subspan(frame * stride, stride));
@@ -124,7 +122,7 @@ std::string motion_to_bytes(const Motion& motion) {
 
 Motion motion_from_bytes(std::string_view bytes) {
   const auto need = [&](std::uint64_t size) {
-    if (size > bytes.size()) fail(ErrorKind::Malformed, "the pickled clip is cut short");
+    if (size > bytes.size()) throw Error(ErrorKind::Malformed, "the pickled clip is cut short");
   };
   const auto plain = [&](void* data, std::size_t size) {
     need(size);

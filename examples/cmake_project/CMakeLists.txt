@@ -14,3 +14,9 @@ endif()
 
 add_executable(retarget retarget.cpp)
 target_link_libraries(retarget PRIVATE understudy::understudy)
+
+add_executable(for_engine for_engine.cpp)
+target_link_libraries(for_engine PRIVATE understudy::tools)
+
+add_executable(in_game in_game.cpp)
+target_link_libraries(in_game PRIVATE understudy::runtime)

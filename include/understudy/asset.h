@@ -1,4 +1,4 @@
-// Reading and writing files.
+// What a file holds, and reading and writing it. The functions that take files are in formats.
 #pragma once
 #include <cstdint>
 #include <filesystem>
@@ -13,6 +13,7 @@
 #include "understudy/mesh.h"
 #include "understudy/skeleton.h"
 #include "understudy/slot.h"
+#include "understudy/words.h"
 
 namespace understudy {
 
@@ -31,6 +32,11 @@ enum class Format : std::uint8_t {
 };
 
 enum class Axis : std::uint8_t { PlusX, MinusX, PlusY, MinusY, PlusZ, MinusZ };
+template <>
+inline constexpr std::array kWords<Axis>{"+X", "-X", "+Y", "-Y", "+Z", "-Z"};
+
+/// Reads "Y", "+y" or "-Z". Throws Error, which calls the text `name`.
+[[nodiscard]] Axis parse_axis(const std::string& text, std::string_view name);
 
 /// What a file says of itself.
 struct FileInfo {
@@ -86,6 +92,18 @@ struct ReadOptions {
 /// (.npy), going by the content and not the extension. Throws Error.
 [[nodiscard]] Asset read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
 
+/// The same from the bytes of a file. Textures, buffers and skeletons in other files are looked for
+/// only if there is a `path` to stand for the file's own.
+[[nodiscard]] Asset parse_asset(std::string bytes, const ReadOptions& options = {},
+                                const std::filesystem::path& path = {});
+
+/// The textures and buffers that the asset's file names, and that were not found.
+[[nodiscard]] std::vector<std::string> missing_files(const Asset& asset);
+
+/// `clip` as it plays: with tracks for the bones that a PMX model moves by itself. write_asset adds
+/// those unasked. Any other character's clip stays as it is.
+[[nodiscard]] Clip with_driven_bones(const Asset& character, Clip clip);
+
 /// The defaults write the whole character, with the new clips first and then its own.
 struct WriteOptions {
   /// False leaves the character's own animations out. A new clip replaces its namesake either way.
@@ -108,5 +126,30 @@ struct WriteReport {
 /// written whole or not at all. Throws Error.
 WriteReport write_asset(const std::filesystem::path& path, const Asset& character,
                         std::span<const Clip> clips, const WriteOptions& options = {});
+
+/// The same into memory, for an extension such as ".glb".
+WriteReport serialise_asset(std::string& bytes, std::string_view extension, const Asset& character,
+                            std::span<const Clip> clips, const WriteOptions& options = {});
+
+/// What a file can be made to hold.
+enum class Capacity : std::uint8_t {
+  Nothing,  ///< It is only read.
+  OneClip,
+  Clips,
+  Character,  ///< Meshes, and any number of clips.
+};
+
+struct FileType {
+  std::string_view extension;  ///< In lower case, with its dot.
+  std::string_view name;
+  Format format;
+  bool has_motion;  ///< A folder of clips is searched for it.
+  Capacity capacity;
+};
+
+/// All that is read.
+[[nodiscard]] std::span<const FileType> file_types();
+/// The extensions of those that can be written.
+[[nodiscard]] std::vector<std::string> written_extensions();
 
 }  // namespace understudy

@@ -19,6 +19,10 @@ struct FrameRate {
   friend bool operator==(const FrameRate&, const FrameRate&) = default;
 };
 
+/// The rate that a rounded figure stands for: 120.0048 is 120, and 29.97 is 30000/1001.
+/// Throws Error unless it lies between 0.001 and 10,000 frames a second.
+[[nodiscard]] FrameRate snap_frame_rate(double per_second);
+
 /// The local motion of one node. Each part has one value per frame, or none to stay at rest.
 struct Track {
   std::vector<glm::vec3> translations;
@@ -60,5 +64,8 @@ struct Clip {
   /// `frame` must be from 0 to `frame_count` - 1.
   [[nodiscard]] Pose pose_at(const Skeleton& skeleton, int frame) const;
 };
+
+/// Throws Error unless `clip` has a track per node of `skeleton`, and finite values for each frame.
+void check_clip(const Clip& clip, const Skeleton& skeleton);
 
 }  // namespace understudy

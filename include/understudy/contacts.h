@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <filesystem>
 #include <map>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "understudy/clip.h"
+#include "understudy/words.h"
 
 namespace understudy {
 
@@ -15,6 +17,8 @@ enum class ContactPart : std::uint8_t {
   Ball,  ///< Also an animal's paw or hoof.
   Palm,
 };
+template <>
+inline constexpr std::array kWords<ContactPart>{"heel", "ball", "palm"};
 
 /// A stretch of frames in which a part of a limb holds still on the ground.
 struct Contact {
@@ -36,10 +40,23 @@ struct ClipContacts {
 /// The content of a contacts file, by the name of the clip.
 using ContactSheet = std::map<std::string, ClipContacts>;
 
+// The rest is in formats.
+
 /// Reads a contacts file. Throws Error.
 [[nodiscard]] ContactSheet read_contacts(const std::filesystem::path& path);
 /// Writes a contacts file, which also lists each clip's footsteps, with their times, for an
 /// engine's animation events. Throws Error.
 void write_contacts(const std::filesystem::path& path, const ContactSheet& sheet);
+/// The same in memory.
+[[nodiscard]] ContactSheet parse_contacts(const std::string& text);
+[[nodiscard]] std::string contacts_text(const ContactSheet& sheet);
+
+struct Footstep {
+  std::string limb;
+  int frame = 0;
+};
+
+/// The frames on which a foot comes down, in order. A foot that is down from the start makes none.
+[[nodiscard]] std::vector<Footstep> footsteps_of(std::span<const Contact> contacts);
 
 }  // namespace understudy

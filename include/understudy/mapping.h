@@ -9,11 +9,14 @@
 
 #include "understudy/skeleton.h"
 #include "understudy/slot.h"
+#include "understudy/words.h"
 
 namespace understudy {
 
 /// The body's own left and right.
 enum class Side : std::uint8_t { Centre, Left, Right };
+template <>
+inline constexpr std::array kWords<Side>{"centre", "left", "right"};
 
 /// The chains of two rigs are paired by role and side, and then by name.
 enum class ChainRole : std::uint8_t {
@@ -28,6 +31,9 @@ enum class ChainRole : std::uint8_t {
   Wing,
   Other,
 };
+template <>
+inline constexpr std::array kWords<ChainRole>{"spine",   "neck",   "clavicle", "arm",  "leg",
+                                              "foreleg", "finger", "tail",     "wing", "other"};
 
 /// Joints that bend as one, from the body outward. Twist and end joints are not among them.
 /// A joint is in one chain at most, and need not be a child of the joint before it.
@@ -61,6 +67,8 @@ struct Follower {
 };
 
 enum class BodyPlan : std::uint8_t { Biped, Quadruped };
+template <>
+inline constexpr std::array kWords<BodyPlan>{"biped", "quadruped"};
 
 /// What the joints of one skeleton are.
 struct Mapping {

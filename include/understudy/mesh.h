@@ -59,4 +59,8 @@ struct Mesh {
   std::vector<Morph> morphs;
 };
 
+/// Gives each vertex that has no weights those of the nearest one that has, as the writers do. In
+/// formats.
+void weigh_bare_vertices(Mesh& mesh);
+
 }  // namespace understudy

@@ -6,6 +6,7 @@
 //   const Clip clip = retargeter.retarget(source.clips.at(0)).clip;
 //   write_asset("hero-walk.glb", hero, {&clip, 1});
 #pragma once
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
@@ -35,6 +36,10 @@ struct Retargeted {
   std::vector<Transform> removed_travel;
 };
 
+/// Calls `task(0)` to `task(count - 1)`, on any threads, and returns when all are done. A game can
+/// pass its own job system.
+using Scheduler = std::function<void(int count, const std::function<void(int)>& task)>;
+
 // Private to the library.
 struct RetargetPlan;
 
@@ -46,12 +51,16 @@ class Retargeter {
   Retargeter(const Rig& source, const Rig& target, const Settings& settings = {});
 
   /// Throws Error unless `clip` is on the source's skeleton, and has the frames or the cycle that
-  /// the settings ask for. A long clip is shared among `threads`; the result is the same for any
-  /// number.
-  [[nodiscard]] Retargeted retarget(const Clip& clip, int threads = 1) const;
+  /// the settings ask for. A long clip is shared out by `scheduler`, which does not change the
+  /// result.
+  [[nodiscard]] Retargeted retarget(const Clip& clip, const Scheduler& scheduler = {}) const;
   /// With these contacts in place of the detected ones.
   [[nodiscard]] Retargeted retarget(const Clip& clip, const ClipContacts& contacts,
-                                    int threads = 1) const;
+                                    const Scheduler& scheduler = {}) const;
+  /// The same on threads of the library's own. These two are in tools.
+  [[nodiscard]] Retargeted retarget(const Clip& clip, int threads) const;
+  [[nodiscard]] Retargeted retarget(const Clip& clip, const ClipContacts& contacts,
+                                    int threads) const;
 
   /// What of the one rig has no counterpart in the other, for the user to read.
   [[nodiscard]] const std::vector<std::string>& notes() const;

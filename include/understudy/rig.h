@@ -1,6 +1,7 @@
 // The description of one skeleton as a body, and corrections to it.
 #pragma once
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -22,6 +23,9 @@ enum class PoseOrigin : std::uint8_t {
   Recovered,   ///< Worked out from the motion.
   File,        ///< The rest pose of another file with the same joint names.
 };
+template <>
+inline constexpr std::array kWords<PoseOrigin>{"auto",        "bind",      "node", "take",
+                                               "first-frame", "recovered", "file"};
 
 /// A reference pose: the body standing on its floor, from which all motion is measured.
 struct PoseSpec {
@@ -56,10 +60,56 @@ struct RigSpec {
   std::optional<double> metres_per_unit;  ///< The true unit, where the file's is wrong.
 };
 
-/// Reads a `.rig.json` file. Throws Error.
+// These five are in formats, and throw Error.
+
+/// Reads a `.rig.json` file.
 [[nodiscard]] RigSpec read_rig_file(const std::filesystem::path& path);
-/// Writes one. Throws Error.
 void write_rig_file(const std::filesystem::path& path, const RigSpec& spec);
+/// The same in memory. Pose files are named relative to `path`, where the text would be kept.
+[[nodiscard]] RigSpec parse_rig_file(const std::string& text, const std::filesystem::path& path);
+[[nodiscard]] std::string rig_file_text(const RigSpec& spec, const std::filesystem::path& path);
+/// Reads as much of a file as PoseOrigin::File needs.
+[[nodiscard]] Asset read_pose_file(const std::filesystem::path& path);
+
+using PoseReader = std::function<Asset(const std::filesystem::path&)>;
+
+/// A point that goes with a joint.
+struct JointPoint {
+  int node = kNoNode;
+  glm::vec3 offset{0.0F};  ///< Metres along the joint's axes.
+};
+
+/// The underside of one foot.
+struct Sole {
+  int chain = 0;          ///< Index into the mapping's chains.
+  bool has_heel = false;  ///< An animal stands on the ball alone, and `heel` is that.
+  JointPoint heel;
+  JointPoint tip;
+};
+
+/// How a body stands, and how large it is. Lengths are in the asset's metres.
+struct Stature {
+  /// From the asset's space to model space, where the body stands along +Y and faces +Z.
+  glm::quat to_model{1.0F, 0.0F, 0.0F, 0.0F};
+  float true_scale =
+      1.0F;  ///< True metres to one of the asset's; 1 unless the file's unit is wrong.
+  float leg_length = 1.0F;
+  float floor = 0.0F;  ///< The height of the soles in model space.
+  /// Per node, what it follows in the body: a foot under an IK control follows its shin.
+  std::vector<int> parents;
+  std::vector<Sole> soles;
+};
+
+/// One of several performers in a take.
+struct Actor {
+  std::string name;        ///< Its namespace, its container or its top joint; unique in the file.
+  Asset asset;             ///< With the clips in which it moves, and without a document.
+  std::vector<int> takes;  ///< For each of those, its index among the file's clips.
+};
+
+/// None if the file has one body. Else those that move, in the order of the file; or all, if none
+/// does.
+[[nodiscard]] std::vector<Actor> split_actors(const Asset& asset);
 
 // Private to the library.
 struct RigData;
@@ -68,8 +118,11 @@ struct RigData;
 /// to copy. The asset need not outlive it.
 class Rig {
  public:
-  /// Throws Error if `asset` has no skeleton or no hips, or if `spec` does not fit it.
-  explicit Rig(const Asset& asset, const RigSpec& spec = {});
+  /// Throws Error if `asset` has no skeleton or no hips.
+  explicit Rig(const Asset& asset) : Rig(asset, {}, nullptr) {}
+  /// Also if `spec` does not fit it. A program that links the runtime alone passes its own reader
+  /// for PoseOrigin::File, or null.
+  explicit Rig(const Asset& asset, const RigSpec& spec, const PoseReader& read = read_pose_file);
 
   [[nodiscard]] const Skeleton& skeleton() const;
   [[nodiscard]] const Mapping& mapping() const;
@@ -79,6 +132,11 @@ class Rig {
   [[nodiscard]] Pose aligned_pose() const;
   /// What was guessed or overruled, for the user to read.
   [[nodiscard]] const std::vector<std::string>& notes() const;
+  [[nodiscard]] Stature stature() const;
+  /// Whether every frame of `clip` is the file's rest pose or the reference pose.
+  [[nodiscard]] bool is_rest_pose(const Clip& clip) const;
+  /// The corrections that it was made with.
+  [[nodiscard]] const RigSpec& spec() const;
   /// A spec that states the whole mapping, to be saved and edited.
   [[nodiscard]] RigSpec to_spec() const;
 

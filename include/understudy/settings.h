@@ -1,5 +1,6 @@
 // What can be asked of a retargeting. Weights go from 0 to 1. docs/retargeting.md and
-// docs/game-ready.md say what each setting is good for.
+// docs/game-ready.md say what each setting is good for. A new one also needs a line in
+// src/retarget/setting_table.h.
 #pragma once
 #include <cstdint>
 #include <filesystem>
@@ -29,6 +30,8 @@ enum class RotationMode : std::uint8_t {
   OneToOne,      ///< First joint to first joint, and so on.
   None,          ///< The chain stays at rest.
 };
+template <>
+inline constexpr std::array kWords<RotationMode>{"auto", "interpolated", "one-to-one", "none"};
 
 /// Whether a chain's joints translate as well as rotate.
 enum class TranslationMode : std::uint8_t {
@@ -36,6 +39,8 @@ enum class TranslationMode : std::uint8_t {
   Scaled,    ///< Joints move from rest as the source's do, times the ratio of the bodies.
   Absolute,  ///< Likewise, by the same distance.
 };
+template <>
+inline constexpr std::array kWords<TranslationMode>{"none", "scaled", "absolute"};
 
 /// How one chain of the target is driven. Chains without such an entry are paired automatically.
 struct ChainPair {
@@ -52,6 +57,8 @@ enum class HandSpace : std::uint8_t {
   Scene,  ///< The source's position in the scene, scaled as the feet's is.
   World,  ///< The source's very position, for a prop that is fixed in the world.
 };
+template <>
+inline constexpr std::array kWords<HandSpace>{"body", "scene", "world"};
 
 /// Changes to the path of the hips.
 struct HipSettings {
@@ -82,6 +89,8 @@ enum class RootMotion : std::uint8_t {
   Extract,  ///< The root takes the body's smoothed path; no other joint moves in the world.
   InPlace,  ///< That path is taken out, and the sway about it stays.
 };
+template <>
+inline constexpr std::array kWords<RootMotion>{"keep", "extract", "in-place"};
 
 /// Root motion, and where the clip starts.
 struct RootSettings {
@@ -100,6 +109,8 @@ enum class LoopMode : std::uint8_t {
   Close,  ///< The end is bent to meet the start, in pose and velocity.
   Find,   ///< The best cycle is cut out of the clip, and closed.
 };
+template <>
+inline constexpr std::array kWords<LoopMode>{"keep", "close", "find"};
 
 /// A rule for the name of the result.
 struct Rename {
@@ -150,10 +161,21 @@ struct Settings {
   std::vector<Rename> rename;  ///< The first that fits a clip is used.
 };
 
-/// Reads a settings file; keys that it leaves out keep their defaults. Its "job" section is for the
-/// command line, and is passed over. Throws Error.
+/// Throws Error, naming the setting, if one is out of its range.
+void check_settings(const Settings& settings);
+
+// The rest is in formats, and throws Error.
+
+/// Reads a settings file; keys that it leaves out keep their defaults. Its "job" section is for
+/// read_job_settings, and is passed over.
 [[nodiscard]] Settings read_settings(const std::filesystem::path& path);
-/// Writes every setting. Throws Error.
+/// Writes every setting.
 void write_settings(const std::filesystem::path& path, const Settings& settings);
+/// `settings` with the keys of a JSON object laid over it.
+[[nodiscard]] Settings parse_settings(const std::string& text, Settings settings = {});
+[[nodiscard]] std::string settings_text(const Settings& settings);
+/// A JSON Schema of the settings, to build a front from. Each also has the "flag" of the command
+/// line that takes its value, and "presets": the flags that stand for one value.
+[[nodiscard]] std::string settings_schema();
 
 }  // namespace understudy

@@ -44,4 +44,7 @@ struct Skeleton {
   [[nodiscard]] Pose to_world(const Pose& local) const;
 };
 
+/// How rig files and reports name a node: by its name, or as "#12" where that would be ambiguous.
+[[nodiscard]] std::string joint_label(const Skeleton& skeleton, int node);
+
 }  // namespace understudy

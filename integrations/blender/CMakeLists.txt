@@ -11,7 +11,7 @@ string(REPLACE aarch64 arm64 processor "${processor}")
 set(platform "${system}-${processor}")
 
 set(zip "${PROJECT_BINARY_DIR}/understudy-blender-${PROJECT_VERSION}-${platform}.zip")
-file(GLOB modules CONFIGURE_DEPENDS understudy_blender/*.py)
+file(GLOB modules CONFIGURE_DEPENDS understudy_blender/*.py understudy_blender/*.json)
 add_custom_command(OUTPUT "${zip}"
   COMMAND "${CMAKE_COMMAND}" "-DZIP=${zip}" "-DEXECUTABLE=$<TARGET_FILE:understudy-cli>"
           "-DVERSION=${PROJECT_VERSION}" "-DPLATFORM=${platform}"

@@ -1,6 +1,7 @@
 #include "base/clip_check.h"
 
 #include "base/fail.h"
+#include "base/limits.h"
 #include "math/simd/series.h"
 
 namespace understudy {
@@ -30,6 +31,7 @@ void check_clip(const Clip& clip, const Skeleton& skeleton) {
   if (clip.frame_count < 1 || clip.rate.numerator < 1 || clip.rate.denominator < 1) {
     fail(ErrorKind::Usage, "clip '{}' has no frames or no rate", clip.name);
   }
+  limits::kFrames.check(clip.frame_count);
   if (clip.tracks.size() != skeleton.nodes.size()) {
     fail(ErrorKind::Usage,
          "clip '{}' has {} tracks for {} nodes, so it belongs to another skeleton", clip.name,

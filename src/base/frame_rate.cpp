@@ -1,9 +1,9 @@
-#include "base/frame_rate.h"
-
 #include <cmath>
 #include <numeric>
 
 #include "base/fail.h"
+#include "base/limits.h"
+#include "understudy/clip.h"
 
 namespace understudy {
 

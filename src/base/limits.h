@@ -29,4 +29,8 @@ inline constexpr Limit kFrames{"frames in a clip", 2'000'000};
 inline constexpr Limit kSamples{"animation samples", 50'000'000};
 
 }  // namespace limits
+/// Frames a second. A file that states fewer has mixed up its rate and the time of one frame.
+inline constexpr double kSlowestRate = 1.0;
+inline constexpr double kFastestRate = 10'000.0;
+
 }  // namespace understudy

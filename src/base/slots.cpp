@@ -1,6 +1,6 @@
 #include "base/slots.h"
 
-#include "base/names.h"
+#include "base/text.h"
 
 namespace understudy {
 namespace {

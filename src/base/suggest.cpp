@@ -1,4 +1,3 @@
-#include "base/suggest.h"
 
 #include <fmt/format.h>
 

@@ -6,56 +6,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "formats/io/encodings.h"
+#include "base/fail.h"
+#include "understudy/asset.h"
 
 namespace understudy {
-
-std::string to_utf8(std::string_view bytes) {
-  if (is_utf8(bytes)) return std::string(bytes);
-  // Exporters may write names in UTF-8 and paths in the system's code page, so sound lines stay.
-  const auto each_line = [bytes](const auto& visit) {
-    for (std::string_view rest = bytes; !rest.empty();) {
-      const std::string_view line =
-          rest.substr(0, std::min(rest.find_first_of("\r\n"), rest.size()) + 1);
-      visit(line, is_utf8(line));
-      rest.remove_prefix(line.size());
-    }
-  };
-  std::string others;
-  each_line([&](std::string_view line, bool sound) { others += sound ? "" : line; });
-  const auto convert = looks_like_shift_jis(others) ? from_shift_jis : from_latin1;
-  std::string text;
-  each_line([&](std::string_view line, bool sound) {
-    text += sound ? std::string(line) : convert(line);
-  });
-  return text;
-}
-
-std::string without_byte_order_mark(std::string bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return std::move(bytes.erase(0, 3));
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  if (big_endian || bytes.starts_with("\xFF\xFE")) {
-    return from_utf16(std::string_view(bytes).substr(2),
-                      big_endian ? std::endian::big : std::endian::little);
-  }
-  return bytes;
-}
-
-std::string printable(std::string_view text) {
-  const std::string valid = to_utf8(text);
-  std::string shown;
-  for (std::size_t at = 0; at < valid.size(); ++at) {
-    const auto byte = static_cast<unsigned char>(valid[at]);
-    if (byte < 0x20 || byte == 0x7F) {
-      shown += fmt::format("\\x{:02x}", byte);
-    } else if (byte == 0xC2 && static_cast<unsigned char>(valid[at + 1]) < 0xA0) {
-      shown += fmt::format("\\x{:02x}", static_cast<unsigned char>(valid[++at]));  // C1 controls
-    } else {
-      shown += valid[at];
-    }
-  }
-  return shown;
-}
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);
@@ -74,5 +28,43 @@ std::optional<double> parse_number(std::string_view text) {
   if (error != std::errc() || stop != last || !std::isfinite(value)) return std::nullopt;
   return value;
 }
+
+Axis parse_axis(const std::string& text, std::string_view name) {
+  const std::string wanted = lower_case(text.size() == 1 ? "+" + text : text);
+  const auto index = std::ranges::find(kWords<Axis>, wanted, lower_case) - kWords<Axis>.begin();
+  if (index < std::ssize(kWords<Axis>)) return static_cast<Axis>(index);
+  fail(ErrorKind::Usage, "{} is '{}', but must be an axis, such as Y, Z or -Y", name, text);
+}
+
+std::filesystem::path path_from_utf8(std::string_view text) {
+  return std::u8string(text.begin(), text.end());
+}
+
+std::string path_to_utf8(const std::filesystem::path& path) {
+  const std::u8string text = path.generic_u8string();
+  return {text.begin(), text.end()};
+}
+
+std::string extension_of(const std::filesystem::path& path) {
+  return lower_case(path_to_utf8(path.extension()));
+}
+
+bool has_extension(const std::filesystem::path& path, std::string_view extension) {
+  return extension_of(path) == extension;
+}
+
+bool has_any_extension(const std::filesystem::path& path, std::span<const char* const> extensions) {
+  return std::ranges::count(extensions, extension_of(path)) > 0;
+}
+
+std::string UniqueNames::take(const std::string& wanted) {
+  std::string name = wanted;
+  while (!uses_.try_emplace(lower_case(name), 1).second) {
+    name = wanted + '_' + std::to_string(++uses_[lower_case(wanted)]);
+  }
+  return name;
+}
+
+double tidy(float value) { return parse_number(fmt::format("{}", value)).value_or(0.0); }
 
 }  // namespace understudy

@@ -4,7 +4,6 @@
 #include <type_traits>
 
 #include "base/fail.h"
-#include "base/names.h"
 #include "base/text.h"
 #include "math/filters.h"
 #include "math/math.h"

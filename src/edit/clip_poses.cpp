@@ -1,4 +1,4 @@
-#include "edit/clip_poses.h"
+#include "edit/edits.h"
 
 namespace understudy {
 

@@ -1,8 +1,7 @@
-#include "edit/key_reduction.h"
 
 #include <algorithm>
 
-#include "edit/clip_poses.h"
+#include "edit/edits.h"
 #include "rig/anatomy.h"
 
 namespace understudy {

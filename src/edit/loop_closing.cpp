@@ -1,8 +1,6 @@
-#include "edit/loop_closing.h"
-
 #include <algorithm>
 
-#include "edit/clip_poses.h"
+#include "edit/edits.h"
 #include "edit/heading.h"
 #include "retarget/scene/cycle.h"
 

@@ -1,11 +1,9 @@
-#include "edit/mirror.h"
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
 #include "base/slots.h"
-#include "edit/clip_poses.h"
+#include "edit/edits.h"
 #include "rig/anatomy.h"
 
 namespace understudy {

@@ -1,8 +1,7 @@
-#include "edit/root_motion.h"
-
 #include <algorithm>
 
 #include "base/fail.h"
+#include "edit/edits.h"
 #include "edit/root_path.h"
 
 namespace understudy {
@@ -119,7 +118,7 @@ void apply_root_motion(const Setup& setup, const Pairing& pairing, Motion& motio
   const bool extracts = settings.motion == RootMotion::Extract;
   if (extracts && mover.root() == kNoNode) {
     result.notes.emplace_back(
-        "the character has no root joint, so the travel stays on its hips; --add-root adds one");
+        "the character has no root joint, so the travel stays on its hips; `add_root` adds one");
     return;
   }
 
@@ -141,7 +140,7 @@ void apply_root_motion(const Setup& setup, const Pairing& pairing, Motion& motio
     result.notes.push_back(fmt::format("its travel of {:.3g} m/s was {}", result.speed,
                                        extracts ? "put on the root" : "taken out"));
   } else if (extracts && motion.ground.step != glm::vec3(0.0F)) {
-    result.notes.emplace_back("it has no travel to extract; --travel-from-feet gives it some");
+    result.notes.emplace_back("it has no travel to extract; `root.from_feet=true` gives it some");
   }
 }
 

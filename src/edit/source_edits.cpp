@@ -1,18 +1,13 @@
-#include "edit/source_edits.h"
-
 #include "base/fail.h"
-#include "base/frame_rate.h"
 #include "base/limits.h"
 #include "edit/clip_edits.h"
-#include "edit/clip_poses.h"
-#include "edit/loop_closing.h"
+#include "edit/edits.h"
 #include "edit/loop_search.h"
-#include "edit/mirror.h"
 #include "retarget/plan/layout.h"
 #include "retarget/scene/cycle.h"
-#include "retarget/scene/ground.h"
-#include "retarget/scene/source_survey.h"
-#include "retarget/solver/forward.h"
+#include "retarget/scene/scene.h"
+#include "retarget/solver/ops.h"
+#include "understudy/clip.h"
 
 namespace understudy {
 namespace {
@@ -68,7 +63,7 @@ class SourceEditor {
     if (!cycle) {
       fail(ErrorKind::Unusable,
            "clip '{}' has no cycle: it never comes back to a pose at the same speed; use it "
-           "without --find-loop",
+           "without `loop=find`",
            original_.name);
     }
     keep_frames(*cycle);
@@ -87,7 +82,7 @@ class SourceEditor {
     if (gap > kWidestSeam) {
       fail(ErrorKind::Unusable,
            "clip '{}' is no loop: its joints end {:.0f} cm from how they start, and {:.0f} can be "
-           "closed; cut it with --trim, or let --find-loop look for a cycle",
+           "closed; cut it with `trim`, or let `loop=find` look for a cycle",
            original_.name, 100.0F * gap * rig_.size * rig_.true_scale,
            100.0F * kWidestSeam * rig_.size * rig_.true_scale);
     }
@@ -112,7 +107,7 @@ class SourceEditor {
 
   void add_travel() {
     const Posing posing(rig_, body_nodes(rig_));
-    Motion motion{.rate = clip().rate, .source = pose_clip(posing, clip(), 1)};
+    Motion motion{.rate = clip().rate, .source = pose_clip(posing, clip(), {})};
     extend_loop(rig_, motion);
     find_ground(rig_, motion);
     if (motion.ground.step == glm::vec3(0.0F)) {

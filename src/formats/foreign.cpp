@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "formats/format.h"
 #include "formats/io/files.h"
 #include "formats/smpl/numpy.h"
 
@@ -87,9 +88,8 @@ const ForeignFormat* find_foreign(std::string_view bytes, const std::filesystem:
 void refuse_foreign(std::string_view bytes, const std::filesystem::path& path) {
   const ForeignFormat* const format = find_foreign(bytes, path);
   fail(ErrorKind::Unsupported, "this is {}",
-       format != nullptr
-           ? format->advice
-           : "not an FBX, glTF, VRM, BVH, PMX, VMD, ASF, AMC or NumPy file; export it as one");
+       format != nullptr ? std::string(format->advice)
+                         : fmt::format("not an {} file; export it as one", names_of_formats()));
 }
 
 }  // namespace understudy

@@ -6,13 +6,11 @@
 #include <span>
 #include <string_view>
 
+#include "formats/common/side_files.h"
 #include "formats/io/file_draft.h"
 #include "understudy/asset.h"
 
 namespace understudy {
-
-/// Every Clip::provenance starts with this, and no format escapes any of its letters.
-inline constexpr std::string_view kProvenanceMark = "understudy-result/";
 
 /// A joint to put between a node of the skeleton and its children, with no transform of its own.
 struct NewRoot {
@@ -37,6 +35,9 @@ class Document {
   /// A copy with `root` in the hierarchy and the skins; null if this version cannot be edited.
   [[nodiscard]] virtual std::shared_ptr<const Document> with_root(const NewRoot& root) const = 0;
 
+  /// The textures and buffers that it names. A name may repeat.
+  [[nodiscard]] virtual std::vector<SideFile> side_files() const { return {}; }
+
   /// The asset with its appearance and no clips. It is read once, however many files a batch
   /// writes.
   [[nodiscard]] const Asset& with_appearance() const {
@@ -57,5 +58,24 @@ struct WriteRequest {
   WriteOptions options;
   std::filesystem::path path;  ///< Where the bytes will go.
 };
+
+/// The functions of one family of formats. Its folder has a header that declares them.
+struct Codec {
+  /// Whether `bytes` begin as this family does. Text has lost its byte-order mark by now.
+  bool (*recognises)(std::string_view bytes);
+  /// `path` is empty for bytes from memory.
+  Asset (*read)(std::string bytes, const std::filesystem::path& path, const ReadOptions& options);
+  void (*write)(const WriteRequest& request, WriteReport& report, const Sink& sink) = nullptr;
+};
+
+// These look into the table in table.cpp, and give null for what is not in it.
+const FileType* type_of_extension(std::string_view extension);
+/// The first of the family that `bytes` begin as.
+const FileType* type_of_content(std::string_view bytes);
+const Codec& codec_of(const FileType& type);
+
+Capacity capacity_of(std::string_view extension);
+/// "FBX, glTF, ... or NumPy", for messages.
+std::string names_of_formats();
 
 }  // namespace understudy

@@ -7,7 +7,7 @@
 #include <numbers>
 #include <span>
 
-#include "understudy/skeleton.h"
+#include "understudy/asset.h"
 
 namespace understudy {
 
@@ -103,5 +103,18 @@ glm::dmat4 to_matrix(const Transform& transform);
 /// Splits an affine matrix of any scale, dropping shear. Where the matrix mirrors, the scale takes
 /// the signs of `sign_hint` if those mirror too, and else a negative X.
 Transform decompose(const glm::dmat4& matrix, const glm::vec3& sign_hint = glm::vec3(1.0F));
+
+inline glm::vec3 to_vector(Axis axis) {
+  const int index = static_cast<int>(axis);
+  glm::vec3 vector(0.0F);
+  vector[index / 2] = index % 2 == 0 ? 1.0F : -1.0F;
+  return vector;
+}
+
+/// `world` after a rotation about `pivot`. Poses::rotate_row is the same in SIMD lanes.
+inline Transform rotated_about(const Transform& world, const glm::vec3& pivot,
+                               const glm::quat& unit) {
+  return {pivot + unit * (world.translation - pivot), unit * world.rotation, world.scale};
+}
 
 }  // namespace understudy

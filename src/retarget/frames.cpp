@@ -34,8 +34,7 @@ void Frame::rotate(int node, const glm::quat& rotation) const {
   const glm::vec3 pivot = row(first).translation;
   const glm::quat unit = glm::normalize(rotation);
   for (int index = first; index < rows().branch_end(first); ++index) {
-    const Transform was = row(index);
-    set_row(index, {pivot + unit * (was.translation - pivot), unit * was.rotation});
+    set_row(index, rotated_about(row(index), pivot, unit));
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include "math/filters.h"
 #include "retarget/frames.h"
-#include "understudy/settings.h"
+#include "understudy/retargeter.h"
 
 namespace understudy {
 
@@ -61,7 +61,7 @@ struct Holds {
 /// A clip on its way through the ops: the world poses of both rigs.
 struct Motion {
   FrameRate rate;
-  int threads = 1;
+  Scheduler scheduler;  ///< Empty for a short clip.
   Frames source;
   Frames target;
   FingerTracks source_fingers;

@@ -4,14 +4,13 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "edit/clip_edits.h"
-#include "edit/key_reduction.h"
-#include "edit/root_motion.h"
-#include "edit/source_edits.h"
+#include "edit/edits.h"
+#include "retarget/order.h"
+#include "retarget/plan/plan.h"
 #include "retarget/provenance.h"
 #include "retarget/scene/cycle.h"
-#include "retarget/scene/source_survey.h"
-#include "retarget/solve.h"
-#include "retarget/solver/tracks.h"
+#include "retarget/scene/scene.h"
+#include "retarget/solver/ops.h"
 #include "retarget/stretches.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
@@ -34,36 +33,116 @@ std::vector<Curve> matching_curves(const Clip& clip, const RigData& target) {
   return curves;
 }
 
-Retargeted retarget_by(const RetargetPlan& plan, const Clip& original, const ClipContacts* given,
-                       int threads) {
+/// The ops of order.h on a whole clip. They fill in `motion`, and then `result`.
+struct ClipOps {
+  const RetargetPlan& plan;
+  const Clip& clip;
+  const ClipContacts* given;
+  Motion& motion;
+  Retargeted& result;
   const Setup& setup = plan.setup;
   const Settings& settings = plan.settings;
-  const Pairing& pairing = plan.pairing;
-  const RigData& source = setup.source;
-  const RigData& target = setup.target;
-  check_clip(original, source.skeleton);
-  Retargeted result;
-  edit_source(setup, original, result);
-  const Clip& clip = result.edited_source ? *result.edited_source : original;
+  std::vector<FootPath> paths;
+
+  [[nodiscard]] bool solves_arms() const {
+    return settings.touch > 0.0F || settings.avoid > 0.0F || settings.floor > 0.0F ||
+           plan.props.grip();
+  }
+
+  void pose_source() {
+    motion.source = pose_clip(plan.transfer.source, clip, motion.scheduler);
+    motion.own = {0, motion.frame_count() - 1};
+    if (!settings.fk) extend_loop(setup.source, motion);
+  }
+  void measure_scale() { understudy::measure_scale(setup, plan.pairing, motion); }
+
+  void find_contacts() {
+    find_ground(setup.source, motion);
+    if (solves_arms() || hand_comes_low(setup.source, motion, Side::Left) ||
+        hand_comes_low(setup.source, motion, Side::Right)) {
+      track_fingers(setup, plan.hands, clip, motion);
+    }
+    result.contacts = given != nullptr ? given->contacts : detect_contacts(setup.source, motion);
+    for (Contact& contact : result.contacts) {
+      // A file may have the name in another letter case.
+      if (const Chain* limb = setup.source.mapping.chain(contact.limb)) contact.limb = limb->name;
+    }
+    adopt_contacts(setup.source, result.contacts, motion);
+  }
+
+  void transfer() { transfer_motion(plan.transfer, motion); }
+  void space_arms() { understudy::space_arms(setup, plan.arms, motion); }
+
+  void plant_feet() {
+    temper_pelvis(setup, plan.feet, motion);
+    paths.resize(plan.feet.size());
+    each_task(static_cast<int>(paths.size()), motion.scheduler,
+              [&](int foot) { paths[foot] = plan_foot(setup, plan.feet[foot], motion); });
+    settle_hips(setup, paths, motion);
+    calm_knees(setup, paths, motion);
+    reach_feet(setup, paths, motion);
+  }
+
+  void rest_on_floor() {
+    if (!motion.ground.exists || settings.floor == 0.0F || paths.empty() || !setup.both_bipeds())
+      return;
+    // Knees, seat and chest each move the others, so this is repeated.
+    for (int round = 0; round < 3; ++round) {
+      if (round < 2) rest_upper_body(setup, motion);
+      if (!rest_hips(setup, motion)) break;
+      reach_feet(setup, paths, motion);
+    }
+  }
+
+  void pull_hands() { understudy::pull_hands(setup, plan.arms, motion); }
+  void solve_arms() {
+    if (solves_arms()) fit_arms(setup, plan.arms, plan.props.grip(), motion);
+  }
+
+  void attach_props() {
+    crop_to_own(motion);
+    plan.props.attach(motion);
+  }
+
+  void move_root() {
+    result.loops = ends_as_it_starts(setup.source, clip);
+    if (result.loops && settings.loop != LoopMode::Keep) seal_loop(setup.target, motion);
+    apply_root_motion(setup, plan.pairing, motion, result);
+  }
+
+  void bake() {
+    result.clip = {renamed(clip.name, settings), clip.rate, motion.frame_count()};
+    result.clip.tracks = bake_tracks(setup, plan.pairing, plan.bake, clip, motion);
+    motion.target = {};
+  }
+};
+
+void check_size(const Setup& setup, const Clip& clip, const ClipContacts* given) {
   // Two keys on one joint can ask for a day of frames, and each frame is held as two whole poses.
   constexpr Limit kPoses{"frames times nodes of both skeletons", 200'000'000};
   kPoses.check(static_cast<double>(clip.frame_count) *
-               (source.skeleton.size() + target.skeleton.size()));
+               (setup.source.skeleton.size() + setup.target.skeleton.size()));
   if (given != nullptr && given->rate != clip.rate) {
     fail(ErrorKind::Usage, "the contacts are for {:.4g} fps, but the result has {:.4g}",
          given->rate.per_second(), clip.rate.per_second());
   }
+}
 
-  Motion motion{.rate = clip.rate, .threads = clip.frame_count > kStretchFrames ? threads : 1};
-  result.contacts = solve_motion(plan, clip, given, motion);
-  result.loops = ends_as_it_starts(source, clip);
-  if (result.loops && settings.loop != LoopMode::Keep) seal_loop(target, motion);
-  apply_root_motion(setup, pairing, motion, result);
+/// The whole way of a clip: edit the source, run the ops, reduce the keys.
+Retargeted retarget_by(const RetargetPlan& plan, const Clip& original, const ClipContacts* given,
+                       const Scheduler& scheduler) {
+  const Setup& setup = plan.setup;
+  const Pairing& pairing = plan.pairing;
+  const auto& [source, target, settings] = setup;
+  check_clip(original, source.skeleton);
+  Retargeted result;
+  edit_source(setup, original, result);
+  const Clip& clip = result.edited_source ? *result.edited_source : original;
+  check_size(setup, clip, given);
 
-  result.clip = {renamed(clip.name, settings), clip.rate, motion.frame_count()};
+  Motion motion{clip.rate, clip.frame_count > kStretchFrames ? scheduler : Scheduler()};
+  run_ops(settings, ClipOps{plan, clip, given, motion, result});
   result.clip.provenance = provenance_text(original, settings);
-  result.clip.tracks = bake_tracks(setup, pairing, plan.bake, clip, motion);
-  motion.target = {};
   if (const int node = first_unsound_track(result.clip); node != kNoNode) {
     fail(ErrorKind::Unusable,
          "the motion of '{}' overflows, since a position or scale in the clip or the character is "
@@ -95,12 +174,13 @@ Retargeter::Retargeter(const Rig& source, const Rig& target, const Settings& set
 
 const std::vector<std::string>& Retargeter::notes() const { return plan_->pairing.notes; }
 
-Retargeted Retargeter::retarget(const Clip& clip, int threads) const {
-  return retarget_by(*plan_, clip, nullptr, threads);
+Retargeted Retargeter::retarget(const Clip& clip, const Scheduler& scheduler) const {
+  return retarget_by(*plan_, clip, nullptr, scheduler);
 }
 
-Retargeted Retargeter::retarget(const Clip& clip, const ClipContacts& contacts, int threads) const {
-  return retarget_by(*plan_, clip, &contacts, threads);
+Retargeted Retargeter::retarget(const Clip& clip, const ClipContacts& contacts,
+                                const Scheduler& scheduler) const {
+  return retarget_by(*plan_, clip, &contacts, scheduler);
 }
 
 }  // namespace understudy

@@ -6,15 +6,12 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
-#include "formats/format.h"
-#include "formats/json/json.h"
-#include "formats/json/settings_file.h"
+#include "base/text.h"
 
 namespace understudy {
 namespace {
 
-constexpr std::string_view kProvenanceVersion = "1 ";
-constexpr std::size_t kFingerprintDigits = 8;
+using Json = nlohmann::ordered_json;
 
 Json root_edits(const RootSettings& root) {
   Json edits = Json::object();
@@ -79,17 +76,6 @@ bool has_edits(const Settings& settings) { return !edits_of(settings).empty(); }
 std::string provenance_text(const Clip& source, const Settings& settings) {
   return fmt::format("{}{}{} {}", kProvenanceMark, kProvenanceVersion, fingerprint_of(source),
                      edits_of(settings).dump());
-}
-
-std::optional<Provenance> parse_provenance(const std::string& text) {
-  const std::string head = fmt::format("{}{}", kProvenanceMark, kProvenanceVersion);
-  if (!text.starts_with(head) || text.size() < head.size() + kFingerprintDigits) return {};
-  try {
-    return Provenance{text.substr(head.size(), kFingerprintDigits),
-                      parse_settings(text.substr(head.size() + kFingerprintDigits))};
-  } catch (const Error&) {
-    return {};
-  }
 }
 
 }  // namespace understudy

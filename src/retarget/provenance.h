@@ -9,6 +9,12 @@
 
 namespace understudy {
 
+/// Every Clip::provenance starts with this, and no format escapes any of its letters.
+inline constexpr std::string_view kProvenanceMark = "understudy-result/";
+
+inline constexpr std::string_view kProvenanceVersion = "1 ";
+inline constexpr std::size_t kFingerprintDigits = 8;
+
 struct Provenance {
   std::string source;  ///< The source clip's fingerprint.
   Settings edits;      ///< The settings that shape the source and the travel; the rest is default.
@@ -21,7 +27,7 @@ std::string fingerprint_of(const Clip& clip);
 bool has_edits(const Settings& settings);
 
 std::string provenance_text(const Clip& source, const Settings& settings);
-/// None if `text` is empty, damaged or of a later version.
+/// None if `text` is empty, damaged or of a later version. In formats.
 std::optional<Provenance> parse_provenance(const std::string& text);
 
 }  // namespace understudy

@@ -3,9 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/names.h"
-#include "base/suggest.h"
-#include "base/unique_names.h"
+#include "base/text.h"
 #include "math/math.h"
 #include "rig/armatures.h"
 

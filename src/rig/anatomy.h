@@ -53,4 +53,10 @@ float asymmetry(const Mapping& mapping, const Pose& world);
 /// Whether the legs hang from the body as in standing, and are not folded into a heap.
 bool stands(const Mapping& mapping, const Pose& world);
 
+/// Whether the chain is a leg that can be stood on.
+inline bool is_leg(const Chain& chain) {
+  return (chain.role == ChainRole::Leg || chain.role == ChainRole::Foreleg) &&
+         chain.joints.size() >= 3;
+}
+
 }  // namespace understudy

@@ -89,10 +89,7 @@ Pose BodyTree::to_world(const Pose& relative) const {
 void BodyTree::rotate(Pose& world, int node, const glm::quat& rotation) const {
   const glm::vec3 pivot = world[node].translation;
   const glm::quat unit = glm::normalize(rotation);
-  for (const int carried : branch(node)) {
-    world[carried].translation = pivot + unit * (world[carried].translation - pivot);
-    world[carried].rotation = unit * world[carried].rotation;
-  }
+  for (const int below : branch(node)) world[below] = rotated_about(world[below], pivot, unit);
 }
 
 void BodyTree::orient(Pose& world, int node, const glm::quat& rotation) const {
@@ -110,6 +107,23 @@ bool is_ancestor(const Skeleton& skeleton, int above, int node) {
 
 void BodyTree::shift(Pose& world, int node, const glm::vec3& offset) const {
   for (const int carried : branch(node)) world[carried].translation += offset;
+}
+
+int top_node_of(const Skeleton& skeleton, int node) {
+  while (skeleton.nodes[node].parent != kNoNode) node = skeleton.nodes[node].parent;
+  return node;
+}
+
+std::vector<int> top_joints(const Skeleton& skeleton) {
+  std::vector<bool> has_joint(skeleton.size());  // The node is one, or has one above it.
+  std::vector<int> tops;
+  for (int node = 0; node < skeleton.size(); ++node) {
+    const int parent = skeleton.nodes[node].parent;
+    const bool is_below = parent != kNoNode && has_joint[parent];
+    has_joint[node] = is_below || skeleton.nodes[node].is_joint;
+    if (has_joint[node] && !is_below) tops.push_back(node);
+  }
+  return tops;
 }
 
 }  // namespace understudy

@@ -8,6 +8,10 @@ namespace understudy {
 
 /// In the skeleton's own hierarchy.
 bool is_ancestor(const Skeleton& skeleton, int above, int node);
+/// The node without a parent that `node` is below, or is.
+int top_node_of(const Skeleton& skeleton, int node);
+/// The joints that have no joint above them.
+std::vector<int> top_joints(const Skeleton& skeleton);
 
 /// The tree of what carries what in the body. It is the skeleton's own hierarchy, except where that
 /// is not anatomy: a foot under an IK control, thighs under the spine, a face that is its own root.

@@ -4,7 +4,6 @@
 #include <unordered_map>
 
 #include "base/fail.h"
-#include "base/suggest.h"
 #include "base/text.h"
 
 namespace understudy {

@@ -8,9 +8,6 @@
 
 namespace understudy {
 
-/// The node's name, or "#index" where the name would not lead back to it.
-std::string joint_label(const Skeleton& skeleton, int node);
-
 /// The node that a label names. Throws Error, with the nearest names; `context` says where it
 /// stood.
 int find_joint(const Skeleton& skeleton, std::string_view label, std::string_view context);

@@ -5,19 +5,20 @@
 #include <utility>
 
 #include "base/fail.h"
+#include "base/limits.h"
 #include "base/slots.h"
-#include "formats/io/files.h"
+#include "base/text.h"
 #include "math/math.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
 #include "rig/mapping/corrected_mapping.h"
+#include "rig/pose/floor.h"
 #include "rig/pose/model_space.h"
 #include "rig/pose/poses.h"
 #include "rig/pose/reference.h"
 #include "rig/rig_data.h"
 #include "rig/shape/loose_skin.h"
 #include "rig/shape/surface.h"
-#include "rig/vocabulary.h"
 
 namespace understudy {
 namespace {
@@ -44,21 +45,6 @@ void note_up_axis(RigData& rig, const FileInfo& file) {
                   file.format == Format::Bvh ? "+Y is usual" : "the file's header makes +Y up"));
 }
 
-/// A body that was bound a little above or below the origin's level is meant to stand on it. One
-/// that is far off, with its origin at the hips, is placed by whoever uses it.
-void stand_on_origin(RigData& rig) {
-  const float off = std::abs(rig.shape.floor) / rig.size;
-  if (!rig.shape.from_mesh || off < 0.06F || off > 0.3F) return;
-  const glm::vec3 shift = -std::exchange(rig.shape.floor, 0.0F) * kUp;
-  const int hips = rig.mapping.node(Slot::Hips);
-  rig.tree.shift(rig.reference, hips, shift);
-  rig.tree.shift(rig.aligned, hips, shift);
-  for (const int node : rig.tree.branch(hips)) rig.skin_centres[node] += shift;
-  rig.notes.push_back(
-      fmt::format("its soles rest {:.2g} m {} the origin, and were put level with it",
-                  std::abs(shift.y) * rig.true_scale, shift.y < 0.0F ? "above" : "below"));
-}
-
 /// Another character stays where the file puts it, which need not be where it was bound.
 void leave_bystanders(RigData& rig) {
   const Transform model{.rotation = rig.to_model};
@@ -70,7 +56,8 @@ void leave_bystanders(RigData& rig) {
   }
 }
 
-RigData describe(const Asset& asset, const RigSpec& spec) {
+RigData describe(const Asset& asset, const RigSpec& spec, const PoseReader& read) {
+  limits::kNodes.check(asset.skeleton.size());
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "there is no skeleton in it; export it again with its bones");
   }
@@ -79,7 +66,7 @@ RigData describe(const Asset& asset, const RigSpec& spec) {
   choose_mapping(rig, asset, samples);
   rig.tree = BodyTree(rig.skeleton, rig.mapping);
   gather_loose_skin(rig, asset);
-  choose_reference(rig, asset, std::move(samples));
+  choose_reference(rig, asset, std::move(samples), read);
   leave_bystanders(rig);
   settle_root(rig);
   if (std::string gaps = describe_gaps(rig.mapping); !gaps.empty()) rig.notes.push_back(gaps);
@@ -117,15 +104,29 @@ Pose RigData::model_pose(const Clip& clip, int frame) const {
   return local;
 }
 
-Rig::Rig(const Asset& asset, const RigSpec& spec) {
+Rig::Rig(const Asset& asset, const RigSpec& spec, const PoseReader& read) {
   const std::string file = asset.file.path.empty() ? "the asset" : path_to_utf8(asset.file.path);
-  data_ = std::make_shared<RigData>(naming_file(file, [&] { return describe(asset, spec); }));
+  data_ = std::make_shared<RigData>(naming_file(file, [&] { return describe(asset, spec, read); }));
 }
 
 const Skeleton& Rig::skeleton() const { return data_->skeleton; }
 const Mapping& Rig::mapping() const { return data_->mapping; }
 PoseOrigin Rig::pose_origin() const { return data_->origin; }
 const std::vector<std::string>& Rig::notes() const { return data_->notes; }
+
+const RigSpec& Rig::spec() const { return data_->spec; }
+
+Stature Rig::stature() const {
+  Stature stature{data_->to_model, data_->true_scale, data_->size, data_->shape.floor};
+  for (int node = 0; node < skeleton().size(); ++node)
+    stature.parents.push_back(data_->tree.parent(node));
+  for (const Foot& foot : data_->shape.feet) {
+    const BodyPoint& heel = foot.has_heel ? foot.heel : foot.ball;
+    stature.soles.push_back(
+        {foot.chain, foot.has_heel, {heel.node, heel.offset}, {foot.tip.node, foot.tip.offset}});
+  }
+  return stature;
+}
 
 Rig RigData::changed(Rig rig, const std::function<void(RigData&)>& change) {
   auto data = std::make_shared<RigData>(RigData::of(rig));

@@ -1,12 +1,13 @@
 #include "workflow/digest.h"
 
 #include <fmt/format.h>
-#include <libdeflate.h>
+#include <xxhash.h>
 
 #include <fstream>
 
-#include "formats/json/rig_file.h"
 #include "rig/rig_data.h"
+#include "understudy/character.h"
+#include "understudy/rig.h"
 
 namespace understudy {
 namespace {
@@ -23,15 +24,22 @@ void digest_mapping(Digest& digest, const Mapping& mapping) {
   }
 }
 
+/// With the content of its pose files, wherever they are.
+std::string digest_of_spec(RigSpec spec) {
+  for (auto& [name, pose] : spec.poses) {
+    if (pose.origin != PoseOrigin::File) continue;
+    pose = {.origin = PoseOrigin::Take, .take = digest_of_file(pose.file), .offsets = pose.offsets};
+  }
+  return Digest().add(rig_file_text(spec, {})).text();
+}
+
 }  // namespace
 
 void Digest::add_bytes(const void* bytes, std::size_t size) {
-  if (size == 0) return;  // A null pointer would start the sums again.
-  crc_ = libdeflate_crc32(crc_, bytes, size);
-  adler_ = libdeflate_adler32(adler_, bytes, size);
+  hash_ = XXH3_64bits_withSeed(bytes, size, hash_);
 }
 
-std::string Digest::text() const { return fmt::format("{:08x}{:08x}", crc_, adler_); }
+std::string Digest::text() const { return fmt::format("{:016x}", hash_); }
 
 std::string digest_of_file(const std::filesystem::path& path) {
   constexpr std::streamsize kBlock = 1 << 16;
@@ -57,14 +65,6 @@ std::string digest_of_clip(const Clip& clip) {
   return digest.text();
 }
 
-std::string digest_of_spec(RigSpec spec) {
-  for (auto& [name, pose] : spec.poses) {
-    if (pose.origin != PoseOrigin::File) continue;
-    pose = {.origin = PoseOrigin::Take, .take = digest_of_file(pose.file), .offsets = pose.offsets};
-  }
-  return Digest().add(rig_file_text(spec, {})).text();
-}
-
 std::string digest_of_rig(const Asset& asset, const Rig& rig) {
   const RigData& data = RigData::of(rig);
   Digest digest;
@@ -87,6 +87,10 @@ const std::string& digest_of_program() {
   static const std::string kDigest =
       Digest().add(std::string_view(UNDERSTUDY_VERSION), digest_of_file("/proc/self/exe")).text();
   return kDigest;
+}
+
+std::string digest_of_character(const Character& character) {
+  return digest_of_file(character.asset.file.path) + digest_of_spec(character.rig.spec());
 }
 
 }  // namespace understudy

@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "understudy/files.h"
 #include "understudy/rig.h"
 
 namespace understudy {
@@ -38,16 +39,11 @@ class Digest {
     }
   }
 
-  std::uint32_t crc_ = 0;
-  std::uint32_t adler_ = 1;
+  std::uint64_t hash_ = 0;
 };
 
-/// Empty if the file cannot be read.
-std::string digest_of_file(const std::filesystem::path& path);
 /// Of the motion, without the name.
 std::string digest_of_clip(const Clip& clip);
-/// With the content of its pose files, wherever they are.
-std::string digest_of_spec(RigSpec spec);
 /// Of all that retargeting takes from a rig. Two files with one skeleton still differ if their
 /// motion led to different reference poses, or if their meshes differ.
 std::string digest_of_rig(const Asset& asset, const Rig& rig);

@@ -5,10 +5,12 @@
 #include <numeric>
 
 #include "base/fail.h"
+#include "base/slots.h"
 #include "base/text.h"
 #include "formats/io/files.h"
 #include "rig/rig_data.h"
-#include "workflow/library/library.h"
+#include "understudy/audit.h"
+#include "understudy/library.h"
 #include "workflow/outputs.h"
 
 namespace understudy {
@@ -40,22 +42,38 @@ void drop_idle_removals(RigSpec& spec, const Asset& asset, const fs::path& rig_f
 }
 
 Rig rig_as_saved(const Asset& asset, const std::string& name, const RigChoice& choice) {
-  CharacterLibrary::Description saved = CharacterLibrary().description_for(name, asset);
+  CharacterLibrary::Description saved = choice.library->description_for(name, asset);
   if (!saved.same_file) drop_idle_removals(saved.spec, asset, saved.rig_file);
   return rig_from(asset, saved.spec, saved.rig_file, choice);
 }
 
-/// How the front spells the choice of that saved character's description.
-std::string option_for(const std::string& name, const RigChoice& choice) {
-  if (choice.option.ends_with('=')) return fmt::format("{}'{}'", choice.option, name);
-  const auto is_plain = [](unsigned char letter) {
-    return std::isalnum(letter) != 0 || letter == '-' || letter == '_';
-  };
-  return std::ranges::all_of(name, is_plain) ? fmt::format("{} {}", choice.option, name)
-                                             : fmt::format("{} '{}'", choice.option, name);
+/// Reads a file or a saved character. For the second, `choice` gets its corrections.
+Asset read_named(const std::string& name, RigChoice& choice) {
+  if (!choice.library || !names_saved_character(name)) {
+    return with_actor_alone(read_chosen(path_from_utf8(name), choice), choice.actor);
+  }
+  const bool takes_rig = choice.rig_file.empty() && !choice.spec;
+  CharacterLibrary::Loaded saved = choice.library->load(name, takes_rig);
+  if (takes_rig) {
+    choice.spec = std::move(saved.spec);
+    choice.rig_file = saved.rig_file;
+  }
+  return std::move(saved.asset);
+}
+
+std::vector<std::string> notes_of(const Asset& asset, const Rig& rig) {
+  std::vector<std::string> notes = asset.warnings;
+  std::ranges::copy(rig.notes(), std::back_inserter(notes));
+  return notes;
 }
 
 }  // namespace
+
+Character::Character(Asset content)
+    : asset(std::move(content)), rig(asset), notes(notes_of(asset, rig)) {}
+
+Character::Character(Asset content, Rig described)
+    : asset(std::move(content)), rig(std::move(described)), notes(notes_of(asset, rig)) {}
 
 bool names_saved_character(const std::string& text) {
   std::error_code ignored;
@@ -106,54 +124,64 @@ Asset with_actor_alone(Asset asset, const std::string& actor) {
 }
 
 Rig describe_rig(const Asset& asset, const RigChoice& choice) {
-  if (const std::string name = path_to_utf8(choice.rig_file); names_saved_character(name)) {
-    return rig_as_saved(asset, name, choice);
-  }
-  if (!choice.rig_file.empty()) {
+  if (choice.spec) return rig_from(asset, *choice.spec, choice.rig_file, choice);
+  const std::string name = path_to_utf8(choice.rig_file);
+  if (choice.library && names_saved_character(name)) return rig_as_saved(asset, name, choice);
+  if (!name.empty())
     return rig_from(asset, read_rig_file(choice.rig_file), choice.rig_file, choice);
-  }
-  const auto saved = CharacterLibrary().recognise(asset);
+  // A look-alike gets only a note, so that a result does not depend on what else the machine has.
+  const auto saved = choice.library ? choice.library->recognise(asset) : std::nullopt;
   if (!saved) return rig_from(asset, {}, {}, choice);
   if (saved->same_file) {
     return RigData::with_note(
         rig_as_saved(asset, saved->name, choice),
         fmt::format("is the saved character '{}', whose rig file is used", saved->name));
   }
-  Rig rig = rig_from(asset, {}, {}, choice);
-  if (choice.option.empty()) return rig;
   return RigData::with_note(
-      std::move(rig),
-      fmt::format("has the skeleton of the saved character '{}'; {} would use its rig file",
-                  saved->name, option_for(saved->name, choice)));
+      rig_from(asset, {}, {}, choice),
+      fmt::format("has the skeleton of the saved character '{0}'; `{1}={0}` would use its rig file",
+                  saved->name, choice.key));
 }
 
-NamedAsset::NamedAsset(const std::string& name, const RigChoice& choice) : choice_(choice) {
-  if (!names_saved_character(name)) {
-    asset = with_actor_alone(read_chosen(path_from_utf8(name), choice), choice.actor);
-    return;
-  }
-  CharacterLibrary::Loaded saved = CharacterLibrary().load(name, choice.rig_file.empty());
-  asset = std::move(saved.asset);
-  if (!choice.rig_file.empty()) return;
-  saved_spec_ = std::move(saved.spec);
-  choice_.rig_file = saved.rig_file;
-}
-
-Rig NamedAsset::rig() const {
-  return saved_spec_ ? rig_from(asset, *saved_spec_, choice_.rig_file, choice_)
-                     : describe_rig(asset, choice_);
-}
-
-RiggedAsset load_saved_character(const std::string& name) {
-  CharacterLibrary::Loaded saved = CharacterLibrary().load(name);
+Character load_saved_character(const CharacterLibrary& library, const std::string& name) {
+  CharacterLibrary::Loaded saved = library.load(name);
   Rig rig = rig_from(saved.asset, saved.spec, saved.rig_file, {});
   return {std::move(saved.asset), std::move(rig)};
 }
 
-RiggedAsset load_character(const std::string& file, const RigChoice& choice) {
-  NamedAsset named(file, choice);
-  Rig rig = named.rig();
-  return {std::move(named.asset), std::move(rig)};
+Character load_character(const std::string& file, const RigChoice& choice) {
+  RigChoice chosen = choice;
+  Asset asset = read_named(file, chosen);
+  Rig rig = describe_rig(asset, chosen);
+  return {std::move(asset), std::move(rig)};
+}
+
+RigSummary summarise(const Asset& asset, const Rig& rig) {
+  RigSummary summary{
+      .file = asset.file.path,
+      .plan = rig.mapping().plan,
+      .joints = static_cast<int>(std::ranges::count(asset.skeleton.nodes, true, &Node::is_joint)),
+      .pose = rig.pose_origin()};
+  for (int index = 0; index < kSlotCount; ++index) {
+    if (rig.mapping().node(slot_at(index)) == kNoNode) continue;
+    ++(is_finger(slot_at(index)) ? summary.finger_slots : summary.body_slots);
+  }
+  return summary;
+}
+
+Inspection inspect(const std::string& file, const RigChoice& choice) {
+  RigChoice chosen = choice;
+  Inspection inspection{read_named(file, chosen)};
+  try {
+    inspection.rig = describe_rig(inspection.asset, chosen);
+    inspection.notes = notes_of(inspection.asset, *inspection.rig);
+  } catch (const Error& error) {
+    if (error.kind() != ErrorKind::Unusable) throw;
+    inspection.notes = inspection.asset.warnings;
+    inspection.notes.emplace_back(error.what());
+  }
+  inspection.findings = audit(inspection.asset, inspection.rig ? &*inspection.rig : nullptr);
+  return inspection;
 }
 
 }  // namespace understudy

@@ -33,17 +33,6 @@ bool names_folder(const fs::path& output) {
   return fs::is_directory(output, ignored) || !output.has_extension();
 }
 
-std::string own_extension(Format format) {
-  if (format == Format::Fbx) return ".fbx";
-  if (format == Format::Bvh) return ".bvh";
-  if (format == Format::Pmx || format == Format::Vmd) return ".vmd";
-  return format == Format::Vrm ? ".vrm" : ".glb";
-}
-
-bool holds_character(const std::string& extension) {
-  return is_one_of(extension, std::array{".fbx", ".glb", ".gltf", ".vrm"});
-}
-
 std::string stated_extension(const fs::path& output, const std::string& format) {
   std::string stated =
       lower_case(format.empty() || format.starts_with('.') ? format : "." + format);
@@ -68,16 +57,20 @@ std::string telling_name(const std::string& take, const fs::path& file, bool is_
   return says_nothing(take, is_alone) ? to_utf8(path_to_utf8(file.stem())) : take;
 }
 
+std::string clip_name(const Asset& asset, const Clip& clip) {
+  return asset.file.path.empty()
+             ? clip.name
+             : telling_name(clip.name, asset.file.path, asset.clips.size() == 1);
+}
+
 std::string_view first_bytes(std::string_view text, std::size_t most) {
   std::size_t length = std::min(text.size(), most);
   while (length < text.size() && length > 0 && (text[length] & 0xC0) == 0x80) --length;
   return text.substr(0, length);
 }
 
-std::string safe_file_name(std::string_view name) {
-  // A character's, a source's and a clip's together stay below the systems' 255 bytes.
-  constexpr std::size_t kMostBytes = 76;
-  std::string safe(first_bytes(name, kMostBytes));
+std::string safe_file_name(std::string_view name, std::size_t most_bytes) {
+  std::string safe(first_bytes(name, most_bytes));
   for (char& letter : safe) {
     const bool is_control = static_cast<unsigned char>(letter) < 0x20 || letter == 0x7F;
     if (is_control || std::string_view("<>:\"/\\|?*").find(letter) != std::string_view::npos) {

@@ -5,19 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "base/unique_names.h"
+#include "base/text.h"
 #include "understudy/asset.h"
+#include "understudy/files.h"
+#include "understudy/job.h"
 
 namespace understudy {
-
-/// True if it is one, ends in a slash or has no extension.
-bool names_folder(const std::filesystem::path& output);
-
-/// The extension, with its dot, under which a character is written in its own format.
-std::string own_extension(Format format);
-
-/// Whether a file of that extension has the character's meshes, and any number of clips.
-bool holds_character(const std::string& extension);
 
 /// That of an output file, or for a folder that of `format`, which may be empty. In lower case and
 /// with its dot. Throws Error if the two disagree.
@@ -31,9 +24,6 @@ std::string telling_name(const std::string& take, const std::filesystem::path& f
 
 /// At most that many bytes of UTF-8 text, cut between two letters.
 std::string_view first_bytes(std::string_view text, std::size_t most);
-
-/// `name` as one file name that every system accepts.
-std::string safe_file_name(std::string_view name);
 
 /// Gives every clip the same keyed parts, since engines let an unkeyed bone keep its last pose.
 void key_alike(std::span<Clip> clips, const Skeleton& skeleton);

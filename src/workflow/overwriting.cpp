@@ -3,15 +3,12 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "formats/acclaim/acclaim.h"
-#include "formats/bvh/bvh.h"
 #include "formats/common/images.h"
 #include "formats/common/side_files.h"
-#include "formats/fbx/fbx.h"
-#include "formats/gltf/gltf.h"
+#include "formats/format.h"
+#include "formats/io/encodings.h"
 #include "formats/io/files.h"
-#include "formats/mmd/mmd.h"
-#include "formats/smpl/smpl.h"
+#include "formats/json/json.h"
 #include "workflow/digest.h"
 
 namespace understudy {
@@ -19,47 +16,43 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::size_t kTellingBytes = 4096;
-constexpr std::string_view kChecksumKey = "  \"checksum\": \"";
 
 std::string start_of(const fs::path& file) {
   return without_byte_order_mark(read_part(file, 0, kTellingBytes));
 }
 
+constexpr std::string_view kOtherJson = "a JSON file";
+constexpr std::string_view kPicture = "a PNG picture";
+
+std::string kind_of(const FileType& type) {
+  const bool starts_with_vowel =
+      std::string_view("AEFIO").find(type.name[0]) != std::string_view::npos;
+  return fmt::format("{} {} file", starts_with_vowel ? "an" : "a", type.name);
+}
+
 /// Empty for what is of no kind that we know.
-std::string_view kind_of_content(std::string_view start) {
-  if (fbx::recognises(start)) return "an FBX file";
-  if (gltf::recognises(start)) {
+std::string kind_of_content(std::string_view start) {
+  if (const FileType* type = type_of_content(start)) {
     // All of glTF's top-level keys come with one of these soon.
     const auto has = [&](const char* key) { return start.find(key) != std::string_view::npos; };
     const bool is_gltf = start.starts_with("glTF") || has("\"asset\"") || has("\"accessors\"") ||
                          has("\"nodes\"") || has("\"extensionsUsed\"");
-    return is_gltf ? "a glTF file" : "a JSON file";
+    return type->format == Format::Gltf && !is_gltf ? std::string(kOtherJson) : kind_of(*type);
   }
-  if (bvh::recognises(start)) return "a BVH file";
-  if (mmd::recognises(start)) return start.starts_with("PMX") ? "a PMX model" : "a VMD file";
-  if (smpl::recognises(start)) return "a NumPy file";
-  if (acclaim::recognises(start)) return "an ASF or AMC file";
-  if (image_type(start) == "image/png") return "a PNG picture";
-  if (is_image(start)) return "a picture of another format";
-  const bool is_binary = start.find('\0') != std::string_view::npos;
-  return is_binary ? "a file of another kind" : "";
+  if (is_image(start))
+    return std::string(image_type(start) == "image/png" ? kPicture : "a picture of another format");
+  return start.find('\0') == std::string_view::npos ? "" : "a file of another kind";
 }
 
-std::string_view kind_of_name(const fs::path& file) {
-  if (has_extension(file, ".fbx")) return "an FBX file";
-  if (has_extension(file, ".bvh")) return "a BVH file";
-  if (has_extension(file, ".vmd")) return "a VMD file";
-  return has_extension(file, ".png") ? "a PNG picture" : "a glTF file";
+/// As kind_of_content would call what is written under that name.
+std::string kind_of_name(const fs::path& file) {
+  const FileType* type = type_of_extension(extension_of(file));
+  if (type == nullptr) return std::string(kPicture);
+  return kind_of(*std::ranges::find(file_types(), &codec_of(*type),
+                                    [](const FileType& first) { return &codec_of(first); }));
 }
 
-std::string without_checksum(std::string text) {
-  const std::size_t start = text.find(kChecksumKey);
-  return start == std::string::npos ? text : text.erase(start, text.find('\n', start) + 1 - start);
-}
-
-std::string checksum_line(const std::string& text) {
-  return fmt::format("{}{}\",\n", kChecksumKey, Digest().add(text).text());
-}
+std::string checksum_of(const Json& json) { return Digest().add(to_text(json)).text(); }
 
 }  // namespace
 
@@ -93,12 +86,12 @@ void InputGuard::add(const Asset& asset) {
 
 void refuse_replacing(const fs::path& file, std::string_view what_it_is) {
   fail(ErrorKind::Usage,
-       "{}: {}, so it was left as it is; write elsewhere, or replace it with --force",
+       "{}: {}, so it was left as it is; write elsewhere, or replace it with `force`",
        path_to_utf8(file), what_it_is);
 }
 
 void check_replaceable(const fs::path& output) {
-  const std::string_view kind = kind_of_content(start_of(output));
+  const std::string kind = kind_of_content(start_of(output));
   if (!kind.empty() && kind != kind_of_name(output))
     refuse_replacing(output, fmt::format("is {}", kind));
 }
@@ -106,25 +99,31 @@ void check_replaceable(const fs::path& output) {
 void check_replaceable(const fs::path& output, std::string_view mark) {
   const std::string start = start_of(output);
   if (start.empty() || start.find(mark) != std::string::npos) return;
-  const std::string_view kind = kind_of_content(start);
-  const bool is_telling = !kind.empty() && kind != "a JSON file";
+  const std::string kind = kind_of_content(start);
+  const bool is_telling = !kind.empty() && kind != kOtherJson;
   refuse_replacing(output, is_telling ? fmt::format("is {}", kind)
                                       : "holds something else, or was written by hand");
 }
 
 std::string with_checksum(const std::string& text) {
-  // After the brace, the format and the version.
-  const std::size_t place = text.find('\n', text.find("\"version\"")) + 1;
-  return std::string(text).insert(place, checksum_line(text));
+  Json json = Json::parse(text);
+  json["checksum"] = checksum_of(json);
+  return to_text(json);
 }
 
 void check_unedited(const fs::path& output, std::string_view format, const std::string& text) {
   check_replaceable(output, fmt::format("\"{}\"", format));
-  std::string old = read_part(output, 0, limits::kFileBytes.most);
-  std::erase(old, '\r');  // Version control may have changed the line ends.
-  const std::string content = without_checksum(old);
-  if (content == text || old.empty() || old.find(checksum_line(content)) != std::string::npos)
-    return;
+  const std::string bytes = read_part(output, 0, limits::kFileBytes.most);
+  if (bytes.empty()) return;
+  // A comment is an edit too, and fails here.
+  const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) {
+    return std::cmp_less(depth, limits::kNesting.most);
+  };
+  if (Json old = Json::parse(bytes, is_shallow, false); old.is_object()) {
+    const Json stated = old["checksum"];
+    old.erase("checksum");
+    if (stated == checksum_of(old) || to_text(old) == text) return;
+  }
   refuse_replacing(output, "may hold your edits");
 }
 

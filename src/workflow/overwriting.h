@@ -24,7 +24,7 @@ class InputGuard {
   std::multimap<std::uintmax_t, std::filesystem::path::string_type> by_size_;
 };
 
-/// Throws Error, which says what `file` is and names --force.
+/// Throws Error, which says what `file` is and names `force`.
 [[noreturn]] void refuse_replacing(const std::filesystem::path& file, std::string_view what_it_is);
 
 /// For a character, a clip or a picture. Throws Error if `output` holds another kind of file than

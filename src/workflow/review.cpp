@@ -1,17 +1,14 @@
-#include "workflow/review.h"
-
 #include <algorithm>
 #include <functional>
 
 #include "base/fail.h"
-#include "base/names.h"
-#include "base/suggest.h"
+#include "base/text.h"
 #include "formats/io/files.h"
 #include "retarget/provenance.h"
-#include "retarget/scene/source_survey.h"
-#include "rig/rig_data.h"
+#include "understudy/preview.h"
 #include "understudy/retargeter.h"
 #include "workflow/batch/stamps.h"
+#include "workflow/loading.h"
 #include "workflow/outputs.h"
 #include "workflow/overwriting.h"
 
@@ -20,14 +17,12 @@ namespace {
 
 /// A clip with its body.
 struct Played {
-  const RiggedAsset* body = nullptr;
+  const Character* body = nullptr;
   const Clip* clip = nullptr;
 
   [[nodiscard]] const std::string& name() const { return clip->name; }
   /// The name that retargeting gives it.
-  [[nodiscard]] std::string result_name() const {
-    return telling_name(clip->name, body->asset.file.path, body->asset.clips.size() == 1);
-  }
+  [[nodiscard]] std::string result_name() const { return clip_name(body->asset, *clip); }
   [[nodiscard]] std::optional<Provenance> provenance() const {
     return parse_provenance(clip->provenance);
   }
@@ -73,7 +68,7 @@ class AnimatedFile {
 
   [[nodiscard]] Playlist all() const {
     Playlist clips;
-    for (const RiggedAsset& body : bodies_) {
+    for (const Character& body : bodies_) {
       for (const Clip& clip : body.asset.clips) clips.push_back({&body, &clip});
     }
     return clips;
@@ -93,9 +88,7 @@ class AnimatedFile {
       fail(ErrorKind::Usage, "{}: there is no clip '{}'; {}", path_, name,
            suggest(name, names_in(all())));
     }
-    const auto moves = [](const Played& one) {
-      return !is_rest_pose(RigData::of(one.body->rig), *one.clip);
-    };
+    const auto moves = [](const Played& one) { return !one.body->rig.is_rest_pose(*one.clip); };
     Playlist clips = preferring(all(), moves);
     if (clips.empty()) fail(ErrorKind::Unusable, "{}: none of its bodies moves", path_);
     if (!moves(clips.front())) clips.resize(1);
@@ -103,12 +96,12 @@ class AnimatedFile {
   }
 
   void guard(InputGuard& inputs) const {
-    for (const RiggedAsset& body : bodies_) inputs.add(body.asset);
+    for (const Character& body : bodies_) inputs.add(body.asset);
   }
 
  private:
   std::string path_;
-  std::vector<RiggedAsset> bodies_;
+  std::vector<Character> bodies_;
 };
 
 class ReviewedFiles {
@@ -136,17 +129,16 @@ class ReviewedFiles {
     inputs.refuse(output);
   }
 
-  /// Returns `look(comparison)`, which lives no longer.
+  /// Returns `look(result, source)`, whose arguments live no longer.
   template <typename Look>
   auto compare(const Played& result, const Look& look) const {
-    const RiggedAsset& body = *result.body;
-    if (!source_) return look(measure::line_up({body.asset, body.rig, *result.clip}, std::nullopt));
+    const Character& body = *result.body;
+    if (!source_) return look({body.asset, body.rig, *result.clip}, {});
     const Played source = source_of(result);
     const Retargeted edited = replay(source, result);
     const Clip& original = edited.edited_source ? *edited.edited_source : *source.clip;
-    return look(
-        measure::line_up({body.asset, body.rig, *result.clip, edited.removed_travel},
-                         measure::Performance(source.body->asset, source.body->rig, original)));
+    return look({body.asset, body.rig, *result.clip, edited.removed_travel},
+                Playback{source.body->asset, source.body->rig, original});
   }
 
  private:
@@ -169,11 +161,11 @@ class ReviewedFiles {
     if (namesake && review_.source_clip.empty()) return *namesake;
     const Playlist offered = file.choose(review_.source_clip);
     if (offered.size() > 1) {
-      fail(ErrorKind::Usage, "{}: has no clip '{}'; choose one with --source-clip: {}",
+      fail(ErrorKind::Usage, "{}: has no clip '{}'; choose one with `source_clip`: {}",
            path_to_utf8(review_.source), result.name(), list_some(names_in(file.all())));
     }
     if (clips_.size() > 1) {
-      fail(ErrorKind::Usage, "{}: has several clips; choose the source's result with --clip: {}",
+      fail(ErrorKind::Usage, "{}: has several clips; choose the source's result with `clip`: {}",
            path_to_utf8(review_.result), list_some(names_in(result_.all())));
     }
     return offered.front();
@@ -210,8 +202,8 @@ class ReviewedFiles {
 
 std::vector<CheckedClip> check_clips(const Review& review, const measure::Limits& limits) {
   const ReviewedFiles files(review);
-  const auto measure = [&](const measure::Comparison& both) {
-    return assess(both, measure::Depth::Skin, limits);
+  const auto measure = [&](const Playback& result, const std::optional<Playback>& source) {
+    return check_motion(result, source, {.limits = limits});
   };
   std::vector<CheckedClip> checked;
   for (const Played& one : files.clips()) {
@@ -221,7 +213,7 @@ std::vector<CheckedClip> check_clips(const Review& review, const measure::Limits
   return checked;
 }
 
-std::string write_preview(const Review& review, const preview::SheetOptions& options,
+std::string write_preview(const Review& review, const PreviewOptions& options,
                           const std::filesystem::path& output, bool force) {
   if (!has_extension(output, ".png")) {
     fail(ErrorKind::Usage, "{}: a preview is a PNG, so its name must end in .png",
@@ -232,8 +224,9 @@ std::string write_preview(const Review& review, const preview::SheetOptions& opt
   if (!force) check_replaceable(output);
   const Played longest =
       std::ranges::max(files.clips(), {}, [](const Played& one) { return one.clip->seconds(); });
-  write_file(output, files.compare(longest, [&](const measure::Comparison& both) {
-    return preview::draw_sheet(both, options).to_png();
+  write_file(output, files.compare(longest, [&](const Playback& result,
+                                                const std::optional<Playback>& source) {
+    return draw_preview(result, source, options);
   }));
   return longest.name();
 }

@@ -1,33 +1,28 @@
-// Writes a character in any format, with the help of its rig where the format needs it.
+// The way from a character with its clips to a file, for save_character and for jobs.
 #pragma once
-#include <filesystem>
-#include <span>
 
-#include "workflow/loading.h"
+#include "understudy/character.h"
 
 namespace understudy {
 
-/// As write_asset, but any biped can be written as VRM Animation or VMD.
-WriteReport write_character(const std::filesystem::path& path, const RiggedAsset& character,
-                            std::span<const Clip> clips, const WriteOptions& options);
-
-struct Conversion {
-  std::filesystem::path input;
-  std::filesystem::path output;
-  std::filesystem::path skeleton_file;  ///< As in ReadOptions.
-  std::string clip;                     ///< Empty takes all.
-  bool meshes = true;
-  bool outside_files = false;
-  std::optional<Axis> up;  ///< As in ReadOptions.
-  bool force = false;      ///< Replaces a file of another kind.
+struct Delivery {
+  WriteReport report;
+  std::vector<std::string> faults;  ///< What reading the file back has found.
 };
 
-struct ConversionReport {
-  int clips = 0;
-  std::vector<std::string> notes;
-};
+/// Throws Error if a file of that extension would hold a mesh that is bound to nothing.
+void check_is_skinned(const Asset& character, const std::string& extension);
 
-/// Writes the input, with its own clips, in the format of the output's extension. Throws Error.
-ConversionReport convert(const Conversion& conversion);
+/// Writes the file as the character's engine needs it, and then reads it back. Throws Error.
+Delivery deliver(const std::filesystem::path& path, const Character& character,
+                 std::vector<Clip> clips, WriteOptions options);
+
+/// Once `file` is in its place, and has clips of that rate at most.
+void add_import_settings(Engine engine, const std::filesystem::path& file, FrameRate rate,
+                         Delivery& delivery);
+
+/// Both of those, for a file that holds all the clips.
+Delivery deliver_together(const std::filesystem::path& path, const Character& character,
+                          std::vector<Clip> clips, const SaveOptions& options);
 
 }  // namespace understudy

@@ -2,9 +2,10 @@
 
 #include <random>
 
-#include "base/frame_rate.h"
+#include "base/limits.h"
 #include "math/euler.h"
 #include "support/support.h"
+#include "understudy/clip.h"
 
 namespace understudy {
 namespace {
@@ -90,7 +91,7 @@ TEST(FrameRate, SnapsRoundedFigures) {
   EXPECT_EQ(snap_frame_rate(1 / 0.0333), (FrameRate{30, 1}));
   EXPECT_EQ(snap_frame_rate(1 / 0.033367), (FrameRate{30000, 1001}));
   EXPECT_EQ(snap_frame_rate(12.5), (FrameRate{25, 2}));
-  EXPECT_TRUE(test::fails_with(ErrorKind::Malformed, "rate", [] { snap_frame_rate(0.0); }));
+  EXPECT_TRUE(test::fails_with(ErrorKind::Malformed, "rate", [] { return snap_frame_rate(0.0); }));
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "formats/io/encodings.h"
 #include "support/support.h"
 
 namespace understudy {

@@ -60,7 +60,7 @@ TEST(Measure, FindsTheTrueContactsAndTheSpeedOfATreadmill) {
   const Walker walker(spec);
   const samples::Walk truth = samples::make_walk({}, spec);
   const auto footing =
-      measure::find_footings(measure::line_up(walker.performance(), walker.performance())).result;
+      measure::find_footings(measure::line_up(walker.playback(), walker.playback())).result;
   EXPECT_NEAR(footing.ground[0].z, -truth.speed * 0.85F / RigData::of(walker.rig).size, 0.01F);
   for (const measure::FootTrace& foot : footing.feet) {
     int wrong = 0;
@@ -194,8 +194,7 @@ TEST(Measure, LimitsCanBeMovedAndLifted) {
   const auto passes_with = [&](const char* assignment) {
     measure::Limits limits;
     set_limit(limits, assignment);
-    return assess(measure::line_up(high.performance(), {}), measure::Depth::Joints, limits)
-        .passes();
+    return check_motion(high.playback(), {}, {false, limits}).passes();
   };
   EXPECT_FALSE(passes_with("floating=4"));
   EXPECT_TRUE(passes_with("floating=6"));

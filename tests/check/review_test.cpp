@@ -1,10 +1,9 @@
-#include "workflow/review.h"
-
 #include <nlohmann/json.hpp>
 
 #include "support/support.h"
+#include "understudy/preview.h"
+#include "understudy/reports.h"
 #include "walker.h"
-#include "workflow/reports/report_json.h"
 
 namespace understudy::test {
 namespace {
@@ -47,16 +46,17 @@ TEST_F(Checking, ClipsArePairedByNameOrByChoice) {
 
   review.source = save("others.glb", {"one", "two"});
   review.clip = "high";
-  EXPECT_TRUE(fails_with(ErrorKind::Usage, "--source-clip", [&] { check_clips(review, {}); }));
+  EXPECT_TRUE(
+      fails_with(ErrorKind::Usage, "`source_clip`", [&] { return check_clips(review, {}); }));
   review.source_clip = "two";
   EXPECT_NEAR(measurement(check_clips(review, {})[0].assessment, HipHeight).value(), 5.0F, 0.1F);
   review.clip = "hihg";
-  EXPECT_TRUE(fails_with(ErrorKind::Usage, "'high'", [&] { check_clips(review, {}); }));
+  EXPECT_TRUE(fails_with(ErrorKind::Usage, "'high'", [&] { return check_clips(review, {}); }));
 }
 
 TEST_F(Checking, AFileWithoutMotionIsRefused) {
   EXPECT_TRUE(fails_with(ErrorKind::Unusable, "no animation keys",
-                         [&] { check_clips({.result = save("still.glb", {})}, {}); }));
+                         [&] { return check_clips({.result = save("still.glb", {})}, {}); }));
 }
 
 TEST_F(Checking, RetargetingReportsWhatCheckingFindsInItsFile) {

@@ -8,7 +8,7 @@
 namespace understudy::test {
 namespace {
 using enum measure::Figure;
-constexpr auto kSkin = measure::Depth::Skin;
+const CheckOptions kSkin{.with_skin = true};
 
 /// Adds a ball about the origin, bound to node 0. `rings` below 48 leave a hole at the bottom.
 void add_ball(measure::Flesh& flesh, float radius, unsigned rings = 48) {

@@ -1,5 +1,5 @@
 #pragma once
-#include "check/figures/assessment.h"
+#include "check/figures/comparison.h"
 #include "math/math.h"
 #include "rig/rig_data.h"
 #include "samples/walk.h"
@@ -15,6 +15,7 @@ struct Walker {
         clip(samples::make_walk(figure, walk).clip) {}
 
   [[nodiscard]] Track& track(Slot slot) { return clip.tracks[joints.node(slot)]; }
+  [[nodiscard]] Playback playback() const { return {asset, rig, clip}; }
   [[nodiscard]] measure::Performance performance() const { return {asset, rig, clip}; }
 
   /// Adds `offset(seconds)`, in metres at human size, to the whole body.
@@ -36,13 +37,12 @@ struct Walker {
 };
 
 inline measure::Assessment assess(const Walker& result, const Walker& source,
-                                  measure::Depth depth = measure::Depth::Joints) {
-  return measure::assess(measure::line_up(result.performance(), source.performance()), depth);
+                                  const CheckOptions& options = {false}) {
+  return check_motion(result.playback(), source.playback(), options);
 }
 
-inline measure::Assessment assess(const Walker& result,
-                                  measure::Depth depth = measure::Depth::Joints) {
-  return measure::assess(measure::line_up(result.performance(), std::nullopt), depth);
+inline measure::Assessment assess(const Walker& result, const CheckOptions& options = {false}) {
+  return check_motion(result.playback(), {}, options);
 }
 
 /// Throws, and so fails the test, if the figure was not measured.

@@ -1,5 +1,4 @@
-#include "edit/mirror.h"
-
+#include "edit/edits.h"
 #include "rig/rig_data.h"
 #include "stage.h"
 

@@ -1,7 +1,6 @@
-#include "edit/root_motion.h"
-
 #include <gmock/gmock.h>
 
+#include "edit/edits.h"
 #include "stage.h"
 
 namespace understudy::test {
@@ -73,7 +72,7 @@ TEST(Extract, NamesAddRootWhereThereIsNoRoot) {
   const Retargeter backward(stage.target_rig, stage.source_rig,
                             {.root = {.motion = RootMotion::Extract}});
   EXPECT_THAT(backward.retarget(samples::make_walk(samples::gardener_spec()).clip).notes,
-              testing::Contains(testing::HasSubstr("--add-root")));
+              testing::Contains(testing::HasSubstr("`add_root`")));
 }
 
 TEST(InPlace, TakesOutTheTravelAndKeepsTheSway) {

@@ -1,6 +1,6 @@
 #include "edit/clip_edits.h"
-#include "formats/json/settings_file.h"
 #include "stage.h"
+#include "understudy/settings.h"
 
 namespace understudy::test {
 namespace {

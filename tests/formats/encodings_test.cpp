@@ -45,17 +45,17 @@ Spellings western_names() {
 
 TEST(Encodings, ShiftJisGoesBothWays) {
   for (const auto& [name, bytes] : japanese_names()) {
-    EXPECT_EQ(from_shift_jis(bytes), name);
-    EXPECT_EQ(to_shift_jis(name), bytes);
+    EXPECT_EQ(decode(bytes, kShiftJis), name);
+    EXPECT_EQ(encode(name, kShiftJis), bytes);
   }
-  EXPECT_EQ(to_shift_jis(""), "");
-  EXPECT_EQ(from_shift_jis("a\\b~"), "a\\b~");
-  EXPECT_FALSE(to_shift_jis("🦊"));
+  EXPECT_EQ(encode("", kShiftJis), "");
+  EXPECT_EQ(decode("a\\b~", kShiftJis), "a\\b~");
+  EXPECT_FALSE(encode("🦊", kShiftJis));
 }
 
 TEST(Encodings, DamagedShiftJisKeepsTheRest) {
-  EXPECT_EQ(from_shift_jis("\x8D\xB6\x98"), "左");
-  EXPECT_EQ(from_shift_jis("\x8D\xB6\x98 \x98r"), "左\uFFFD 腕");
+  EXPECT_EQ(decode("\x8D\xB6\x98", kShiftJis), "左");
+  EXPECT_EQ(decode("\x8D\xB6\x98 \x98r", kShiftJis), "左\uFFFD 腕");
 }
 
 TEST(Encodings, AnUnstatedEncodingIsGuessed) {
@@ -69,8 +69,20 @@ TEST(Encodings, LinesOfUtf8SurviveBesideOthers) {
   EXPECT_EQ(to_utf8("épaule\r\x8D\xB6\r\xE9r"), "épaule\r左\r駻");
 }
 
+TEST(Encodings, Base64IsThatOfRfc4648OnOneLine) {
+  for (const auto& [bytes, text] : Spellings{{"", ""},
+                                             {"f", "Zg=="},
+                                             {"fo", "Zm8="},
+                                             {"foobar", "Zm9vYmFy"},
+                                             {std::string(300, '\xFF'), std::string(400, '/')}}) {
+    EXPECT_EQ(to_base64(bytes), text);
+    EXPECT_EQ(from_base64(text), bytes);
+  }
+  EXPECT_EQ(from_base64("Zm9v\r\n YmE"), "fooba");
+}
+
 TEST(Encodings, DamagedUtf16KeepsTheRest) {
-  EXPECT_EQ(from_utf16(std::string_view("\x3E\xD8H\0!", 5)), "\uFFFDH");
+  EXPECT_EQ(decode(std::string_view("\x3E\xD8H\0!", 5), kUtf16), "\uFFFDH");
 }
 
 }  // namespace

@@ -33,7 +33,7 @@ TEST(Files, ADraftTakesThePlaceOfTheFileOnlyWhenItIsWhole) {
 TEST(Files, ErrorsNameThePath) {
   const test::ScratchFolder folder;
   write_file(folder / "file", "");
-  EXPECT_TRUE(fails_with(ErrorKind::Io, "absent", [&] { read_file(folder / "absent"); }));
+  EXPECT_TRUE(fails_with(ErrorKind::Io, "absent", [&] { return read_file(folder / "absent"); }));
   EXPECT_TRUE(fails_with(ErrorKind::Io, "file/a", [&] { write_file(folder / "file/a", "x"); }));
 }
 

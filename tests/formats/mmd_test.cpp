@@ -4,7 +4,7 @@
 #include "formats/mmd/model.h"
 #include "read_files.h"
 #include "samples/walk.h"
-#include "workflow/batch/job.h"
+#include "understudy/job.h"
 #include "workflow/writing.h"
 
 namespace understudy::test {
@@ -26,39 +26,6 @@ class Mmd : public ReadFiles {
                                         const glm::vec3& place) {
     return near(joint_at(asset, bone, frame).translation * glm::vec3(12.5F, 12.5F, -12.5F), place,
                 2e-3F);
-  }
-
-  /// A newer model: the skin of its legs is on bones that inherit from those that IK bends.
-  static samples::PmxSpec whole_body() {
-    samples::PmxSpec spec{.index_bytes = 2};
-    const mmd::Model model = mmd::standard_model(mmd::BoneSet::SemiStandard);
-    for (const mmd::Bone& bone : model.bones) {
-      const glm::vec3 place = 11.0F * bone.position;
-      auto& made = spec.bones.emplace_back(samples::PmxBone{bone.name,
-                                                            {place.x, place.y, -place.z},
-                                                            bone.parent,
-                                                            0,
-                                                            bone.inherits.source,
-                                                            bone.inherits.share});
-      made.has_skin = bone.name == "頭" || bone.name == "下半身" || bone.name.ends_with("足先EX") ||
-                      bone.name.starts_with("上半身") || bone.name.ends_with("手首") ||
-                      bone.name.ends_with("腕") || bone.name.ends_with("ひじ");
-      if (!bone.ik) continue;
-      made.effector = bone.ik->effector;
-      for (const mmd::IkLink& link : bone.ik->links) made.links.push_back(link.bone);
-    }
-    const Skeleton skeleton = model.skeleton();
-    for (const std::string side : {"左", "右"}) {
-      int parent = skeleton.find("腰キャンセル" + side);
-      for (const char* part : {"足", "ひざ", "足首"}) {
-        const int twin = skeleton.find(side + part);
-        spec.bones.push_back(
-            {side + part + "D", spec.bones[twin].position, parent, 1, twin, 1.0F, -1, {}, true});
-        parent = static_cast<int>(spec.bones.size()) - 1;
-      }
-      spec.bones[skeleton.find(side + "足先EX")].parent = parent;
-    }
-    return spec;
   }
 
   [[nodiscard]] std::filesystem::path walk_file(FrameRate rate = {}) const {
@@ -212,7 +179,7 @@ TEST_F(Mmd, ADamagedMotionIsRepairedOrRefused) {
 }
 
 TEST_F(Mmd, AWrittenMotionGivesTheSamePosesWithIkAndWithout) {
-  const auto model = save("body.pmx", pmx_file(whole_body()));
+  const auto model = save("body.pmx", pmx_file(samples::whole_body()));
   const Job job{
       .sources = {walk_file()}, .characters = {path_to_utf8(model)}, .output = folder / "out"};
   const std::filesystem::path written = path_from_utf8(run_job(job).clips.at(0).output);
@@ -223,7 +190,7 @@ TEST_F(Mmd, AWrittenMotionGivesTheSamePosesWithIkAndWithout) {
                                        "左足先EX", "右手首",  "左小指先", "頭先"};
   EXPECT_LT(farthest_apart(baked, read_asset(written, {.skeleton_file = model}), bones), 1e-3F);
 
-  samples::PmxSpec without_ik = whole_body();
+  samples::PmxSpec without_ik = samples::whole_body();
   for (samples::PmxBone& bone : without_ik.bones) bone.effector = -1;
   EXPECT_LT(farthest_apart(baked, play(read_file(written), without_ik), bones), 1e-3F);
   // The skin follows the legs, and they do walk.
@@ -266,7 +233,7 @@ TEST_F(Mmd, AnyBipedsClipBecomesAMotionOfThirtyFramesASecond) {
 }
 
 TEST_F(Mmd, AMotionIsPlayedOnTheModelThatItIsRetargetedTo) {
-  const auto model = save("body.pmx", pmx_file(whole_body()));
+  const auto model = save("body.pmx", pmx_file(samples::whole_body()));
   const auto motion = save("a.vmd", vmd_file({{"センター"}, {"センター", 9, {0, -2, 0}}}));
   Job job{.sources = {motion}, .characters = {path_to_utf8(model)}, .output = folder / "a.glb"};
   EXPECT_FLOAT_EQ(run_job(job).clips.at(0).scale, 1.0F);

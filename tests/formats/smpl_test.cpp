@@ -105,11 +105,9 @@ TEST_F(Smpl, RefusesWhatItCannotPlay) {
                       with_all(with_poses(poses(24, {})), "<f4", ">f4")));
   EXPECT_TRUE(refused(ErrorKind::Unusable, "one place", "a.npy",
                       npy_file("(22, 3)", std::vector(66, 1.0F))));
-  std::vector<float> smoothstep(66);
-  for (std::size_t at = 0; at < smoothstep.size(); ++at)
-    smoothstep[at] = static_cast<float>(at * at);
-  EXPECT_TRUE(
-      refused(ErrorKind::Unusable, "not a human's", "a.npy", npy_file("(22, 3)", smoothstep)));
+  std::vector<float> ramp(66);
+  for (std::size_t at = 0; at < ramp.size(); ++at) ramp[at] = static_cast<float>(at * at);
+  EXPECT_TRUE(refused(ErrorKind::Unusable, "not a human's", "a.npy", npy_file("(22, 3)", ramp)));
 }
 
 TEST_F(Smpl, RefusesADeflateBombBeforeInflating) {

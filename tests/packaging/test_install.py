@@ -40,12 +40,55 @@ def commands():
     return found
 
 
-def test_a_project_finds_the_library_and_does_the_main_job(prefix, samples, tmp_path):
-    run("cmake", "-G", "Ninja", "-S", EXAMPLE, "-B", tmp_path, f"-DCMAKE_PREFIX_PATH={prefix}")
-    run("cmake", "--build", tmp_path)
+@pytest.fixture(scope="module")
+def examples(prefix, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("examples")
+    run("cmake", "-G", "Ninja", "-S", EXAMPLE, "-B", folder, f"-DCMAKE_PREFIX_PATH={prefix}")
+    run("cmake", "--build", folder)
+    return folder
+
+
+def test_a_project_finds_the_library_and_does_the_main_job(prefix, examples, samples, tmp_path):
     source, character = samples / "runner.glb", samples / "gardener.glb"
-    run(tmp_path / "retarget", source, character, tmp_path / "a.glb")
+    run(examples / "retarget", source, character, tmp_path / "a.glb")
     run(prefix / "bin" / "understudy", "check", tmp_path / "a.glb", "--source", source)
+
+
+def test_a_project_goes_from_memory_to_an_engine_as_the_command_does(examples, samples, tmp_path):
+    source, character = tmp_path / "walk.glb", samples / "runner.glb"
+    ours("understudy", "retarget", character, "--to", samples / "gardener.glb", "-o", source)
+    made = run(examples / "for_engine", source, character, tmp_path / "a.fbx", tmp_path / "a.png")
+    assert float(re.search(r"slide: (.*)", made.stdout)[1]) < 0.5
+    assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+    flags = ["--engine", "unreal", "--add-root", "-o", tmp_path / "b.fbx"]
+    ours("understudy", "retarget", source, "--to", character, *flags)
+    assert (tmp_path / "a.fbx").read_bytes() == (tmp_path / "b.fbx").read_bytes()
+
+
+def test_the_runtime_links_alone_and_needs_no_file_parser_or_thread(prefix, examples):
+    assert run(examples / "in_game").stdout == "hips at 0.50 up, 1.00 forward\n"
+    link = run("ninja", "-C", examples, "-t", "commands", "in_game").stdout
+    assert re.findall(r"libunderstudy\w*", link) == ["libunderstudy_runtime"]
+    (archive,) = prefix.glob("**/libunderstudy_runtime.a")
+    symbols = run("nm", "--demangle", archive).stdout
+    barred = (
+        r"fopen|fstream|filebuf|filesystem::status|pthread_create|std::thread|iconv|detail::parser"
+    )
+    assert not re.findall(barred, symbols)
+    needed = set(re.findall(r"^ + U (understudy::.*)", symbols, re.MULTILINE))
+    assert needed
+    assert needed <= set(re.findall(r"^\w+ \w (understudy::.*)", symbols, re.MULTILINE))
+
+
+def test_no_front_can_include_a_private_header():
+    steps = json.loads((ROOT / "build/compile_commands.json").read_text())
+    fronts = [s for s in steps if re.search(r"-o (apps|bindings)/", s["command"])]
+    assert len(fronts) >= 3
+    assert not [s["file"] for s in fronts if re.search(rf"-I{ROOT}(/src)? ", s["command"])]
+
+
+def test_the_fronts_copies_of_the_settings_are_current():
+    run(ROOT / "scripts/generate.py", "--check")
 
 
 def test_fetch_content_brings_the_library_alone(tmp_path):
@@ -55,7 +98,12 @@ def test_fetch_content_brings_the_library_alone(tmp_path):
     steps = [
         step["command"] for step in json.loads((tmp_path / "compile_commands.json").read_text())
     ]
-    assert {re.search(r"([\w-]+)\.dir/", step)[1] for step in steps} == {"retarget", "understudy"}
+    targets = {re.search(r"([\w-]+)\.dir/", step)[1] for step in steps}
+    assert targets - {file.stem for file in EXAMPLE.glob("*.cpp")} == {
+        "understudy",
+        "understudy_formats",
+        "understudy_runtime",
+    }
     assert not [step for step in steps if " -W" in step]
     (own,) = (step for step in steps if "retarget.dir/" in step)
     assert " -f" not in own

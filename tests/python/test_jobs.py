@@ -53,6 +53,51 @@ def test_files_are_the_command_lines(samples, walk, tmp_path, character, suffix,
     assert (tmp_path / f"python{suffix}").read_bytes() == expected
 
 
+@pytest.mark.parametrize(
+    ("engine", "add_root", "suffix"),
+    [
+        ("unreal", True, ".fbx"),
+        ("unreal", False, ".glb"),
+        ("godot", False, ".glb"),
+        (None, True, ".glb"),
+    ],
+)
+def test_presets_and_roots_are_the_command_lines(samples, walk, tmp_path, engine, add_root, suffix):
+    runner = understudy.load(samples / "runner.glb")
+    assert runner.mapping.root is None
+    ready = runner.prepared(engine, add_root=add_root, format=suffix)
+    assert ready.mapping.root == ("root" if add_root else None)
+    result = pickle.loads(pickle.dumps(understudy.retarget(walk, ready, loop="close")))
+    understudy.save(tmp_path / f"python{suffix}", result)
+    flags = ["--loop", "--engine", engine or "none", *["--add-root"] * add_root]
+    expected = command_line(runner.path, runner.path, tmp_path / f"cli{suffix}", *flags)
+    assert (tmp_path / f"python{suffix}").read_bytes() == expected
+    assert (tmp_path / f"python{suffix}.import").exists() == (engine == "godot")
+
+
+def test_advice_is_in_pythons_words(samples, walk, tmp_path):
+    result = understudy.retarget(walk, understudy.load(samples / "runner.glb").prepared("unreal"))
+    assert any(note.endswith("use prepared(add_root=True)") for note in result.notes)
+    assert "foot_ik=1" in understudy.check(result).figures["slide"].help
+    with pytest.raises(understudy.Error, match="prepared for a .fbx file"):
+        understudy.save(tmp_path / "a.glb", result)
+    with pytest.raises(understudy.Error, match="nearest are 'unreal'"):
+        walk.character.prepared("unrael")
+
+
+def test_edited_contacts_are_the_command_lines(samples, walk, gardener, tmp_path):
+    found = understudy.retarget(walk, gardener, fps=24).contacts
+    left = [contact for contact in found if contact.limb == "leftLeg"]
+    result = understudy.retarget(walk, gardener, fps=24, contacts=left)
+    assert result.contacts == tuple(left) != found
+    understudy.save(tmp_path / "python.glb", result)
+    sheet = {"clips": {walk.name: {"fps": 24, "contacts": [vars(contact) for contact in left]}}}
+    (tmp_path / "contacts.json").write_text(json.dumps(sheet))
+    flags = ["--fps", "24", "--contacts", tmp_path / "contacts.json"]
+    expected = command_line(samples / "runner.glb", gardener.path, tmp_path / "cli.glb", *flags)
+    assert (tmp_path / "python.glb").read_bytes() == expected
+
+
 @needs_corpus
 def test_a_real_file_is_the_command_lines(samples, gardener, tmp_path):
     source = CORPUS / "clips" / "mixamo-hip-hop-dance.fbx"
@@ -190,7 +235,7 @@ def test_other_threads_run_meanwhile(name, walk, gardener, tmp_path):
     # The core is called directly, since Python's own file functions let go of the GIL too.
     arguments = {
         "load": (bytes(gardener.path), b"", b"", "", "", ""),
-        "retarget": (walk.character._body, walk._motion, gardener._body, b"", "{}", 1),
+        "retarget": (walk.character._body, walk._motion, gardener._body, b"", "{}", "", 1),
         "check": (gardener._body, result._motion, None, None, []),
         "save": (
             bytes(tmp_path / "a.glb"),

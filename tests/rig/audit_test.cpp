@@ -1,5 +1,5 @@
 // Each fault is put into a sound generated character, and must be the only finding.
-#include "check/audit/audit.h"
+#include "understudy/audit.h"
 
 #include <algorithm>
 

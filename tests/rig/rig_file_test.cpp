@@ -1,10 +1,9 @@
-#include "formats/json/rig_file.h"
-
 #include "base/slots.h"
 #include "formats/io/files.h"
 #include "math/math.h"
 #include "samples/figure.h"
 #include "support/support.h"
+#include "understudy/rig.h"
 
 namespace understudy::test {
 namespace {
@@ -158,7 +157,10 @@ TEST(RigFile, IsWrittenWithItsVersionAndOnlyWhatIsStated) {
   "format": "understudy-rig",
   "version": 1,
   "up": "+Z",
-  "slots": {"neck": null, "head": "tête"}
+  "slots": {
+    "neck": null,
+    "head": "tête"
+  }
 }
 )");
 }

@@ -2,10 +2,10 @@
 #include <locale>
 
 #include "file_bytes.h"
-#include "formats/json/contacts_file.h"
-#include "formats/json/rig_file.h"
-#include "formats/json/settings_file.h"
 #include "fuzz/seeds.h"
+#include "understudy/contacts.h"
+#include "understudy/rig.h"
+#include "understudy/settings.h"
 
 namespace understudy::test {
 namespace {

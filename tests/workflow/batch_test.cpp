@@ -9,9 +9,10 @@
 #include "workflow/batch/batch_names.h"
 #include "workflow/batch/task_pool.h"
 #include "workflow/digest.h"
+#include "workflow/engines/engines.h"
 #include "workflow/engines/godot.h"
 #include "workflow/engines/read_back.h"
-#include "workflow/retargeter_cache.h"
+#include "workflow/writing.h"
 
 namespace understudy {
 namespace {
@@ -72,13 +73,12 @@ TEST(TaskPool, StopsAtAnExceptionAndThrowsIt) {
   EXPECT_EQ(started, 3);
 }
 
-TEST(RetargeterCache, SharesOnlyAmongRigsThatAreAlike) {
-  RetargeterCache cache(Rig(samples::make_figure({.naming = samples::Naming::Engine})));
+TEST(Digests, AreEqualOnlyForRigsThatAreAlike) {
   const auto get = [&](float stride, const RigSpec& spec) {
     Asset asset = samples::make_figure({});
     asset.clips = {samples::make_walk({}, {.stride = stride}).clip};
     const Rig rig(asset, spec);
-    return cache.get(rig, digest_of_rig(asset, rig), {});
+    return digest_of_rig(asset, rig);
   };
   EXPECT_EQ(get(1.0F, {}), get(1.6F, {}));
   // One skeleton, but each file's motion gives it another reference pose.
@@ -146,7 +146,7 @@ TEST(Engines, NamesAndHierarchiesThatWillGoWrongAreNoted) {
   }
   for (const char* name : {"cape_Col", "cape.1", "cape:1"}) figure.skeleton.nodes.push_back({name});
   const Rig rig(figure);
-  EXPECT_THAT(engine_notes(Engine::Unreal, rig), ElementsAre(HasSubstr("--add-root")));
+  EXPECT_THAT(engine_notes(Engine::Unreal, rig), ElementsAre(HasSubstr("`add_root`")));
   EXPECT_THAT(engine_notes(Engine::Godot, rig), ElementsAre(HasSubstr("cape_Col")));
   EXPECT_THAT(engine_notes(Engine::Web, rig), ElementsAre(HasSubstr("cape:1")));
 }

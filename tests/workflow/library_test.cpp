@@ -1,4 +1,4 @@
-#include "workflow/library/library.h"
+#include "understudy/library.h"
 
 #include <cstdlib>
 #ifndef _WIN32
@@ -13,7 +13,7 @@
 #include "samples/figure.h"
 #include "samples/walk.h"
 #include "support/support.h"
-#include "workflow/batch/job.h"
+#include "understudy/job.h"
 
 namespace understudy::test {
 namespace {
@@ -33,7 +33,10 @@ void set_home(const std::string& home) {
 #endif
 }
 
-const RigChoice kAsHero{.rig_file = "hero"};
+/// It consults the library of the test.
+RigChoice asking(const fs::path& saved = {}) {
+  return {.rig_file = saved, .library = CharacterLibrary()};
+}
 
 class Library : public testing::Test {
  public:
@@ -66,7 +69,8 @@ std::string chest_of(const Rig& rig) {
 
 TEST_F(Library, ReadingAnEmptyOneMakesNothing) {
   EXPECT_THAT(names(), IsEmpty());
-  EXPECT_TRUE(fails_with(ErrorKind::Usage, "character add", [] { load_character("hero", {}); }));
+  EXPECT_TRUE(fails_with(ErrorKind::Usage, "none has been added",
+                         [] { return load_character("hero", asking()); }));
   EXPECT_FALSE(fs::exists(scratch / "home"));
 }
 
@@ -74,12 +78,14 @@ TEST_F(Library, ASavedCharacterOutlivesItsFileAndTakesEdits) {
   save_hero(R"({"slots": {"chest": "spine_02"}})");
   fs::remove(scratch / "hero.glb");
   file_of(samples::make_figure({}), "walk.glb", {samples::make_walk({}).clip});
-  run_job(
-      {.sources = {scratch / "walk.glb"}, .characters = {"HERO"}, .output = scratch / "out.glb"});
+  run_job({.sources = {scratch / "walk.glb"},
+           .characters = {"HERO"},
+           .output = scratch / "out.glb",
+           .target_rig = asking()});
   const Asset result = read_asset(scratch / "out.glb");
   EXPECT_EQ(result.clips.size(), 1U);
   EXPECT_NE(result.skeleton.find("spine_05"), kNoNode);
-  EXPECT_EQ(chest_of(load_character("hero", {}).rig), "spine_02");
+  EXPECT_EQ(chest_of(load_character("hero", asking()).rig), "spine_02");
 
   library.remove("hero");
   EXPECT_THAT(names(), IsEmpty());
@@ -128,7 +134,7 @@ TEST_F(Library, RefusesBadAndTakenNames) {
     EXPECT_TRUE(fails_with(ErrorKind::Usage, "name", [&] { library.add(name, asset, {}, true); }));
   }
   EXPECT_TRUE(
-      fails_with(ErrorKind::Usage, "--replace", [&] { library.add("HERO", asset, {}, false); }));
+      fails_with(ErrorKind::Usage, "`replace`", [&] { library.add("HERO", asset, {}, false); }));
   EXPECT_TRUE(fails_with(ErrorKind::Usage, "'hero'", [&] { library.remove("heor"); }));
   EXPECT_TRUE(fails_with(ErrorKind::Usage, "no saved character", [&] { library.remove(".."); }));
   EXPECT_THAT(names(), ElementsAre("Hero"));
@@ -139,17 +145,21 @@ TEST_F(Library, RecognisesASkeletonUnderAnotherNamespaceAndWithOtherLeaves) {
   Asset clip = samples::make_figure(kHero);
   clip.skeleton.nodes.push_back({.name = "socket", .parent = clip.skeleton.find("hand_l")});
   for (Node& node : clip.skeleton.nodes) node.name = "take3:" + node.name;
-  const Rig rig = describe_rig(clip, {});
+  const Rig rig = describe_rig(clip, asking());
   EXPECT_EQ(chest_of(rig), "take3:spine_03");
-  EXPECT_THAT(rig.notes(), Contains(HasSubstr("--rig Hero would use")));
-  EXPECT_EQ(chest_of(describe_rig(clip, kAsHero)), "take3:spine_02");
-  EXPECT_EQ(chest_of(describe_rig(read_asset(scratch / "hero.glb"), {})), "spine_02");
+  EXPECT_THAT(rig.notes(), Contains(HasSubstr("`rig=Hero` would use")));
+  EXPECT_EQ(chest_of(describe_rig(clip, asking("hero"))), "take3:spine_02");
+  EXPECT_EQ(chest_of(describe_rig(read_asset(scratch / "hero.glb"), asking())), "spine_02");
+  // Unasked, not even the very file that was saved is looked up.
+  EXPECT_EQ(chest_of(describe_rig(read_asset(scratch / "hero.glb"), {})), "spine_03");
+  EXPECT_THAT(describe_rig(clip, {}).notes(), Not(Contains(HasSubstr("saved character"))));
 
   samples::FigureSpec other = kHero;
   other.spine_joints = 6;
   EXPECT_FALSE(library.recognise(samples::make_figure(other)));
-  EXPECT_TRUE(fails_with(ErrorKind::Usage, "not the skeleton",
-                         [&] { describe_rig(samples::make_figure(other), kAsHero); }));
+  EXPECT_TRUE(fails_with(ErrorKind::Usage, "not the skeleton", [&] {
+    return describe_rig(samples::make_figure(other), asking("hero"));
+  }));
   write_file(scratch / "none.json", "{}");
   EXPECT_EQ(chest_of(describe_rig(clip, {.rig_file = scratch / "none.json"})), "take3:spine_03");
 }
@@ -164,8 +174,8 @@ TEST_F(Library, RecognisesAClipThatLacksTheCorrectivesAndHasARoot) {
   Asset clip = samples::make_figure({});
   for (Node& node : clip.skeleton.nodes) ++node.parent;
   clip.skeleton.nodes.insert(clip.skeleton.nodes.begin(), {.name = "Root"});
-  EXPECT_THAT(describe_rig(clip, {}).notes(), Contains(HasSubstr("saved character 'hero'")));
-  EXPECT_EQ(describe_rig(clip, kAsHero).mapping().root, 0);
+  EXPECT_THAT(describe_rig(clip, asking()).notes(), Contains(HasSubstr("saved character 'hero'")));
+  EXPECT_EQ(describe_rig(clip, asking("hero")).mapping().root, 0);
 }
 
 TEST_F(Library, AJointGivenByIndexIsFoundInAFileThatCountsOtherwise) {
@@ -179,7 +189,7 @@ TEST_F(Library, AJointGivenByIndexIsFoundInAFileThatCountsOtherwise) {
   clip.skins.clear();
   clip.meshes.clear();
   ASSERT_NE(clip.skeleton.find("spine_02"), chest);
-  EXPECT_EQ(chest_of(describe_rig(clip, kAsHero)), "spine_02");
+  EXPECT_EQ(chest_of(describe_rig(clip, asking("hero"))), "spine_02");
 }
 
 TEST_F(Library, AChainThatIsRemovedNeedNotBeInEveryFile) {
@@ -190,10 +200,10 @@ TEST_F(Library, AChainThatIsRemovedNeedNotBeInEveryFile) {
   nodes.push_back({"tail_2", first, {.translation = {0, 0, -0.2}}});
   library.add("hero", file_of(character, "hero.glb"), {}, false);
   write_file(library.rig_file("hero"), R"({"chains": {"tail": null, "leftThumb": null}})");
-  EXPECT_EQ(load_character("hero", {}).rig.mapping().chain("tail"), nullptr);
+  EXPECT_EQ(load_character("hero", asking()).rig.mapping().chain("tail"), nullptr);
   const Asset other = samples::make_figure(kHero);
-  EXPECT_EQ(describe_rig(other, kAsHero).mapping().chain("leftThumb"), nullptr);
-  EXPECT_NE(describe_rig(other, {}).mapping().chain("leftThumb"), nullptr);
+  EXPECT_EQ(describe_rig(other, asking("hero")).mapping().chain("leftThumb"), nullptr);
+  EXPECT_NE(describe_rig(other, asking()).mapping().chain("leftThumb"), nullptr);
 }
 
 TEST_F(Library, ANewExportKeepsTheRigFileAsTheUserLeftIt) {
@@ -203,31 +213,32 @@ TEST_F(Library, ANewExportKeepsTheRigFileAsTheUserLeftIt) {
   library.replace_file("hero", file_of(samples::make_figure(kHero), "second.glb"));
   EXPECT_EQ(library.get("hero").file.filename(), "second.glb");
   EXPECT_EQ(read_file(library.rig_file("hero")), text);
-  EXPECT_EQ(load_character("hero", {}).rig.pose_origin(), PoseOrigin::File);
+  EXPECT_EQ(load_character("hero", asking()).rig.pose_origin(), PoseOrigin::File);
 }
 
 TEST_F(Library, ARigFileThatCannotBeReadIsListed) {
   save_hero("{");
-  EXPECT_NO_THROW(describe_rig(samples::make_figure(kHero), {}));
+  EXPECT_NO_THROW(describe_rig(samples::make_figure(kHero), asking()));
   EXPECT_THAT(names(), ElementsAre(HasSubstr("character.rig.json")));
 }
 
 TEST_F(Library, AUnitStaysWithItsFileAndOffsetsWithTheirBuild) {
   save_hero(R"({"metres_per_unit": 2, "poses": {"a": {"offsets": {"head": [5, 0, 0]}}}})");
-  EXPECT_TRUE(describe_rig(read_asset(scratch / "hero.glb"), {}).to_spec().metres_per_unit);
-  const RigSpec same_build = describe_rig(samples::make_figure(kHero), kAsHero).to_spec();
+  EXPECT_TRUE(describe_rig(read_asset(scratch / "hero.glb"), asking()).to_spec().metres_per_unit);
+  const RigSpec same_build = describe_rig(samples::make_figure(kHero), asking("hero")).to_spec();
   EXPECT_FALSE(same_build.metres_per_unit);
   EXPECT_EQ(same_build.poses.at("a").offsets.size(), 1U);
   samples::FigureSpec shorter = kHero;
   shorter.proportions.height = 1.5F;
-  EXPECT_FALSE(describe_rig(samples::make_figure(shorter), kAsHero).to_spec().poses.contains("a"));
+  EXPECT_FALSE(
+      describe_rig(samples::make_figure(shorter), asking("hero")).to_spec().poses.contains("a"));
 }
 
 TEST_F(Library, AMistakeInTheSavedRigNamesItsFileAndHarmsNoOtherSkeleton) {
   save_hero(R"({"slots": {"chest": "spien_02"}})");
-  EXPECT_TRUE(
-      fails_with(ErrorKind::Usage, "character.rig.json", [] { load_character("hero", {}); }));
-  EXPECT_THAT(describe_rig(samples::make_figure({}), {}).notes(), IsEmpty());
+  EXPECT_TRUE(fails_with(ErrorKind::Usage, "character.rig.json",
+                         [] { return load_character("hero", asking()); }));
+  EXPECT_THAT(describe_rig(samples::make_figure({}), asking()).notes(), IsEmpty());
 }
 
 TEST_F(Library, AnEntryOfALaterVersionIsListedAsUnusableAndCanBeRemoved) {
@@ -247,7 +258,7 @@ TEST_F(Library, AFailedOrCutOffReplacementLeavesTheOldCharacter) {
 
   fs::create_directories(library.folder() / ".work/replaced");
   fs::rename(library.folder() / "hero", library.folder() / ".work/replaced/hero");
-  EXPECT_EQ(chest_of(load_character("hero", {}).rig), "spine_02");
+  EXPECT_EQ(chest_of(load_character("hero", asking()).rig), "spine_02");
 }
 
 #ifndef _WIN32
@@ -294,7 +305,7 @@ TEST_F(Library, AReaderSeesWholeCharactersWhileOthersReplaceThemAndAreKilled) {
     const pid_t doomed = replace(1);
     ASSERT_TRUE(steady > 0 && doomed > 0);
     for (int read = 0; read < 8; ++read) {
-      EXPECT_NO_THROW(load_character("hero", {}));
+      EXPECT_NO_THROW(load_character("hero", asking()));
       if (read == round) kill(doomed, SIGKILL);
     }
     waitpid(doomed, nullptr, 0);

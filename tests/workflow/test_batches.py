@@ -244,11 +244,11 @@ def test_a_pose_flag_overrules_the_pose_file_of_saved_settings(work, samples):
         assert again["sources"][0]["reference_pose"] == pose
 
 
-@readers.needs_corpus
 def test_saved_settings_name_the_skeleton(work):
-    shutil.copy(readers.CORPUS / "clips/cmu-11-01.amc", "walk.amc")
+    readers.ours("understudy-samples", "elsewhere", "--all")
+    shutil.copy("elsewhere/bow.amc", "walk.amc")
     run = ["walk.amc", "--to", "gardener.glb"]
-    skeleton = ["--skeleton", readers.CORPUS / "clips/cmu-11.asf"]
+    skeleton = ["--skeleton", "elsewhere/body.asf"]
     retarget(*run, "-o", "first/", status=2)
     retarget(*run, "-o", "first/", *skeleton, "--save-settings", "run.json")
     retarget(*run, "-o", "again/", "--settings", "run.json")

@@ -4,6 +4,8 @@ import json
 import os
 import shutil
 import stat
+import struct
+import zlib
 from pathlib import Path
 
 import pytest
@@ -66,8 +68,11 @@ def test_a_result_that_lost_its_stamp_is_known_by_its_bytes():
 def test_a_stamp_of_version_1_still_tells_the_characters_apart():
     run("retarget walk.bvh --to gardener.glb -o out/")
     path = Path("out/.understudy/walk.glb.stamp")
-    stamp = json.loads(path.read_text())
-    path.write_text(json.dumps({"key": "of another program", "output": stamp["output"]}))
+    result = Path("out/walk.glb").read_bytes()
+    blocks = (result[at : at + 65536] for at in range(0, len(result) + 1, 65536))
+    summed = b"".join(struct.pack("<Q", len(block)) + block for block in blocks)
+    digest = f"{zlib.crc32(summed):08x}{zlib.adler32(summed):08x}"
+    path.write_text(json.dumps({"version": 1, "key": "of another program", "output": digest}))
     assert "another character" in run("retarget walk.bvh --to runner.glb -o out/", status=2)
     run("retarget walk.bvh --to gardener.glb --stride 0.5 -o out/")
 

@@ -1,14 +1,18 @@
 // What a build without the studio has in its place.
-#include "base/fail.h"
+#include <fmt/format.h>
+
 #include "studio.h"
+#include "understudy/error.h"
 
 namespace understudy::studio {
 
 void serve(const Options& /*options*/,
            const std::function<void(const std::string&)>& /*on_ready*/) {
-  fail(ErrorKind::Unsupported,
-       "this build has no studio, as {}; 'make studio' installs what it needs and builds it",
-       UNDERSTUDY_NO_STUDIO);
+  throw Error(
+      ErrorKind::Unsupported,
+      fmt::format(
+          "this build has no studio, as {}; 'make studio' installs what it needs and builds it",
+          UNDERSTUDY_NO_STUDIO));
 }
 
 }  // namespace understudy::studio

@@ -1,17 +1,13 @@
 #include "api.h"
 
-#include "base/fail.h"
-#include "base/slots.h"
+#include "demo.h"
 #include "exporter.h"
-#include "formats/io/files.h"
-#include "formats/json/settings_file.h"
 #include "model_view.h"
 #include "rig_view.h"
-#include "samples/demo.h"
 #include "solving.h"
-#include "workflow/batch/listing.h"
-#include "workflow/engines/engines.h"
-#include "workflow/library/library.h"
+#include "understudy/job.h"
+#include "understudy/library.h"
+#include "understudy/settings.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
@@ -46,13 +42,14 @@ Json library_view() {
 struct Api::State {
   Json start() const {
     Json slots = Json::array();
-    for (int index = 0; index < kSlotCount; ++index) slots.push_back(slot_name(slot_at(index)));
+    for (int index = 0; index < kSlotCount; ++index)
+      slots.push_back(slot_name(static_cast<Slot>(index)));
     return {{"run", path_to_utf8(workspace.folder().filename())},
             {"files", given},
             {"passedOver", passed_over},
             {"slots", slots},
             {"engines", engine_views()},
-            {"mostBytes", kUploadBytes.most}};
+            {"mostBytes", kUploadBytes}};
   }
 
   Json add_samples() {
@@ -69,27 +66,27 @@ struct Api::State {
   }
 
   /// Returns the side files that could not be kept.
-  Json save(const JsonValue& request) {
+  Json save(const Json& request) {
     const Body body = catalogue.body(request.at("body"));
-    catalogue.check_unchanged(request.at("body").at("file").integer());
+    catalogue.check_unchanged(request.at("body").at("file").get<int>());
     // The library copies the side files, which only the document names.
-    const Settings paired = parse_settings(request.at("pairs").text());
-    return CharacterLibrary().add(request.at("name").text(), read_asset(body.asset->file.path),
-                                  body.rig->to_spec(), request.at("replace").boolean(),
-                                  &paired.chains);
+    const Settings paired = parse_settings(request.at("pairs").get<std::string>());
+    return CharacterLibrary().add(request.at("name").get<std::string>(),
+                                  read_asset(body.asset->file.path), body.rig->to_spec(),
+                                  request.at("replace").get<bool>(), &paired.chains);
   }
 
-  Json route(std::string_view name, const JsonValue& request, Packet& packet) {
-    const auto file = [&] { return request.at("file").integer(); };
+  Json route(std::string_view name, const Json& request, Packet& packet) {
+    const auto file = [&] { return request.at("file").get<int>(); };
     const auto character = [&] { return catalogue.body(request.at("character")); };
     const auto order = [&] { return Order(catalogue, request.at("order")); };
     if (name == "start") return start();
     if (name == "samples") return add_samples();
     if (name == "library") return library_view();
-    if (name == "saved") return add_saved(request.at("name").text());
+    if (name == "saved") return add_saved(request.at("name").get<std::string>());
     if (name == "save") return save(request);
     if (name == "restore") {
-      CharacterLibrary().restore(request.at("name").text());
+      CharacterLibrary().restore(request.at("name").get<std::string>());
       return nullptr;
     }
     if (name == "file") return file_view(catalogue, file());
@@ -98,12 +95,13 @@ struct Api::State {
     if (name == "audit") return audit_view(catalogue.body(request));
     if (name == "solve") return solver.motion(character(), order(), packet);
     if (name == "figures") {
-      return solver.figures(character(), order(), request.at("withSkin").boolean());
+      return solver.figures(character(), order(), request.at("withSkin").get<bool>());
     }
     if (name == "export") return exporter.run(request);
     if (name == "progress") return exporter.progress();
     if (name == "download") return packet.bytes(exporter.download(file()));
-    if (name != "cancel") fail(ErrorKind::Usage, "there is no route '{}'", name);
+    if (name != "cancel")
+      throw Error(ErrorKind::Usage, fmt::format("there is no route '{}'", name));
     exporter.cancel();
     return nullptr;
   }
@@ -124,7 +122,8 @@ Api::Api(const std::vector<fs::path>& files) : state_(std::make_unique<State>())
   for (const fs::path& file : listing.files) {
     std::error_code error;
     if (!fs::is_regular_file(file, error)) {
-      fail(ErrorKind::Io, "{}: there is no such file; check the path", path_to_utf8(file));
+      throw Error(ErrorKind::Io,
+                  fmt::format("{}: there is no such file; check the path", path_to_utf8(file)));
     }
     state_->given.push_back(state_->catalogue.add({fs::absolute(file).lexically_normal()}));
   }
@@ -134,9 +133,18 @@ Api::~Api() = default;
 
 std::string Api::answer(std::string_view route, const std::string& request) {
   Packet packet;
-  const Json reply =
-      state_->route(route, JsonValue::parse(request, "understudy-studio", 1), packet);
-  return packet.with(reply);
+  // Copying JSON recurses, so what is nested deeper than any request is left out.
+  constexpr int kDeepest = 16;
+  const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) {
+    return depth < kDeepest;
+  };
+  try {
+    return packet.with(state_->route(route, Json::parse(request, is_shallow), packet));
+  } catch (const Json::exception& error) {
+    throw Error(
+        ErrorKind::Usage,
+        fmt::format("the request is not valid JSON, or a part of it is missing: {}", error.what()));
+  }
 }
 
 std::string Api::upload(const std::string& drop, const std::string& name, std::string_view bytes) {

@@ -1,11 +1,7 @@
 #include "catalogue.h"
 
-#include "base/fail.h"
-#include "formats/io/files.h"
-#include "formats/json/rig_file.h"
-#include "workflow/digest.h"
-#include "workflow/library/file_copies.h"
-#include "workflow/loading.h"
+#include "understudy/character.h"
+#include "understudy/rig.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
@@ -27,15 +23,17 @@ int Catalogue::add(Entry entry) {
 
 Catalogue::Entry Catalogue::entry(int file) const {
   const std::scoped_lock lock(mutex_);
-  if (file < 0 || file >= std::ssize(entries_)) fail(ErrorKind::Usage, "there is no file {}", file);
+  if (file < 0 || file >= std::ssize(entries_))
+    throw Error(ErrorKind::Usage, fmt::format("there is no file {}", file));
   return entries_[file];
 }
 
-int Catalogue::file(const JsonValue& request) {
-  const int own = request.at("file").integer();
-  const std::optional<JsonValue> model = request.find("playedOn");
-  return model ? add({.path = entry(own).path, .skeleton_file = entry(model->integer()).path})
-               : own;
+int Catalogue::file(const Json& request) {
+  const int own = request.at("file").get<int>();
+  return request.contains("playedOn")
+             ? add({.path = entry(own).path,
+                    .skeleton_file = entry(request.at("playedOn").get<int>()).path})
+             : own;
 }
 
 std::shared_ptr<const Asset> Catalogue::asset(int file) {
@@ -56,13 +54,14 @@ void Catalogue::check_unchanged(int file) {
   std::string& first = entries_[file].digest;
   if (first.empty()) first = digest;
   if (first == digest) return;
-  fail(ErrorKind::Usage, "{}: has changed or gone since it was opened; drop it on the page again",
-       path_to_utf8(path.filename()));
+  throw Error(ErrorKind::Usage,
+              fmt::format("{}: has changed or gone since it was opened; drop it on the page again",
+                          path_to_utf8(path.filename())));
 }
 
-Body Catalogue::body(const JsonValue& request) {
+Body Catalogue::body(const Json& request) {
   const int number = file(request);
-  const std::string text = request.at("rig").text();
+  const std::string text = request.at("rig").get<std::string>();
   Body body{.asset = asset(number), .key = fmt::format("{} {}", number, text)};
   body.rig = rigs_.get(body.key, [&] { return Rig(*body.asset, rig_spec(text)); });
   return body;

@@ -4,9 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "formats/json/json.h"
+#include "packet.h"
 #include "recent.h"
-#include "understudy/rig.h"
+#include "understudy/job.h"
 #include "workspace.h"
 
 namespace understudy::studio {
@@ -37,14 +37,14 @@ class Catalogue {
   [[nodiscard]] Entry entry(int file) const;
   /// For {"file": number, "playedOn": number}. The second is optional: the PMX model of a VMD file.
   /// Such a pair has a number of its own.
-  int file(const JsonValue& request);
+  int file(const Json& request);
 
   /// Read as the command line reads it. Only a PMX model keeps its document, which drives bones.
   std::shared_ptr<const Asset> asset(int file);
   /// Refuses a file that is no longer what the page shows. For what reads it again by its path.
   void check_unchanged(int file);
   /// For a request as `file` takes it, with "rig": the text of a rig file.
-  Body body(const JsonValue& request);
+  Body body(const Json& request);
 
   /// The text of a rig file for the page, and back. Pose files are copied into the workspace.
   std::string rig_text(const RigSpec& spec);

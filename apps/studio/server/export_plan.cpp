@@ -3,41 +3,50 @@
 #include <algorithm>
 #include <map>
 
-#include "base/fail.h"
-#include "base/unique_names.h"
-#include "formats/io/files.h"
-#include "formats/json/settings_file.h"
 #include "solving.h"
 #include "system.h"
-#include "workflow/batch/clip_list.h"
-#include "workflow/batch/job_settings.h"
-#include "workflow/library/file_copies.h"
-#include "workflow/outputs.h"
+#include "understudy/character.h"
+#include "understudy/job.h"
+#include "understudy/settings.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
 namespace {
 
+/// The JSON that makes `settings` of `common`.
+std::string settings_over(const Settings& common, const Settings& settings) {
+  const Json usual = Json::parse(settings_text(common));
+  const Json own = Json::parse(settings_text(settings));
+  Json changes = Json::object();
+  for (const auto& [key, value] : own.items()) {
+    if (usual.at(key) != value) changes[key] = value;
+  }
+  return changes.dump();
+}
+
 class Planner {
  public:
-  Planner(Catalogue& catalogue, const JsonValue& request, const fs::path& folder)
+  Planner(Catalogue& catalogue, const Json& request, const fs::path& folder)
       : catalogue_(catalogue), setup_(folder / kSetupFolder) {
-    const JsonValue character = request.at("character");
-    catalogue.check_unchanged(character.at("file").integer());
-    job_ = {.characters = {path_to_utf8(catalogue.entry(character.at("file").integer()).path)},
+    const Json& character = request.at("character");
+    catalogue.check_unchanged(character.at("file").get<int>());
+    job_ = {.characters = {path_to_utf8(catalogue.entry(character.at("file").get<int>()).path)},
             .output = folder / kResultsFolder,
-            .format = request.at("extension").text(),
-            .engine = request.at("engine").word<Engine>(),
-            .add_root = request.at("addRoot").boolean(),
-            .meshes = request.at("meshes").boolean()};
-    if (!request.at("keepClips").boolean()) job_.keep_clips = false;
-    check_extension(job_.engine, job_.format);
-    if (const JsonValue name = request.at("oneFile"); !name.is_null()) {
-      job_.output /= path_from_utf8(safe_file_name(name.text()) + job_.format);
+            .format = request.at("extension").get<std::string>(),
+            .engine = engine_named(request.at("engine").get<std::string>()),
+            .add_root = request.at("addRoot").get<bool>(),
+            .meshes = request.at("meshes").get<bool>()};
+    if (!request.at("keepClips").get<bool>()) job_.keep_clips = false;
+    if (std::ranges::count(extensions_for(job_.engine), job_.format) == 0) {
+      throw Error(ErrorKind::Usage,
+                  fmt::format("'{}' files cannot be written for this engine", job_.format));
     }
-    job_.target_rig.rig_file = write_rig("character", character.at("rig").text());
-    for (const JsonValue& order : request.at("orders").items()) add(order);
-    if (job_.listed_clips.empty()) fail(ErrorKind::Usage, "there is no clip to export");
+    if (const Json& name = request.at("oneFile"); !name.is_null()) {
+      job_.output /= path_from_utf8(safe_file_name(name.get<std::string>()) + job_.format);
+    }
+    job_.target_rig.rig_file = write_rig("character", character.at("rig").get<std::string>());
+    for (const Json& order : request.at("orders")) add(order);
+    if (job_.listed_clips.empty()) throw Error(ErrorKind::Usage, "there is no clip to export");
   }
 
   Command command() && {
@@ -56,6 +65,7 @@ class Planner {
                             .output = job_.output},
                     .line = "understudy retarget"};
     read_job_settings(settings, command.job);
+    command.job.source_rig.library = command.job.target_rig.library = CharacterLibrary();
     const auto add_word = [&](const fs::path& word) {
       command.line += " " + shell_word(path_to_utf8(word));
     };
@@ -85,10 +95,10 @@ class Planner {
   }
 
   /// The first clip's settings and rig are the job's, and the others state how theirs differ.
-  void add(const JsonValue& request) {
+  void add(const Json& request) {
     const Order order(catalogue_, request);
-    const int file = request.at("source").at("file").integer();
-    const auto [rig, is_new] = rigs_.try_emplace(request.at("source").at("rig").text());
+    const int file = request.at("source").at("file").get<int>();
+    const auto [rig, is_new] = rigs_.try_emplace(request.at("source").at("rig").get<std::string>());
     if (is_new) {
       rig->second = write_rig(rigs_.size() == 1 ? "source" : fmt::format("source-{}", rigs_.size()),
                               rig->first);
@@ -102,7 +112,7 @@ class Planner {
         .source = source_of(file),
         .actor = catalogue_.entry(file).actor,
         .take = order.clip,
-        .name = names_.take(request.at("name").text()),
+        .name = names_.take(request.at("name").get<std::string>()),
         .settings = settings_over(job_.settings, settings),
         .source_rig = rig->second == job_.source_rig.rig_file ? fs::path() : rig->second});
     if (!order.contacts.empty()) edited_contacts_[clip.name] = order.given_contacts();
@@ -118,7 +128,7 @@ class Planner {
 
 }  // namespace
 
-Command plan_export(Catalogue& catalogue, const JsonValue& request, const fs::path& folder) {
+Command plan_export(Catalogue& catalogue, const Json& request, const fs::path& folder) {
   return Planner(catalogue, request, folder).command();
 }
 

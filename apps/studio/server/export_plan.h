@@ -4,7 +4,7 @@
 #include <string>
 
 #include "catalogue.h"
-#include "workflow/batch/job.h"
+#include "understudy/job.h"
 
 namespace understudy::studio {
 
@@ -19,7 +19,6 @@ inline constexpr std::string_view kSetupFolder = "setup";
 
 /// Writes the settings, rig, contact and clip files into `folder`'s setup folder, for a command
 /// that writes into its results folder. Throws Error.
-Command plan_export(Catalogue& catalogue, const JsonValue& request,
-                    const std::filesystem::path& folder);
+Command plan_export(Catalogue& catalogue, const Json& request, const std::filesystem::path& folder);
 
 }  // namespace understudy::studio

@@ -3,16 +3,14 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "base/fail.h"
 #include "export_plan.h"
-#include "formats/io/files.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
 
-Json Exporter::run(const JsonValue& request) {
+Json Exporter::run(const Json& request) {
   const std::unique_lock lock(running_, std::try_to_lock);
-  if (!lock) fail(ErrorKind::Usage, "another export is under way; wait for it to end");
+  if (!lock) throw Error(ErrorKind::Usage, "another export is under way; wait for it to end");
   progress_ = 0.0;
   is_cancelled_ = false;
   const fs::path folder = workspace_.fresh("export");
@@ -56,7 +54,8 @@ Json Exporter::offer_files(const fs::path& folder) {
 
 std::string Exporter::download(int file) const {
   std::unique_lock lock(files_mutex_);
-  if (file < 0 || file >= std::ssize(files_)) fail(ErrorKind::Usage, "there is no export {}", file);
+  if (file < 0 || file >= std::ssize(files_))
+    throw Error(ErrorKind::Usage, fmt::format("there is no export {}", file));
   const fs::path path = files_[file];
   lock.unlock();
   return read_file(path);

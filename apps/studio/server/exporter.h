@@ -15,7 +15,7 @@ class Exporter {
       : workspace_(workspace), catalogue_(catalogue) {}
 
   /// The files, command line and notes, or null if it was cancelled. Throws Error.
-  Json run(const JsonValue& request);
+  Json run(const Json& request);
   /// From 0 to 1.
   [[nodiscard]] double progress() const { return progress_; }
   void cancel() { is_cancelled_ = true; }

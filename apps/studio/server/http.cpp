@@ -6,8 +6,6 @@
 #include <thread>
 
 #include "api.h"
-#include "base/fail.h"
-#include "base/text.h"
 #include "page_files.h"
 #include "studio.h"
 #include "system.h"
@@ -68,8 +66,8 @@ bool admit(const Request& request, Response& response, int port, const std::stri
   } else if (request.has_header("Transfer-Encoding") || request.has_header("Content-Encoding") ||
              request.has_header("Range") || (request.method != "GET" && !length)) {
     refuse(response, 400, "A request must be whole and uncompressed, and state its length.");
-  } else if (length > static_cast<double>(kUploadBytes.most)) {
-    refuse(response, 413, fmt::format("A file may have {} MiB at most.", kUploadBytes.most >> 20));
+  } else if (length > static_cast<double>(kUploadBytes)) {
+    refuse(response, 413, fmt::format("A file may have {} MiB at most.", kUploadBytes >> 20));
   } else {
     return true;
   }
@@ -126,8 +124,9 @@ int bind_port(httplib::Server& server, int wanted) {
   });
   const int port = wanted == 0 ? server.bind_to_any_port(kLoopback) : wanted;
   if (port < 0 || (wanted != 0 && !server.bind_to_port(kLoopback, wanted))) {
-    fail(ErrorKind::Io, "port {} is in use or not allowed; give another, or leave --port out",
-         wanted);
+    throw Error(
+        ErrorKind::Io,
+        fmt::format("port {} is in use or not allowed; give another, or leave --port out", wanted));
   }
   return port;
 }
@@ -140,7 +139,7 @@ void serve(const Options& options, const std::function<void(const std::string&)>
   server.set_tcp_nodelay(true);
   server.set_keep_alive_max_count(1000);
   server.set_keep_alive_timeout(1);  // Stopping waits for idle connections.
-  server.set_payload_max_length(kUploadBytes.most);
+  server.set_payload_max_length(kUploadBytes);
   server.set_default_headers(protective_headers());
   const int port = bind_port(server, options.port);
   const std::string base = fmt::format("/{}/", random_digits(32));

@@ -4,11 +4,7 @@
 #include <functional>
 #include <set>
 
-#include "formats/common/bare_vertices.h"
-#include "formats/common/side_files.h"
-#include "rig/joint_names.h"
 #include "understudy/asset.h"
-#include "workflow/loading.h"
 
 namespace understudy::studio {
 namespace {
@@ -120,10 +116,7 @@ Json model_view(Catalogue& catalogue, int file, Packet& packet) {
   Asset asset = read_asset(
       entry.path,
       {.clips = !entry.actor.empty(), .appearance = true, .skeleton_file = entry.skeleton_file});
-  std::set<std::string> missing;
-  for (const SideFile& side : side_files(asset)) {
-    if (side.found.empty()) missing.insert(side.name);
-  }
+  const std::vector<std::string> missing = missing_files(asset);
   asset = with_actor_alone(std::move(asset), entry.actor);
   for (Mesh& mesh : asset.meshes) weigh_bare_vertices(mesh);
   Json json = ModelWriter(packet).write(asset);

@@ -3,10 +3,11 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "formats/json/json.h"
 #include "understudy/clip.h"
 
 namespace understudy::studio {
+
+using Json = nlohmann::ordered_json;
 
 /// A reply of JSON with arrays of numbers beside it, which the page uses without parsing them: the
 /// JSON's length as four bytes, the JSON, and the arrays. All start at multiples of four bytes.

@@ -3,27 +3,20 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/fail.h"
-#include "base/slots.h"
-#include "check/audit/audit.h"
-#include "formats/io/files.h"
-#include "formats/json/settings_file.h"
-#include "retarget/scene/source_survey.h"
-#include "rig/rig_data.h"
-#include "rig/vocabulary.h"
-#include "workflow/engines/engines.h"
-#include "workflow/library/library.h"
-#include "workflow/loading.h"
-#include "workflow/outputs.h"
+#include "understudy/audit.h"
+#include "understudy/library.h"
+#include "understudy/rig.h"
+#include "understudy/settings.h"
 
 namespace understudy::studio {
 namespace {
 
 /// None if no body is found, as the user may yet point out its hips.
 std::optional<Rig> first_rig(const Catalogue::Entry& entry, const Asset& asset) {
-  if (!entry.saved_name.empty()) return load_saved_character(entry.saved_name).rig;
+  if (!entry.saved_name.empty())
+    return load_saved_character(CharacterLibrary(), entry.saved_name).rig;
   try {
-    return describe_rig(asset, {.option = ""});
+    return describe_rig(asset, {.library = CharacterLibrary()});
   } catch (const Error& error) {
     if (error.kind() != ErrorKind::Unusable || asset.skeleton.nodes.empty()) throw;
     return std::nullopt;
@@ -33,21 +26,18 @@ std::optional<Rig> first_rig(const Catalogue::Entry& entry, const Asset& asset) 
 std::vector<int> clips_with_motion(const Asset& asset, const Rig& rig) {
   std::vector<int> clips;
   for (int clip = 0; clip < std::ssize(asset.clips); ++clip) {
-    if (!is_rest_pose(RigData::of(rig), asset.clips[clip])) clips.push_back(clip);
+    if (!rig.is_rest_pose(asset.clips[clip])) clips.push_back(clip);
   }
   return clips;
-}
-
-std::string shown_name(const Asset& asset, int clip) {
-  return telling_name(asset.clips[clip].name, asset.file.path, asset.clips.size() == 1);
 }
 
 /// The saved character whose skeleton the file has, with its rig file as it would hold here.
 Json look_alike_view(Catalogue& catalogue, const Asset& asset,
                      const CharacterLibrary::Match& saved) {
   try {
-    const Rig rig = describe_rig(asset, {.rig_file = path_from_utf8(saved.name)});
-    return {{"name", saved.name}, {"rig", catalogue.rig_text(RigData::of(rig).spec)}};
+    const Rig rig = describe_rig(
+        asset, {.rig_file = path_from_utf8(saved.name), .library = CharacterLibrary()});
+    return {{"name", saved.name}, {"rig", catalogue.rig_text(rig.spec())}};
   } catch (const Error&) {
     return nullptr;  // It does not fit, so there is nothing to offer.
   }
@@ -75,7 +65,7 @@ std::vector<int> actors_in(Catalogue& catalogue, const Catalogue::Entry& entry,
   return files;
 }
 
-Json point_view(const BodyPoint& point) {
+Json point_view(const JointPoint& point) {
   return {{"node", point.node}, {"offset", {point.offset.x, point.offset.y, point.offset.z}}};
 }
 
@@ -83,7 +73,7 @@ void add_mapping(const Mapping& mapping, Json& json) {
   for (int index = 0; index < kSlotCount; ++index) {
     const SlotMatch& match = mapping.slots[index];
     if (match.node == kNoNode) continue;
-    json["slots"][std::string(slot_name(slot_at(index)))] = {
+    json["slots"][std::string(slot_name(static_cast<Slot>(index)))] = {
         {"node", match.node}, {"confidence", match.confidence}, {"reason", match.reason}};
   }
   json["chains"] = Json::array();
@@ -111,7 +101,7 @@ Json file_view(Catalogue& catalogue, int file) {
             {"savedName", entry.saved_name},
             {"format", asset->file.version},
             {"hasMesh", std::ranges::any_of(asset->meshes, is_body)},
-            {"rig", catalogue.rig_text(rig ? RigData::of(*rig).spec : RigSpec())},
+            {"rig", catalogue.rig_text(rig ? rig->spec() : RigSpec())},
             {"actors", actors_in(catalogue, entry, *asset)},
             {"chains", Json::array()},
             {"clips", Json::array()}};
@@ -120,7 +110,7 @@ Json file_view(Catalogue& catalogue, int file) {
     json["chains"].push_back(chain.name);
   for (const int clip : clips) {
     json["clips"].push_back({{"index", clip},
-                             {"name", shown_name(*asset, clip)},
+                             {"name", clip_name(*asset, asset->clips[clip])},
                              {"frames", asset->clips[clip].frame_count},
                              {"fps", asset->clips[clip].rate.per_second()}});
   }
@@ -132,30 +122,28 @@ Json file_view(Catalogue& catalogue, int file) {
 }
 
 Json rig_view(const Rig& rig, Packet& packet) {
-  const RigData& data = RigData::of(rig);
-  const glm::quat& turn = data.to_model;
-  Json json{{"plan", word_for(data.mapping.plan)},
-            {"root", data.mapping.root},
-            {"toStage", {turn.x, turn.y, turn.z, turn.w}},
-            {"trueScale", data.true_scale},
-            {"size", data.size},
-            {"floor", data.shape.floor},
-            {"poseOrigin", word_for(data.origin)},
+  const Mapping& mapping = rig.mapping();
+  const Stature stature = rig.stature();
+  const glm::quat& rotation = stature.to_model;
+  Json json{{"plan", word_for(mapping.plan)},
+            {"root", mapping.root},
+            {"toModel", {rotation.x, rotation.y, rotation.z, rotation.w}},
+            {"trueScale", stature.true_scale},
+            {"size", stature.leg_length},
+            {"floor", stature.floor},
+            {"poseOrigin", word_for(rig.pose_origin())},
             {"aligned", packet.pose(rig.aligned_pose())},
-            {"notes", data.notes},
-            {"carriers", Json::array()},
+            {"notes", rig.notes()},
+            {"parents", stature.parents},
             {"feet", Json::array()}};
-  add_mapping(data.mapping, json);
-  for (int node = 0; node < data.skeleton.size(); ++node) {
-    json["carriers"].push_back(data.tree.parent(node));
-  }
-  for (const Foot& foot : data.shape.feet) {
-    const Chain& chain = data.mapping.chains[foot.chain];
+  add_mapping(mapping, json);
+  for (const Sole& sole : stature.soles) {
+    const Chain& chain = mapping.chains[sole.chain];
     json["feet"].push_back({{"limb", chain.name},
                             {"side", word_for(chain.side)},
-                            {"hasHeel", foot.has_heel},
-                            {"heel", point_view(foot.has_heel ? foot.heel : foot.ball)},
-                            {"tip", point_view(foot.tip)}});
+                            {"hasHeel", sole.has_heel},
+                            {"heel", point_view(sole.heel)},
+                            {"tip", point_view(sole.tip)}});
   }
   return json;
 }

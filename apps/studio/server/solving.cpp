@@ -2,12 +2,9 @@
 
 #include <chrono>
 
-#include "base/fail.h"
-#include "check/figures/assessment.h"
-#include "check/preview/frame_choice.h"
-#include "formats/json/contacts_file.h"
-#include "formats/json/settings_file.h"
-#include "formats/mmd/mmd.h"
+#include "understudy/contacts.h"
+#include "understudy/preview.h"
+#include "understudy/settings.h"
 
 namespace understudy::studio {
 namespace {
@@ -16,32 +13,32 @@ const Clip& source_as_edited(const Order& order, const Retargeted& result) {
   return result.edited_source ? *result.edited_source : order.source.asset->clips[order.clip];
 }
 
-Json figure_view(const measure::Measurement& finding, const measure::Performance& result) {
+Json figure_view(const measure::Measurement& finding, int first_frame) {
   const measure::FigureInfo& about = info(finding.figure);
   return {{"name", about.name},
           {"unit", about.unit},
           {"value", finding.value()},
           {"worst", finding.result.worst()},
-          {"frame", result.clip_frame(finding.result.worst_frame())},
+          {"frame", first_frame + finding.result.worst_frame()},
           {"limit", finding.limit ? Json(*finding.limit) : Json()},
           {"passes", finding.passes()}};
 }
 
 }  // namespace
 
-Order::Order(Catalogue& catalogue, const JsonValue& request)
+Order::Order(Catalogue& catalogue, const Json& request)
     : source(catalogue.body(request.at("source"))),
-      clip(request.at("clip").integer()),
-      settings(request.at("settings").text()),
-      contacts(request.at("contacts").is_null() ? "" : request.at("contacts").text()) {
+      clip(request.at("clip").get<int>()),
+      settings(request.at("settings").get<std::string>()),
+      contacts(request.at("contacts").is_null() ? "" : request.at("contacts").get<std::string>()) {
   if (clip < 0 || clip >= std::ssize(source.asset->clips)) {
-    request.at("clip").refuse("the file has no such clip");
+    throw Error(ErrorKind::Usage, "the file has no such clip");
   }
 }
 
 ClipContacts Order::given_contacts() const {
   const ContactSheet sheet = parse_contacts(contacts);
-  if (sheet.size() != 1) fail(ErrorKind::Usage, "the contacts must be those of one clip");
+  if (sheet.size() != 1) throw Error(ErrorKind::Usage, "the contacts must be those of one clip");
   return sheet.begin()->second;
 }
 
@@ -65,43 +62,36 @@ std::shared_ptr<const Solver::Solved> Solver::solve(const Body& character, const
 Json Solver::motion(const Body& character, const Order& order, Packet& packet) {
   const auto solved = solve(character, order);
   const Retargeted& result = solved->result;
-  const Asset& model = *character.asset;
-  Json json{
-      {"result", mmd::drives_bones(model) ? packet.clip(mmd::with_driven_bones(model, result.clip))
-                                          : packet.clip(result.clip)},
-      {"source", packet.clip(source_as_edited(order, result))},
-      {"scale", result.scale},
-      {"firstFrame", result.first_frame},
-      {"milliseconds", solved->milliseconds},
-      {"notes", solved->retargeter->notes()},
-      {"contacts", Json::array()}};
+  Json json{{"result", packet.clip(with_driven_bones(*character.asset, result.clip))},
+            {"source", packet.clip(source_as_edited(order, result))},
+            {"scale", result.scale},
+            {"firstFrame", result.first_frame},
+            {"milliseconds", solved->milliseconds},
+            {"notes", solved->retargeter->notes()},
+            {"contacts", Json::array()}};
   for (const std::string& note : result.notes) json["notes"].push_back(note);
   for (const Contact& contact : result.contacts) {
     json["contacts"].push_back({{"limb", contact.limb},
                                 {"part", word_for(contact.part)},
                                 {"first", contact.first},
                                 {"last", contact.last},
-                                {"height", tidy(contact.height)}});
+                                {"height", contact.height}});
   }
   return json;
 }
 
 Json Solver::figures(const Body& character, const Order& order, bool with_skin) {
   const auto solved = solve(character, order);
-  const measure::Comparison comparison = measure::line_up(
-      {*character.asset, *character.rig, solved->result.clip, solved->result.removed_travel},
-      measure::Performance(*order.source.asset, *order.source.rig,
-                           source_as_edited(order, solved->result)));
-  const measure::Assessment assessment =
-      assess(comparison, with_skin ? measure::Depth::Skin : measure::Depth::Joints);
-  Json json{{"figures", Json::array()}, {"extremes", Json::array()}, {"withSkin", with_skin}};
-  for (const measure::Measurement& finding : assessment.measurements) {
-    json["figures"].push_back(figure_view(finding, comparison.result));
-  }
+  const Retargeted& made = solved->result;
+  const Playback result{*character.asset, *character.rig, made.clip, made.removed_travel};
+  const Playback source{*order.source.asset, *order.source.rig, source_as_edited(order, made)};
+  const measure::Assessment assessment = check_motion(result, source, {.with_skin = with_skin});
   constexpr int kMarkers = 5;
-  for (const int frame : preview::telling_frames(comparison.result, kMarkers)) {
-    json["extremes"].push_back(comparison.result.clip_frame(frame));
-  }
+  Json json{{"figures", Json::array()},
+            {"extremes", extreme_frames(result, kMarkers)},
+            {"withSkin", with_skin}};
+  for (const measure::Measurement& finding : assessment.measurements)
+    json["figures"].push_back(figure_view(finding, assessment.first_frame));
   return json;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 #include "catalogue.h"
-#include "packet.h"
 #include "understudy/retargeter.h"
 
 namespace understudy::studio {
@@ -8,7 +7,7 @@ namespace understudy::studio {
 /// One clip as the page wants it: {"source": body, "clip": index, "settings": text of a settings
 /// file, "contacts": null, or text of a contacts file with that one clip}.
 struct Order {
-  Order(Catalogue& catalogue, const JsonValue& request);
+  Order(Catalogue& catalogue, const Json& request);
 
   Body source;
   int clip;

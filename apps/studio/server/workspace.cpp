@@ -2,19 +2,15 @@
 
 #include <chrono>
 
-#include "base/fail.h"
-#include "base/text.h"
-#include "formats/io/files.h"
 #include "system.h"
-#include "workflow/library/library.h"
-#include "workflow/outputs.h"
+#include "understudy/library.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kRunPrefix = "run-";
-constexpr Limit kStoredBytes{"bytes of dropped files in one run", 8ULL << 30};
+constexpr std::uint64_t kStoredBytes = 8ULL << 30;  ///< The most that is dropped in one run.
 
 void sweep_old_runs(const fs::path& runs) {
   const auto oldest = fs::file_time_type::clock::now() - std::chrono::days(7);
@@ -29,26 +25,24 @@ void sweep_old_runs(const fs::path& runs) {
 
 /// A glTF file finds its side files by name, so a name is changed only where a system forbids it.
 fs::path plain_name(std::string_view name) {
-  const std::string text = to_utf8(name);
-  const std::string safe = safe_file_name(text);
-  const bool is_only_long = safe == first_bytes(text, safe.size()) && safe.size() > 64 &&
-                            text.find_first_of("<>:\"\\|?*") == std::string::npos &&
-                            printable(text) == text;
-  return path_from_utf8(is_only_long ? text : safe);
+  constexpr std::size_t kLongestName = 255;
+  return path_from_utf8(safe_file_name(to_utf8(name), kLongestName));
 }
 
 }  // namespace
 
 Workspace::Workspace() {
   const fs::path characters = CharacterLibrary().folder();
-  if (characters.empty()) fail(ErrorKind::Io, "there is no home folder; set UNDERSTUDY_HOME");
+  if (characters.empty())
+    throw Error(ErrorKind::Io, "there is no home folder; set UNDERSTUDY_HOME");
   const fs::path runs = fs::absolute(characters).parent_path() / "studio";
   sweep_old_runs(runs);
   folder_ = runs / (std::string(kRunPrefix) + random_digits(8));
   std::error_code error;
   if (!fs::create_directories(folder_, error)) {
-    fail(ErrorKind::Io, "{}: cannot be made ({}); set UNDERSTUDY_HOME to a folder of yours",
-         path_to_utf8(folder_), error.message());
+    throw Error(ErrorKind::Io,
+                fmt::format("{}: cannot be made ({}); set UNDERSTUDY_HOME to a folder of yours",
+                            path_to_utf8(folder_), error.message()));
   }
   fs::permissions(folder_, fs::perms::owner_all, error);
 }
@@ -64,14 +58,17 @@ fs::path Workspace::fresh(std::string_view kind) {
 
 fs::path Workspace::store(const std::string& drop, const std::string& name,
                           std::string_view bytes) {
-  kUploadBytes.check(bytes.size());
-  kStoredBytes.check(stored_bytes_ + bytes.size());
+  if (stored_bytes_ + bytes.size() > kStoredBytes) {
+    throw Error(ErrorKind::TooLarge,
+                fmt::format("one run takes {} GiB of dropped files at most; start the studio again",
+                            kStoredBytes >> 30));
+  }
   fs::path path = folder_ / plain_name("drop-" + drop);
   for (std::size_t start = 0; start <= name.size();) {
     const std::size_t end = std::min(name.find('/', start), name.size());
     const std::string part = name.substr(start, end - start);
     if (part.empty() || part == "." || part == "..") {
-      fail(ErrorKind::Usage, "'{}' is no name of a file in a folder", name);
+      throw Error(ErrorKind::Usage, fmt::format("'{}' is no name of a file in a folder", name));
     }
     path /= plain_name(part);
     start = end + 1;

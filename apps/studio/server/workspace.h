@@ -1,15 +1,19 @@
 #pragma once
+#include <fmt/format.h>
+
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
 
-#include "base/limits.h"
+#include "understudy/error.h"
+#include "understudy/files.h"
+#include "understudy/text.h"
 
 namespace understudy::studio {
 
-inline constexpr Limit kUploadBytes{"bytes in a dropped file", 512ULL << 20};
+inline constexpr std::uint64_t kUploadBytes = 512ULL << 20;  ///< The most in one dropped file.
 
 /// The folder of one run, for dropped files and exports. It is deleted at the end, unless it holds
 /// an export, whose command line needs it; then a run that starts a week later deletes it.

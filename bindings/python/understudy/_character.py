@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike
 from . import _arrays, _core, _origin
 from ._arrays import Floats
 from ._error import Error
-from ._origin import ArrayOrigin, Corrections, FileOrigin, Origin, PathLike
+from ._origin import ArrayOrigin, Corrections, FileOrigin, Origin, PathLike, PreparedOrigin
 from ._skeleton import Skeleton
 
 
@@ -81,6 +81,18 @@ class Character:
     def notes(self) -> tuple[str, ...]:
         """What was repaired, guessed or passed over."""
         return tuple(self._body.notes())
+
+    def prepared(
+        self, engine: str | None = None, *, add_root: bool = False, format: str | None = None
+    ) -> Character:
+        """This character made ready for an engine, or with a root joint added.
+
+        `retarget` and `save` then follow that engine's preset. `format` is the extension that it
+        will be saved with, if that is not the engine's usual one.
+        """
+        extension = "." + format.lower().lstrip(".") if format else ""
+        origin = PreparedOrigin(self._origin, (engine or "none", add_root, extension))
+        return Character._of(origin, self._body.prepared(*origin.preparation))
 
     @cached_property
     def _actors(self) -> tuple[Character, ...]:

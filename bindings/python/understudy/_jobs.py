@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import asdict, dataclass, fields
 
 from . import _core, _origin
 from ._character import Character, Clip
@@ -20,7 +20,7 @@ class Contact:
     part: str  # "heel", "ball" or "palm".
     first: int
     last: int  # Inclusive.
-    height: float  # Of a step above the floor, in the source's metres.
+    height: float = 0.0  # Of a step above the floor, in the source's metres.
 
 
 class Retargeted(Clip):
@@ -44,13 +44,15 @@ def retarget(
     to: Character,
     *,
     settings_file: PathLike | None = None,
+    contacts: Iterable[Contact] | None = None,
     threads: int = 1,
     **settings: object,
 ) -> Retargeted:
     """Puts `clip` on the character `to`.
 
     The other keywords are the keys of a settings file, and overrule `settings_file`:
-    `hand_ik=1, root={"motion": "in-place"}`. The result is the same for any number of `threads`.
+    `hand_ik=1, root={"motion": "in-place"}`. `contacts` take the place of the detected ones, and
+    count the result's frames. The result is the same for any number of `threads`.
     """
     expect("clip", clip, Clip, "load(file).clip()")
     expect("to", to, Character, "load(file)")
@@ -60,14 +62,18 @@ def retarget(
         raise Error(f"threads is {threads}, but must be from 1 to 1024")
     file = _origin.encoded(settings_file or "")
     text = _origin.to_json("settings", settings)
+    sheet = ""
+    if contacts is not None:
+        rows = [asdict(contact) for contact in contacts]
+        sheet = _origin.to_json("contacts", {"clips": {"": {"fps": clip.fps, "contacts": rows}}})
     result = Retargeted.__new__(Retargeted)
-    motion, edited, contacts, notes, result.scale, result.speed, result.loops = _core.retarget(
-        clip.character._body, clip._motion, to._body, file, text, threads
+    motion, edited, held, notes, result.scale, result.speed, result.loops = _core.retarget(
+        clip.character._body, clip._motion, to._body, file, text, sheet, threads
     )
     result._character, result._motion = to, motion
     result._sources = (*clip._sources, clip.character._origin.path)
     result.source = Clip._of(clip.character, edited or clip._motion, clip._sources)
-    result.contacts = tuple(Contact(*contact) for contact in contacts)
+    result.contacts = tuple(Contact(*contact) for contact in held)
     result.notes = tuple(notes)
     return result
 

@@ -90,7 +90,20 @@ class ArrayOrigin:
         return _core.assemble(names, parents, self.skeleton._rest, self.motion, *self.rig)
 
 
-Origin = FileOrigin | ArrayOrigin
+@dataclass(frozen=True)
+class PreparedOrigin:
+    plain: Origin
+    preparation: tuple[str, bool, str]  # The engine, whether to add a root, and the extension.
+
+    @property
+    def path(self) -> bytes:
+        return self.plain.path
+
+    def make(self) -> _core.Body:
+        return self.plain.make().prepared(*self.preparation)
+
+
+Origin = FileOrigin | ArrayOrigin | PreparedOrigin
 
 
 @lru_cache(maxsize=4)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import bpy
 
-from . import actions, bone_list, glb
+from . import actions, bone_list, described, glb
 from .controls import goals_for, switches
 from .figure import Figure, frames_per_second
 from .keying import Keying
@@ -17,9 +17,6 @@ from .presets import preset_rows
 from .program import Failure, Program
 from .properties import RigSettings, SceneSettings
 from .stand_in import Performance, perform
-
-CLIP_SUFFIXES = (".fbx", ".bvh", ".glb", ".gltf", ".vrm", ".vrma", ".vmd", ".amc", ".npz", ".npy")
-LOOP_FLAGS: dict[str, list[str]] = {"OFF": [], "CLOSE": ["--loop"], "FIND": ["--find-loop"]}
 
 
 @dataclass
@@ -60,7 +57,8 @@ def retarget(settings: SceneSettings) -> Outcome:
         sources, chosen = _write_sources(program, settings)
         character, result = program.file("target.glb", target.name), program.folder / "result.glb"
         figure.write(character)
-        options = _rig_options(program, "target", settings.rig("TARGET"), rows) + _options(settings)
+        options = _rig_options(program, "target", settings.rig("TARGET"), rows)
+        options += _options(program, settings)
         report = program.run("retarget", *sources, "--to", character, "-o", result, *options)
         outcome = Outcome(warnings=[program.reworded(failure) for failure in report["failures"]])
         for note in report["notes"]:
@@ -123,7 +121,7 @@ def _first_clip_file(path: Path) -> Path:
         return path
     for file in sorted(path.rglob("*")):
         is_hidden = any(part.startswith(".") for part in file.relative_to(path).parts)
-        if file.suffix.lower() in CLIP_SUFFIXES and file.is_file() and not is_hidden:
+        if file.suffix.lower() in described.CLIP_SUFFIXES and file.is_file() and not is_hidden:
             return file
     raise Failure(f"{path} holds no clip files")
 
@@ -200,14 +198,10 @@ def _rig_options(
     return options
 
 
-def _options(settings: SceneSettings) -> list[object]:
-    return [
-        f"--fps={frames_per_second():.5g}",
-        "--foot-ik={:g},{:g}".format(*settings.foot_ik),
-        "--hand-ik={:g},{:g}".format(*settings.hand_ik),
-        "--root-motion=" + settings.root_motion.lower().replace("_", "-"),
-        *LOOP_FLAGS[settings.loop],
-    ]
+def _options(program: Program, settings: SceneSettings) -> list[object]:
+    path = program.file("settings.json", "the panel")
+    path.write_text(json.dumps(described.settings_file(settings)), encoding="utf-8")
+    return ["--settings", path, f"--fps={frames_per_second():.5g}"]
 
 
 def _show(outcome: Outcome, target: bpy.types.Object) -> None:

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.props import CollectionProperty, EnumProperty, StringProperty
 
-from . import job
+from . import described, job
 from .program import Failure
 from .properties import SceneSettings
 
@@ -118,7 +118,7 @@ class AddFiles(Button):
     directory: StringProperty(subtype="DIR_PATH")
     files: CollectionProperty(type=bpy.types.OperatorFileListElement, options={"SKIP_SAVE"})
     filter_glob: StringProperty(
-        default=";".join(f"*{suffix}" for suffix in job.CLIP_SUFFIXES), options={"HIDDEN"}
+        default=";".join(f"*{suffix}" for suffix in described.CLIP_SUFFIXES), options={"HIDDEN"}
     )
 
     def invoke(self, context: bpy.types.Context, _event: bpy.types.Event) -> set[str]:

@@ -14,7 +14,7 @@ from bpy.props import (
     StringProperty,
 )
 
-from . import actions
+from . import actions, described
 
 PLAYBACK = (
     ("FK", "FK", "The switches are set to the FK controls"),
@@ -126,37 +126,6 @@ class SceneSettings(bpy.types.PropertyGroup):
     )
     linked_rigs: CollectionProperty(type=LinkedRig)
     row_index: IntProperty(name="Part of the Body")
-    foot_ik: FloatVectorProperty(
-        name="Foot IK",
-        description="Left and right: from the source's angles (0) to its scaled, planted place (1)",
-        size=2,
-        default=(1, 1),
-        min=0,
-        max=1,
-    )
-    hand_ik: FloatVectorProperty(
-        name="Hand IK",
-        description="Left and right: from the source's angles (0) to its scaled place (1)",
-        size=2,
-        min=0,
-        max=1,
-    )
-    root_motion: EnumProperty(
-        name="Root Motion",
-        items=(
-            ("KEEP", "Keep", "The root moves as the source's does"),
-            ("EXTRACT", "Extract", "The root bone takes the travel and the turns"),
-            ("IN_PLACE", "In Place", "The travel is taken out"),
-        ),
-    )
-    loop: EnumProperty(
-        name="Loop",
-        items=(
-            ("OFF", "Off", "The clip ends as the source does"),
-            ("CLOSE", "Close", "Make the end meet the start"),
-            ("FIND", "Find", "Cut the best cycle out of a longer take, and close it"),
-        ),
-    )
     arms: EnumProperty(name="Arms Play", items=PLAYBACK, default="FK")
     legs: EnumProperty(name="Legs Play", items=PLAYBACK, default="IK")
 
@@ -185,5 +154,9 @@ class SceneSettings(bpy.types.PropertyGroup):
             _copy_items(rig.reference, linked.rig.reference)
         return self.rig(side)
 
+
+SceneSettings.__annotations__ |= {
+    name: described.property_for(setting) for name, setting in described.SETTINGS.items()
+}
 
 CLASSES = (Preferences, BoneRow, ReferenceBone, RigSettings, LinkedRig, ClipFile, SceneSettings)

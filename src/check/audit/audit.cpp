@@ -1,11 +1,10 @@
-#include "check/audit/audit.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <map>
 
-#include "base/suggest.h"
+#include "base/text.h"
+#include "check/audit/audit_bends.h"
 #include "formats/common/bare_vertices.h"
 #include "math/math.h"
 #include "rig/joint_names.h"
@@ -115,21 +114,15 @@ void audit_bind(const Asset& asset, Findings& findings) {
            "the node pose is unlike the bind pose at {}: {} is {}",
            count_of(std::ssize(moved), "joint"), joint_label(skeleton, worst),
            angle > kMostAngle ? fmt::format("turned by {:.0f} degrees", angle / kDegree) : "moved"),
-       "export in the rest pose, or choose the reference with --target-pose bind or node"});
+       "export in the rest pose, or choose bind or node with `target_pose`"});
 }
 
 void audit_roots(const Asset& asset, const Rig* rig, Findings& findings) {
   const Skeleton& skeleton = asset.skeleton;
   const std::vector<bool> carries = carries_something(asset);
-  std::vector<bool> below_joint(skeleton.nodes.size());
   std::vector<std::string> tops;
-  for (int node = 0; node < skeleton.size(); ++node) {
-    const int parent = skeleton.nodes[node].parent;
-    below_joint[node] =
-        parent != kNoNode && (below_joint[parent] || skeleton.nodes[parent].is_joint);
-    if (skeleton.nodes[node].is_joint && !below_joint[node] && carries[node]) {
-      tops.push_back(joint_label(skeleton, node));
-    }
+  for (const int node : top_joints(skeleton)) {
+    if (carries[node]) tops.push_back(joint_label(skeleton, node));
   }
   if (tops.empty()) {
     findings.push_back({"no-skeleton", Severity::Warning, "there is no tree of joints",

@@ -1,11 +1,12 @@
 // Bends each shoulder, elbow, hip and knee, and looks for skin that tears or collapses.
+#include "check/audit/audit_bends.h"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "base/slots.h"
-#include "base/suggest.h"
-#include "check/audit/audit.h"
+#include "base/text.h"
 #include "math/math.h"
 #include "math/skinning.h"
 #include "rig/anatomy.h"

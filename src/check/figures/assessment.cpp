@@ -1,7 +1,6 @@
-#include "check/figures/assessment.h"
-
 #include <algorithm>
 
+#include "check/figures/comparison.h"
 #include "check/figures/joint_figures.h"
 #include "check/figures/skin_figures.h"
 
@@ -35,10 +34,10 @@ const Measurement* Assessment::find(Figure figure) const {
 
 bool Assessment::passes() const { return std::ranges::all_of(measurements, &Measurement::passes); }
 
-Assessment assess(const Comparison& comparison, Depth depth, const Limits& limits) {
+Assessment assess(const Comparison& comparison, const CheckOptions& options) {
   const auto& [result, source] = comparison;
   const Footings footings = find_footings(comparison);
-  Assessment assessment{.in_place = footings.result.in_place};
+  Assessment assessment{.in_place = footings.result.in_place, .first_frame = result.clip_frame(0)};
   Readings ours;
   Readings theirs;
   measure_feet(result, footings.result, ours);
@@ -56,7 +55,7 @@ Assessment assess(const Comparison& comparison, Depth depth, const Limits& limit
   if (!ours.contains(Figure::Slide)) {
     assessment.notes.emplace_back("no foot is seen to stand still, so slide is not measured");
   }
-  if (depth == Depth::Skin) {
+  if (options.with_skin) {
     assessment.arm_vertices = measure_skin(result, source, ours);
     measure_loose_skin(result, ours);
     if (ours.contains(Figure::SkinUnderFloor)) {
@@ -72,10 +71,16 @@ Assessment assess(const Comparison& comparison, Depth depth, const Limits& limit
   for (const auto& [figure, reading] : ours) {
     Measurement measurement{.figure = figure, .result = reading};
     if (theirs.contains(figure)) measurement.source = theirs.at(figure);
-    measurement.limit = limit_for(measurement, limits);
+    measurement.limit = limit_for(measurement, options.limits);
     assessment.measurements.push_back(measurement);
   }
   return assessment;
 }
 
 }  // namespace understudy::measure
+
+understudy::measure::Assessment understudy::check_motion(const Playback& result,
+                                                         const std::optional<Playback>& source,
+                                                         const CheckOptions& options) {
+  return assess(measure::line_up(result, source), options);
+}

@@ -67,12 +67,17 @@ Performance matched_source(const Performance& source, const Performance& result)
 
 }  // namespace
 
-Comparison line_up(Performance result, const std::optional<Performance>& source) {
+Comparison line_up(const Playback& played, const std::optional<Playback>& source) {
+  check_clip(played.clip, played.asset.skeleton);
+  if (source) check_clip(source->clip, source->asset.skeleton);
+  Performance result(played.asset, played.rig, played.clip, played.removed_travel);
   if (opens_with_a_jump(result)) {
     result = result.retimed({1.0, result.rate(), result.frame_count() - 1});
   }
   Comparison comparison{.result = std::move(result)};
-  if (source) comparison.source = matched_source(*source, comparison.result);
+  if (source)
+    comparison.source =
+        matched_source({source->asset, source->rig, source->clip}, comparison.result);
   return comparison;
 }
 

@@ -13,6 +13,9 @@ struct Comparison {
 
 /// Leaves out a first frame that is a calibration pose. A source that lasts longer than the result
 /// is shifted to where it matches best, which allows for a dropped frame or a trimmed clip.
-Comparison line_up(Performance result, const std::optional<Performance>& source);
+/// Throws Error if a clip is not on its skeleton.
+Comparison line_up(const Playback& played, const std::optional<Playback>& source);
+
+Assessment assess(const Comparison& comparison, const CheckOptions& options);
 
 }  // namespace understudy::measure

@@ -1,7 +1,7 @@
 // The figures that need no mesh.
 #pragma once
-#include "check/figures/figures.h"
 #include "check/figures/footing.h"
+#include "check/figures/performance.h"
 
 namespace understudy::measure {
 

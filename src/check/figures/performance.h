@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "rig/rig_data.h"
+#include "understudy/check.h"
 
 namespace understudy::measure {
 
@@ -77,5 +78,10 @@ class Performance {
 
 /// At most `most` of the numbers below `count`, evenly spread.
 std::vector<int> spread_over(int count, int most);
+
+inline constexpr float kCentimetres = 100.0F;  ///< In a metre.
+
+/// Holds only what could be measured.
+using Readings = std::map<Figure, Reading>;
 
 }  // namespace understudy::measure

@@ -3,7 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "check/figures/figures.h"
+#include "check/figures/performance.h"
 #include "check/figures/solid.h"
 
 namespace understudy::measure {

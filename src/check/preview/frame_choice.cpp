@@ -1,8 +1,7 @@
-#include "check/preview/frame_choice.h"
-
 #include <algorithm>
 
 #include "check/figures/bones.h"
+#include "check/preview/sheet.h"
 #include "math/math.h"
 
 namespace understudy::preview {

@@ -6,7 +6,6 @@
 
 #include "base/fail.h"
 #include "check/figures/footing.h"
-#include "check/preview/frame_choice.h"
 #include "check/preview/render.h"
 #include "formats/io/files.h"
 #include "math/math.h"
@@ -86,7 +85,7 @@ std::vector<Camera> close_views(const Performance& body, const SheetLayout& layo
                                 const std::vector<Model>& models) {
   const int node = body.mapping().node(*layout.focus);
   if (node == kNoNode) {
-    fail(ErrorKind::Usage, "{}: has no {} to focus on; 'understudy map' lists its slots",
+    fail(ErrorKind::Usage, "{}: has no {} to focus on; its mapping lists its slots",
          path_to_utf8(body.asset().file.path), slot_name(*layout.focus));
   }
   // Short legs make a body large at human size, and its hands with it.
@@ -152,7 +151,7 @@ float usual_heading(const Performance& body, const std::vector<int>& frames) {
 
 }  // namespace
 
-Picture draw_sheet(const measure::Comparison& comparison, const SheetOptions& options) {
+Picture draw_sheet(const measure::Comparison& comparison, const PreviewOptions& options) {
   if (!std::isfinite(options.view_degrees)) fail(ErrorKind::Usage, "the view must be a number");
   SheetLayout layout{frames_to_draw(comparison.result, options.frames), options.focus};
   const float heading = usual_heading(comparison.result, layout.frames);
@@ -174,3 +173,15 @@ Picture draw_sheet(const measure::Comparison& comparison, const SheetOptions& op
 }
 
 }  // namespace understudy::preview
+
+std::string understudy::draw_preview(const Playback& result, const std::optional<Playback>& source,
+                                     const PreviewOptions& options) {
+  return preview::draw_sheet(measure::line_up(result, source), options).to_png();
+}
+
+std::vector<int> understudy::extreme_frames(const Playback& played, int count) {
+  const measure::Performance body = measure::line_up(played, {}).result;
+  std::vector<int> frames = preview::telling_frames(body, count);
+  for (int& frame : frames) frame = body.clip_frame(frame);
+  return frames;
+}

@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "base/frame_rate.h"
 #include "base/limits.h"
 #include "formats/acclaim/asf.h"
 #include "math/math.h"
+#include "understudy/clip.h"
 
 namespace understudy::acclaim {
 namespace {
@@ -39,7 +39,7 @@ class AmcParser {
     }
     if (!rate_ && clip_.frame_count > 1) {
       warnings_.emplace_back(
-          "states no rate, so 120 fps is assumed; if it was captured at 60, add --speed 0.5");
+          "states no rate, so 120 fps is assumed; if it was captured at 60, add `speed=0.5`");
     }
     clip_.rate = rate_.value_or(kUsualRate);
     for (Track& track : clip_.tracks) make_continuous(track.rotations);
@@ -100,7 +100,7 @@ class AmcParser {
     const int index = asf_.take_name(words);
     if (index == kNoNode) {
       lines_.refuse(fmt::format(
-          "the skeleton has no bone '{:.60}'; --skeleton names the ASF file of this motion",
+          "the skeleton has no bone '{:.60}'; `skeleton_file` names the ASF file of this motion",
           words[0]));
     }
     if (clip_.frame_count == 0) lines_.refuse("the number of the first frame is missing");

@@ -5,7 +5,6 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
-#include "base/suggest.h"
 #include "base/text.h"
 
 namespace understudy::acclaim {

@@ -3,10 +3,10 @@
 #include <cmath>
 
 #include "base/fail.h"
-#include "base/suggest.h"
 #include "base/text.h"
 #include "formats/acclaim/acclaim.h"
 #include "formats/acclaim/asf.h"
+#include "formats/io/encodings.h"
 #include "formats/io/files.h"
 
 namespace understudy::acclaim {
@@ -51,7 +51,8 @@ fs::path find_skeleton(const fs::path& motion, std::vector<std::string>& warning
     warnings.push_back(fmt::format("is played on {}, the only ASF file beside it", best));
   }
   if (const auto found = best.empty() ? std::nullopt : find_side_file(motion, best)) return *found;
-  fail(ErrorKind::Unusable, "an AMC file holds no skeleton, and {}; --skeleton names its ASF file",
+  fail(ErrorKind::Unusable,
+       "an AMC file holds no skeleton, and {}; `skeleton_file` names its ASF file",
        names.empty() ? "no ASF file is beside it"
                      : fmt::format("it is named after none of {}", list_some(names)));
 }

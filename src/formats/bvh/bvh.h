@@ -6,11 +6,10 @@
 
 namespace understudy::bvh {
 
-/// Whether `bytes` begin as this format does. Text has lost its byte-order mark by now.
 bool recognises(std::string_view bytes);
 
 Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options);
 
-std::string write(const WriteRequest& request, WriteReport& report);
+void write(const WriteRequest& request, WriteReport& report, const Sink& sink);
 
 }  // namespace understudy::bvh

@@ -6,10 +6,10 @@
 #include <set>
 
 #include "base/fail.h"
-#include "base/frame_rate.h"
 #include "base/limits.h"
 #include "base/text.h"
 #include "math/math.h"
+#include "understudy/clip.h"
 
 namespace understudy::bvh {
 namespace {

@@ -6,7 +6,6 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/unique_names.h"
 #include "formats/bvh/bvh.h"
 #include "math/euler.h"
 #include "math/math.h"
@@ -186,7 +185,7 @@ class Writer {
 
 }  // namespace
 
-std::string write(const WriteRequest& request, WriteReport& report) {
+void write(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   const Asset& character = request.character;
   if (request.clips.size() > 1) {
     fail(ErrorKind::Usage,
@@ -201,7 +200,7 @@ std::string write(const WriteRequest& request, WriteReport& report) {
     report.warnings.push_back(
         fmt::format("BVH has no blend shapes, so {} curves are left out", clip.curves.size()));
   }
-  return Writer(character, clip).run();
+  sink(Writer(character, clip).run());
 }
 
 }  // namespace understudy::bvh

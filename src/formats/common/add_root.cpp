@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/unique_names.h"
+#include "base/text.h"
 #include "formats/format.h"
 #include "math/math.h"
 

@@ -16,7 +16,4 @@ bool has_bare_vertices(const Asset& asset);
 std::vector<std::uint32_t> find_donors(std::span<const glm::vec3> positions,
                                        const std::vector<bool>& weighted);
 
-/// Gives each bare vertex the weights of its donor.
-void weigh_bare_vertices(Mesh& mesh);
-
 }  // namespace understudy

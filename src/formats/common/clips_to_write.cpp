@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/clip_check.h"
-#include "base/names.h"
+#include "base/text.h"
 
 namespace understudy {
 

@@ -1,6 +1,5 @@
 #include "formats/common/losses.h"
 
-#include "base/suggest.h"
 #include "base/text.h"
 
 namespace understudy {

@@ -8,7 +8,7 @@
 namespace understudy {
 
 inline constexpr std::string_view kMissingTextures =
-    "textures that are missing, no images, or far from the character (see --outside-files)";
+    "textures that are missing, no images, or far from the character (see `outside_files`)";
 inline constexpr std::string_view kUnreadableTextures =
     "textures that are damaged, past 8192 x 8192, or not PNG, JPEG, WebP, TGA, BMP, GIF or PSD";
 

@@ -4,8 +4,7 @@
 #include <glm/ext/matrix_transform.hpp>
 
 #include "base/fail.h"
-#include "base/suggest.h"
-#include "base/unique_names.h"
+#include "base/text.h"
 #include "formats/common/bare_vertices.h"
 #include "formats/common/mesh_check.h"
 #include "math/math.h"

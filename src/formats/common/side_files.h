@@ -29,14 +29,4 @@ SideFile find_buffer(const std::filesystem::path& owner, std::string_view named,
 /// A name may repeat.
 std::vector<SideFile> side_files(const Asset& asset);
 
-namespace fbx {
-std::vector<SideFile> side_files(const Document& document);
-}
-namespace gltf {
-std::vector<SideFile> side_files(const Document& document);
-}
-namespace mmd {
-std::vector<SideFile> side_files(const Document& document);
-}
-
 }  // namespace understudy

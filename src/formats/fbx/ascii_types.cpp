@@ -4,6 +4,8 @@
 #include <initializer_list>
 #include <utility>
 
+#include "formats/io/encodings.h"
+
 namespace understudy::fbx {
 namespace {
 
@@ -55,28 +57,6 @@ std::size_t numbers_in_record(std::string_view name) {
   return among(name, {"Default", "DeformPercent"}) ? 1 : 0;
 }
 
-/// Each piece of text is padded on its own.
-std::string decode_base64(std::span<const Value> pieces) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string bytes;
-  std::uint32_t bits = 0;
-  int bit_count = 0;
-  for (const Value& piece : pieces) {
-    for (const char letter : piece.bytes) {
-      if (letter == '=') bit_count = 0;
-      const std::size_t digit = kDigits.find(letter);
-      if (digit == std::string_view::npos) continue;
-      bits = (bits << 6U) | static_cast<std::uint32_t>(digit);
-      bit_count += 6;
-      if (bit_count < 8) continue;
-      bit_count -= 8;
-      bytes += static_cast<char>(bits >> bit_count);
-    }
-  }
-  return bytes;
-}
-
 /// Text has "Class::Name" where binary files have the name first.
 void restore_object_name(Value& value, Arena& arena) {
   const std::size_t colons = value.bytes.find("::");
@@ -114,7 +94,9 @@ std::optional<Miscount> find_miscount(const Record& record) {
 void restore_types(Record& record, std::string_view parent_name, Arena& arena) {
   if (record.values.empty()) return;
   if (among(record.name, {"Content", "BinaryData"}) && record.values[0].is_text()) {
-    record.values = {{.type = 'R', .bytes = arena.keep(decode_base64(record.values))}};
+    std::string bytes;  // Each piece of text is padded on its own.
+    for (const Value& piece : record.values) bytes += from_base64(piece.bytes);
+    record.values = {{.type = 'R', .bytes = arena.keep(std::move(bytes))}};
     return;
   }
   const char type = number_type(record, parent_name);

@@ -15,6 +15,7 @@ struct FbxDocument final : Document {
 
   [[nodiscard]] Asset read(const ReadOptions& options) const override;
   [[nodiscard]] std::shared_ptr<const Document> with_root(const NewRoot& root) const override;
+  [[nodiscard]] std::vector<SideFile> side_files() const override;
   /// FBX 6 is not, and is written anew.
   [[nodiscard]] bool is_editable() const { return scene.tree.version >= 7000; }
 

@@ -6,7 +6,6 @@
 
 namespace understudy::fbx {
 
-/// Whether `bytes` begin as this format does. Text has lost its byte-order mark by now.
 bool recognises(std::string_view bytes);
 
 Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options);

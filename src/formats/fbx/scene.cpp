@@ -5,9 +5,10 @@
 #include <cmath>
 
 #include "base/fail.h"
-#include "base/frame_rate.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "formats/fbx/encoding.h"
+#include "understudy/clip.h"
 
 namespace understudy::fbx {
 namespace {

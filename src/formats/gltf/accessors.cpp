@@ -169,7 +169,7 @@ std::string_view Accessors::buffer_range(const Value& range) const {
   if (!bytes) {
     fail(ErrorKind::Io,
          "its buffer '{}' is missing, or lies elsewhere and does not look like its own; put it in "
-         "the file's folder, or allow any file with --outside-files",
+         "the file's folder, or allow any file with `outside_files`",
          printable(buffer["uri"].text()));
   }
   const std::size_t offset = range["byteOffset"].whole_or(0);

@@ -8,6 +8,7 @@
 #include "formats/common/side_files.h"
 #include "formats/gltf/nodes.h"
 #include "formats/io/byte_reader.h"
+#include "formats/io/encodings.h"
 #include "formats/io/files.h"
 
 namespace understudy::gltf {
@@ -59,15 +60,6 @@ std::string decode_percents(std::string_view text) {
   return decoded;
 }
 
-/// The six bits that a letter stands for, in either base64 alphabet, or -1.
-int base64_digit(char letter) {
-  if (letter >= 'A' && letter <= 'Z') return letter - 'A';
-  if (letter >= 'a' && letter <= 'z') return letter - 'a' + 26;
-  if (letter >= '0' && letter <= '9') return letter - '0' + 52;
-  if (letter == '+' || letter == '-') return 62;
-  return letter == '/' || letter == '_' ? 63 : -1;
-}
-
 std::string decode_data_uri(const Value& uri) {
   const std::string_view text = uri.text();
   const std::size_t comma = text.find(',');
@@ -75,26 +67,10 @@ std::string decode_data_uri(const Value& uri) {
   std::string payload = decode_percents(text.substr(comma + 1));
   if (!lower_case(text.substr(0, comma)).ends_with(";base64")) return payload;
 
-  std::string bytes;
-  bytes.reserve(payload.size() / 4 * 3);
-  std::uint32_t bits = 0;
-  int bit_count = 0;
-  for (const char letter : payload) {
-    const int digit = base64_digit(letter);
-    if (digit < 0) {
-      if (letter != '=' && letter != ' ' && letter != '\n' && letter != '\r') {
-        uri.refuse("is not valid base64");
-      }
-      continue;
-    }
-    bits = (bits << 6U) | static_cast<std::uint32_t>(digit);
-    bit_count += 6;
-    if (bit_count >= 8) {
-      bit_count -= 8;
-      bytes += static_cast<char>(bits >> bit_count);
-    }
-  }
-  return bytes;
+  // Some exporters use the alphabet for URLs.
+  std::ranges::replace(payload, '-', '+');
+  std::ranges::replace(payload, '_', '/');
+  return from_base64(payload);
 }
 
 bool is_data_uri(std::string_view uri) { return lower_case(uri.substr(0, 5)) == "data:"; }
@@ -173,13 +149,12 @@ std::optional<std::string> load_uri(const Value& item, const GltfDocument& owner
   return found.empty() ? std::nullopt : std::optional(read_file(found));
 }
 
-std::vector<SideFile> side_files(const Document& document) {
-  const auto& gltf = dynamic_cast<const GltfDocument&>(document);
+std::vector<SideFile> GltfDocument::side_files() const {
   std::vector<SideFile> files;
   for (const std::string_view list : {"buffers", "images"}) {
-    for (const Value& item : gltf.root()[list].items()) {
+    for (const Value& item : root()[list].items()) {
       const std::string_view uri = item["uri"].text();
-      if (!uri.empty() && !is_data_uri(uri)) files.push_back(find_file(item, gltf));
+      if (!uri.empty() && !is_data_uri(uri)) files.push_back(find_file(item, *this));
     }
   }
   return files;

@@ -29,6 +29,7 @@ enum class Component : std::uint16_t {
 struct GltfDocument final : Document {
   [[nodiscard]] Asset read(const ReadOptions& options) const override;
   [[nodiscard]] std::shared_ptr<const Document> with_root(const NewRoot& added) const override;
+  [[nodiscard]] std::vector<SideFile> side_files() const override;
 
   bool binary = false;
   std::filesystem::path path;

@@ -1,28 +1,31 @@
-// Text encodings that a format states, to and from UTF-8. Where none is stated, to_utf8 in
-// base/text.h guesses.
+// Bytes to text and back.
 #pragma once
-#include <bit>
 #include <optional>
 #include <string>
 #include <string_view>
 
+#include "understudy/text.h"
+
 namespace understudy {
+
+/// Encodings as iconv names them.
+inline constexpr const char* kShiftJis = "CP932";
+inline constexpr const char* kUtf16 = "UTF-16LE";
+
+/// UTF-8 of text in the encoding that its format states. What is no character becomes U+FFFD. Half
+/// a character at the end is dropped, since fields of fixed length cut names there.
+std::string decode(std::string_view bytes, const char* encoding);
+
+/// None if the encoding lacks one of the characters.
+std::optional<std::string> encode(std::string_view utf8, const char* encoding);
 
 bool is_utf8(std::string_view bytes);
 
-/// A lone surrogate becomes U+FFFD, and an odd last byte is dropped.
-std::string from_utf16(std::string_view bytes, std::endian order = std::endian::little);
+/// A text file without its byte-order mark, and as UTF-8 if the mark says UTF-16.
+std::string without_byte_order_mark(std::string bytes);
 
-/// Latin-1 as Windows has it (code page 1252).
-std::string from_latin1(std::string_view bytes);
-
-/// Code page 932. A byte that is no character becomes U+FFFD. Half a character at the end is
-/// dropped, since fields of fixed length cut names there.
-std::string from_shift_jis(std::string_view bytes);
-/// None if code page 932 lacks one of the characters.
-std::optional<std::string> to_shift_jis(std::string_view utf8);
-
-/// Whether bytes that are not UTF-8 read better as Japanese than as Latin-1.
-bool looks_like_shift_jis(std::string_view bytes);
+/// Letters outside the alphabet are passed over.
+std::string from_base64(std::string_view text);
+std::string to_base64(std::string_view bytes);
 
 }  // namespace understudy

@@ -39,25 +39,6 @@ fs::path with_case_on_disk(fs::path folder, const fs::path& relative) {
 
 std::error_code last_system_error() { return {errno != 0 ? errno : EIO, std::generic_category()}; }
 
-fs::path path_from_utf8(std::string_view text) { return std::u8string(text.begin(), text.end()); }
-
-std::string path_to_utf8(const fs::path& path) {
-  const std::u8string text = path.generic_u8string();
-  return {text.begin(), text.end()};
-}
-
-std::string extension_of(const fs::path& path) {
-  return lower_case(path_to_utf8(path.extension()));
-}
-
-bool has_extension(const fs::path& path, std::string_view extension) {
-  return extension_of(path) == extension;
-}
-
-bool has_any_extension(const fs::path& path, std::span<const char* const> extensions) {
-  return std::ranges::count(extensions, extension_of(path)) > 0;
-}
-
 std::string read_file(const fs::path& path) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);
@@ -93,7 +74,7 @@ void write_file(const fs::path& path, std::string_view bytes) {
 
 std::optional<fs::path> find_side_file(const fs::path& owner, std::string_view named,
                                        bool anywhere) {
-  if (named.find('\0') != std::string_view::npos) return std::nullopt;
+  if (owner.empty() || named.find('\0') != std::string_view::npos) return std::nullopt;
   std::string relative = to_utf8(named);
   std::ranges::replace(relative, '\\', '/');
   // Merely looking up a network path makes Windows contact that host.

@@ -1,13 +1,13 @@
-#include "formats/json/contacts_file.h"
-
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
-#include "base/frame_rate.h"
-#include "base/names.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "formats/io/files.h"
 #include "formats/json/json.h"
+#include "understudy/clip.h"
+#include "understudy/contacts.h"
 
 namespace understudy {
 namespace {
@@ -38,11 +38,6 @@ std::vector<Footstep> footsteps_of(std::span<const Contact> contacts) {
     until = std::max(until, contact.last);
   }
   return steps;
-}
-
-const ClipContacts* find_contacts(const ContactSheet& sheet, std::string_view clip) {
-  const auto found = find_named(sheet, clip, &ContactSheet::value_type::first);
-  return found == sheet.end() ? nullptr : &found->second;
 }
 
 ContactSheet parse_contacts(const std::string& text) {

@@ -8,38 +8,12 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
-#include "base/suggest.h"
 #include "base/text.h"
+#include "formats/io/encodings.h"
 #include "formats/io/files.h"
 
 namespace understudy {
 namespace {
-
-std::string scalar_text(const Json& json) {
-  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string laid_out(const Json& json, std::size_t depth) {
-  if (!json.is_structured() || json.empty()) return scalar_text(json);
-  std::vector<std::string> parts;
-  std::size_t width = 0;
-  for (const auto& [key, value] : json.items()) {
-    parts.push_back((json.is_object() ? scalar_text(key) + ": " : "") + laid_out(value, depth + 1));
-    width += parts.back().size() + 2;
-  }
-  const bool one_line =
-      depth > 0 && width < 84 &&
-      std::ranges::none_of(
-          parts, [](const auto& part) { return part.find('\n') != std::string::npos; });
-  const std::string outer = one_line ? "" : "\n" + std::string(2 * depth, ' ');
-  const std::string inner = one_line ? "" : outer + "  ";
-  std::string text = json.is_object() ? "{" : "[";
-  for (const std::string& part : parts) {
-    if (text.size() > 1) text += one_line ? ", " : ",";
-    text += inner + part;
-  }
-  return text + outer + (json.is_object() ? "}" : "]");
-}
 
 /// The library would let the last of two keys of one name win, in silence.
 Json parse_strictly(const std::string& text) {
@@ -134,7 +108,7 @@ std::string JsonValue::text() const {
   return value_->get<std::string>();
 }
 
-std::string JsonValue::dump() const { return scalar_text(*value_); }
+std::string JsonValue::dump() const { return value_->dump(); }
 
 glm::vec3 JsonValue::vector() const {
   if (!is_array() || value_->size() != 3) refuse("must be a list of three numbers");
@@ -201,8 +175,8 @@ Json versioned_json(std::string_view format, int version) {
   return {{"format", format}, {"version", version}};
 }
 
-std::string to_text(const Json& json) { return laid_out(json, 0) + "\n"; }
-
-double tidy(float value) { return parse_number(fmt::format("{}", value)).value_or(0.0); }
+std::string to_text(const Json& json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
 }  // namespace understudy

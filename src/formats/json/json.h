@@ -9,11 +9,19 @@
 #include <string>
 #include <vector>
 
-#include "base/words.h"
+#include "base/text.h"
+#include "understudy/words.h"
 
 namespace understudy {
 
 using Json = nlohmann::ordered_json;
+
+// What each of our files has as its "format".
+inline constexpr std::string_view kRigFormat = "understudy-rig";
+inline constexpr std::string_view kContactsFormat = "understudy-contacts";
+inline constexpr std::string_view kReportFormat = "understudy-report";
+inline constexpr std::string_view kSettingsFormat = "understudy-settings";
+inline constexpr int kSettingsVersion = 1;
 
 /// A value in a parsed file, with the way to it for errors. Each getter throws Error (Usage) if the
 /// value is of another type.
@@ -62,10 +70,7 @@ std::string read_text_file(const std::filesystem::path& path);
 /// An object with the "format" and "version" that JsonValue::parse checks.
 Json versioned_json(std::string_view format, int version);
 
-/// Indented, with short lists and objects on one line, and a last newline.
+/// Indented, and with a last newline.
 std::string to_text(const Json& json);
-
-/// The shortest decimal that reads back as `value`: 0.1 and not 0.10000000149.
-double tidy(float value);
 
 }  // namespace understudy

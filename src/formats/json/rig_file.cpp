@@ -1,14 +1,12 @@
-#include "formats/json/rig_file.h"
 
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
 #include "base/slots.h"
-#include "base/suggest.h"
 #include "base/text.h"
 #include "formats/io/files.h"
 #include "formats/json/json.h"
-#include "rig/vocabulary.h"
+#include "understudy/rig.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -134,6 +132,10 @@ RigSpec read_rig_file(const fs::path& path) {
 
 void write_rig_file(const fs::path& path, const RigSpec& spec) {
   write_file(path, rig_file_text(spec, path));
+}
+
+Asset read_pose_file(const fs::path& path) {
+  return read_asset(path, {.clips = false, .meshes = false});
 }
 
 }  // namespace understudy

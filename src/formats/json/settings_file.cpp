@@ -1,104 +1,15 @@
-#include "formats/json/settings_file.h"
-
 #include <nlohmann/json.hpp>
 #include <type_traits>
 
 #include "base/fail.h"
-#include "edit/clip_edits.h"
 #include "formats/io/files.h"
 #include "formats/json/json.h"
+#include "retarget/provenance.h"
+#include "retarget/setting_table.h"
+#include "understudy/settings.h"
 
 namespace understudy {
 namespace {
-
-struct Range {
-  float least = 0.0F;
-  float most = 1.0F;
-};
-
-/// Calls `visit(key, field, range)` for each field. Reading, writing and checking all go by it.
-template <typename Record, typename Visit>
-void each_field(Record& r, const Visit& visit) {
-  using Type = std::remove_const_t<Record>;
-  constexpr Range kWeight;
-  constexpr Range kFactor{0.0F, 100.0F};
-  constexpr Range kMetres{-100.0F, 100.0F};
-  if constexpr (std::is_same_v<Type, Settings>) {
-    visit("fk", r.fk, kWeight);
-    visit("foot_ik", r.foot_ik, kWeight);
-    visit("hand_ik", r.hand_ik, kWeight);
-    visit("hand_space", r.hand_space, kWeight);
-    visit("foot_offset", r.foot_offset, kMetres);
-    visit("hand_offset", r.hand_offset, kMetres);
-    visit("hips", r.hips, kWeight);
-    visit("stride", r.stride, Range{0.1F, 4.0F});
-    visit("stance", r.stance, Range{0.0F, 4.0F});
-    visit("arm_spacing", r.arm_spacing, Range{-90.0F, 90.0F});
-    visit("smooth", r.smooth, Range{0.0F, 2.0F});
-    visit("plant", r.plant, kWeight);
-    visit("floor", r.floor, kWeight);
-    visit("touch", r.touch, kWeight);
-    visit("avoid", r.avoid, kWeight);
-    visit("twist", r.twist, kWeight);
-    visit("fingers", r.fingers, kWeight);
-    visit("same_names", r.same_names, kWeight);
-    visit("drop_calibration_frame", r.drop_calibration_frame, kWeight);
-    visit("source_pose", r.source_pose, kWeight);
-    visit("target_pose", r.target_pose, kWeight);
-    visit("chains", r.chains, kWeight);
-    visit("props", r.props, kWeight);
-    visit("trim", r.trim, kWeight);
-    visit("speed", r.speed, Range{0.01F, 100.0F});
-    visit("fps", r.fps, Range{0.0F, 1000.0F});
-    visit("mirror", r.mirror, kWeight);
-    visit("loop", r.loop, kWeight);
-    visit("root", r.root, kWeight);
-    visit("reduce_keys", r.reduce_keys, kWeight);
-    visit("key_error", r.key_error, Range{0.01F, 100.0F});
-    visit("rename", r.rename, kWeight);
-  } else if constexpr (std::is_same_v<Type, RootSettings>) {
-    visit("motion", r.motion, kWeight);
-    visit("travel", r.travel, kWeight);
-    visit("yaw", r.yaw, kWeight);
-    visit("height", r.height, kWeight);
-    visit("from_feet", r.from_feet, kWeight);
-    visit("to_origin", r.to_origin, kWeight);
-    visit("face_forward", r.face_forward, kWeight);
-  } else if constexpr (std::is_same_v<Type, Rename>) {
-    visit("from", r.from, kWeight);
-    visit("to", r.to, kWeight);
-  } else if constexpr (std::is_same_v<Type, HipSettings>) {
-    visit("horizontal_scale", r.horizontal_scale, kFactor);
-    visit("vertical_scale", r.vertical_scale, kFactor);
-    visit("offset", r.offset, kMetres);
-  } else if constexpr (std::is_same_v<Type, PlantSettings>) {
-    visit("weight", r.weight, kWeight);
-    visit("blend_seconds", r.blend_seconds, Range{0.0F, 1.0F});
-    visit("max_drop", r.max_drop, kWeight);
-  } else if constexpr (std::is_same_v<Type, PropPin>) {
-    visit("target", r.target, kWeight);
-    visit("source", r.source, kWeight);
-    visit("rotation", r.rotation, Range{-360.0F, 360.0F});
-    visit("scale", r.scale, kFactor);
-    visit("two_handed", r.two_handed, kWeight);
-  } else {
-    static_assert(std::is_same_v<Type, ChainPair>);
-    visit("target", r.target, kWeight);
-    visit("source", r.source, kWeight);
-    visit("rotation", r.rotation, kWeight);
-    visit("translation", r.translation, kWeight);
-    visit("weight", r.weight, kWeight);
-  }
-}
-
-template <typename T>
-constexpr bool kIsList = false;
-template <typename T>
-constexpr bool kIsList<std::vector<T>> = true;
-template <typename T>
-constexpr bool kIsSided = false;
-template <typename T>
-constexpr bool kIsSided<Sided<T>> = true;
 
 template <typename T>
 void read(const JsonValue& json, T& value) {
@@ -124,9 +35,9 @@ void read(const JsonValue& json, T& value) {
     if (const auto right = json.is_object() ? json.find("right") : json) read(*right, value.right);
   } else {
     std::vector<std::string> keys;
-    each_field(value, [&](const char* key, auto& field, Range /*range*/) {
-      keys.emplace_back(key);
-      if (const auto member = json.find(key)) read(*member, field);
+    each_field(value, [&](auto& field, const About& about) {
+      keys.emplace_back(about.key);
+      if (const auto member = json.find(about.key)) read(*member, field);
     });
     // What a run writes, and with which rig files, is the workflow's to read.
     if constexpr (std::is_same_v<T, Settings>) keys.emplace_back("job");
@@ -154,34 +65,51 @@ Json written(const T& value) {
     return {{"left", written(value.left)}, {"right", written(value.right)}};
   } else {
     Json object = Json::object();
-    each_field(value, [&](const char* key, const auto& field, Range /*range*/) {
-      object[key] = written(field);
-    });
+    each_field(value,
+               [&](const auto& field, const About& about) { object[about.key] = written(field); });
     return object;
   }
 }
 
 template <typename T>
-void check(const std::string& name, const T& value, Range range) {
+Json schema_of(const T& usual, Bounds bounds) {
   if constexpr (std::is_same_v<T, float>) {
-    if (value >= range.least && value <= range.most) return;
-    fail(ErrorKind::Usage, "{} is {}, but must be from {} to {}", name, value, range.least,
-         range.most);
+    return {{"type", "number"}, {"minimum", tidy(bounds.least)}, {"maximum", tidy(bounds.most)}};
   } else if constexpr (std::is_same_v<T, glm::vec3>) {
-    for (int axis = 0; axis < 3; ++axis) check(name, value[axis], range);
+    return {
+        {"type", "array"}, {"items", schema_of(0.0F, bounds)}, {"minItems", 3}, {"maxItems", 3}};
+  } else if constexpr (std::is_enum_v<T>) {
+    return {{"type", "string"}, {"enum", kWords<T>}};
   } else if constexpr (kIsList<T>) {
-    for (const auto& item : value) check(name, item, range);
+    return {{"type", "array"}, {"items", schema_of(typename T::value_type(), bounds)}};
   } else if constexpr (kIsSided<T>) {
-    check(name, value.left, range);
-    check(name, value.right, range);
-  } else if constexpr (std::is_aggregate_v<T>) {
-    each_field(value, [&](const char* key, const auto& field, Range own) {
-      check(name.empty() ? key : name + "." + key, field, own);
+    const Json side = schema_of(usual.left, bounds);
+    return {{"type", "object"}, {"properties", {{"left", side}, {"right", side}}}};
+  } else if constexpr (std::is_same_v<T, std::optional<bool>>) {
+    return {{"type", Json::array({"boolean", "null"})}};
+  } else if constexpr (!std::is_aggregate_v<T>) {
+    return {{"type", written(usual).type_name()}};
+  } else {
+    Json properties = Json::object();
+    each_field(usual, [&](const auto& field, const About& about) {
+      Json& schema = properties[about.key] = schema_of(field, about.bounds);
+      schema["title"] = about.label;
+      schema["description"] = about.help;
+      schema["default"] = written(field);
+      schema["flag"] = about.flag;
+      schema["presets"] = Json::array();
+      for (const auto& [flag, value, help] : about.presets) {
+        schema["presets"].push_back(
+            {{"flag", flag}, {"value", Json::parse(value)}, {"description", help}});
+      }
     });
+    return {{"type", "object"}, {"properties", std::move(properties)}};
   }
 }
 
 }  // namespace
+
+std::string settings_schema() { return schema_of(Settings(), {}).dump(); }
 
 Settings parse_settings(const std::string& text, Settings settings) {
   read(JsonValue::parse(text, kSettingsFormat, kSettingsVersion), settings);
@@ -195,15 +123,6 @@ std::string settings_text(const Settings& settings) {
   return to_text(json);
 }
 
-void check_settings(const Settings& settings) {
-  check("", settings, {});
-  check_trim(settings.trim);
-  if (settings.fps > 0.0F) check("fps", settings.fps, {1.0F, 1000.0F});
-  for (const Rename& rule : settings.rename) {
-    if (rule.to.empty()) fail(ErrorKind::Usage, "rename needs a new name, as NEW or OLD=NEW");
-  }
-}
-
 Settings read_settings(const std::filesystem::path& path) {
   const std::string text = read_text_file(path);
   return naming_file(path_to_utf8(path), [&] { return parse_settings(text); });
@@ -211,6 +130,17 @@ Settings read_settings(const std::filesystem::path& path) {
 
 void write_settings(const std::filesystem::path& path, const Settings& settings) {
   write_file(path, settings_text(settings));
+}
+
+std::optional<Provenance> parse_provenance(const std::string& text) {
+  const std::string head = fmt::format("{}{}", kProvenanceMark, kProvenanceVersion);
+  if (!text.starts_with(head) || text.size() < head.size() + kFingerprintDigits) return {};
+  try {
+    return Provenance{text.substr(head.size(), kFingerprintDigits),
+                      parse_settings(text.substr(head.size() + kFingerprintDigits))};
+  } catch (const Error&) {
+    return {};
+  }
 }
 
 }  // namespace understudy

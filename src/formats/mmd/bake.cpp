@@ -41,7 +41,7 @@ bool drives_bones(const Asset& asset) {
   return asset.file.format == Format::Pmx && is_model(asset);
 }
 
-Clip with_driven_bones(const Asset& character, const Clip& clip) {
+Clip baked_bones(const Asset& character, const Clip& clip) {
   const Model& model = model_of(character);
   Poser poser(model);
   poser.hold(clip);

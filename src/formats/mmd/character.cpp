@@ -100,12 +100,11 @@ const Model& model_of(const Asset& character) {
   return dynamic_cast<const MmdDocument&>(*character.document).pmx.model;
 }
 
-std::vector<SideFile> side_files(const Document& document) {
-  const auto& model = dynamic_cast<const MmdDocument&>(document);
+std::vector<SideFile> MmdDocument::side_files() const {
   std::vector<SideFile> files;
-  for (const std::string& name : model.pmx.textures) {
+  for (const std::string& name : pmx.textures) {
     if (name.empty()) continue;
-    files.push_back(find_texture(model.path, name, model.outside_files));
+    files.push_back(find_texture(path, name, outside_files));
   }
   return files;
 }
@@ -115,8 +114,10 @@ bool recognises(std::string_view bytes) {
 }
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): all readers have one signature.
+bool recognises_vmd(std::string_view bytes) { return bytes.starts_with(kVmdMark); }
+
 Asset read(std::string bytes, const fs::path& path, const ReadOptions& options) {
-  if (bytes.starts_with(kVmdMark)) return read_vmd(bytes, path, options);
+  if (recognises_vmd(bytes)) return read_vmd(bytes, path, options);
   return make_character(parse_pmx(bytes), path, options);
 }
 

@@ -9,6 +9,7 @@ namespace understudy::mmd {
 
 /// Whether `bytes` begin as a PMX or a VMD file does.
 bool recognises(std::string_view bytes);
+bool recognises_vmd(std::string_view bytes);
 
 Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options);
 
@@ -25,6 +26,6 @@ Asset common_character();
 /// and the IK chains of clothes. Formats other than VMD need them baked.
 bool drives_bones(const Asset& asset);
 /// `clip` with tracks for those of such bones that it leaves alone.
-Clip with_driven_bones(const Asset& character, const Clip& clip);
+Clip baked_bones(const Asset& character, const Clip& clip);
 
 }  // namespace understudy::mmd

@@ -102,7 +102,7 @@ class PmxParser {
 
   std::string text() {
     const std::string_view bytes = in_.take(count("bytes of text", 1));
-    return settings_[kEncoding] == 0 ? from_utf16(bytes) : to_utf8(bytes);
+    return settings_[kEncoding] == 0 ? decode(bytes, kUtf16) : to_utf8(bytes);
   }
 
   float number() {

@@ -31,6 +31,7 @@ class MmdDocument final : public Document {
   [[nodiscard]] std::shared_ptr<const Document> with_root(const NewRoot& /*root*/) const override {
     return nullptr;
   }
+  [[nodiscard]] std::vector<SideFile> side_files() const override;
 
   Pmx pmx;
   std::filesystem::path path;

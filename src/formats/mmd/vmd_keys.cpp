@@ -190,7 +190,7 @@ bool is_on_at(std::span<const ValueKey> switches, int frame) {
 }
 
 std::optional<std::string> stored_name(std::string_view name, std::size_t width) {
-  std::optional<std::string> bytes = to_shift_jis(name);
+  std::optional<std::string> bytes = encode(name, kShiftJis);
   if (bytes && bytes->size() > width) bytes->resize(width);
   return bytes;
 }

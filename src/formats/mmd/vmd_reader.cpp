@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/suggest.h"
 #include "base/text.h"
 #include "formats/io/encodings.h"
 #include "formats/io/files.h"
@@ -62,7 +61,7 @@ std::vector<Curve> play_morphs(Vmd& vmd, const std::vector<std::string>& shapes)
     }
   };
   for (const std::string& shape : shapes) add(shape, claim(vmd.morphs, shape, kKeyNameBytes));
-  for (const auto& [name, keys] : vmd.morphs) add(from_shift_jis(name), keys);
+  for (const auto& [name, keys] : vmd.morphs) add(decode(name, kShiftJis), keys);
   return curves;
 }
 
@@ -72,7 +71,7 @@ std::vector<std::string> names_of_moving(const std::map<std::string, std::vector
   };
   std::vector<std::string> names;
   for (const auto& [name, keys] : bones) {
-    if (std::ranges::any_of(keys, moves)) names.push_back(from_shift_jis(name));
+    if (std::ranges::any_of(keys, moves)) names.push_back(decode(name, kShiftJis));
   }
   return names;
 }
@@ -113,9 +112,10 @@ Asset read_vmd(std::string_view bytes, const std::filesystem::path& path,
   if (const auto lacking = names_of_moving(vmd.bones); !lacking.empty()) {
     asset.warnings.push_back(
         options.skeleton_file.empty()
-            ? fmt::format("the standard skeleton lacks {}, whose keys are left out; --skeleton "
-                          "names the PMX model that the motion was made for",
-                          list_some(lacking))
+            ? fmt::format(
+                  "the standard skeleton lacks {}, whose keys are left out; `skeleton_file` "
+                  "names the PMX model that the motion was made for",
+                  list_some(lacking))
             : fmt::format("{} lacks {}, whose keys are left out",
                           path_to_utf8(options.skeleton_file.filename()), list_some(lacking)));
   }

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "base/fail.h"
-#include "base/suggest.h"
+#include "base/text.h"
 #include "formats/mmd/mmd.h"
 #include "formats/mmd/pmx.h"
 #include "formats/mmd/vmd.h"

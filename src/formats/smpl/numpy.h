@@ -2,9 +2,12 @@
 #pragma once
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
+
+struct zip;
 
 namespace understudy::smpl {
 
@@ -52,18 +55,8 @@ class Archive {
   [[nodiscard]] Array array(const std::string& name) const;
 
  private:
-  struct Member {
-    std::uint16_t method = 0;
-    std::uint32_t checksum = 0;
-    std::uint64_t stored_size = 0;
-    std::uint64_t size = 0;
-    std::uint64_t start = 0;
-  };
-
-  [[nodiscard]] std::string contents(const Member& member) const;
-
-  std::string_view bytes_;
-  std::map<std::string, Member> members_;
+  std::shared_ptr<zip> zip_;
+  std::map<std::string, std::int64_t> members_;  ///< Their indices.
 };
 
 /// The name of the first member of a zip archive; empty for any other file.

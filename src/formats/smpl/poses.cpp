@@ -5,11 +5,12 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "base/frame_rate.h"
-#include "base/suggest.h"
+#include "base/limits.h"
+#include "base/text.h"
 #include "formats/smpl/body.h"
 #include "formats/smpl/layouts.h"
 #include "math/math.h"
+#include "understudy/clip.h"
 
 namespace understudy::smpl {
 namespace {
@@ -158,7 +159,7 @@ FrameRate read_rate(const Archive& archive, std::vector<std::string>& warnings) 
       first_of(archive, {"mocap_framerate", "mocap_frame_rate", "frame_rate", "framerate", "fps"});
   if (name.empty()) {
     warnings.emplace_back(
-        "has no 'mocap_framerate', so 30 fps is assumed; if it is 60, add --speed 2 --fps 60");
+        "has no 'mocap_framerate', so 30 fps is assumed; if it is 60, add `speed=2` `fps=60`");
     return {30, 1};
   }
   const Array rate = archive.array(name);

@@ -108,7 +108,7 @@ Clip read_positions(Asset& asset, const Array& array, std::optional<Axis> up) {
   Clip clip = fit_to_positions(asset.skeleton, positions.all);
   clip.rate = {is_smpl ? 20 : 50, 1};
   asset.warnings.push_back(fmt::format(
-      "states no rate, so {}'s {} fps is assumed; if it is 30, add --speed {} --fps 30",
+      "states no rate, so {}'s {} fps is assumed; if it is 30, add `speed={}` `fps=30`",
       is_smpl ? "HumanML3D" : "Human3.6M", clip.rate.numerator, 30.0 / clip.rate.numerator));
   return clip;
 }

@@ -1,6 +1,5 @@
 #include <algorithm>
 
-#include "base/axes.h"
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
@@ -40,7 +39,7 @@ glm::quat settle_up(Asset& asset, const UpCustom& custom, std::optional<Axis> st
   for (const Axis other : {Axis::PlusY, Axis::MinusY, Axis::PlusZ}) {
     if (stated || other == up || !stands_along(other)) continue;
     asset.warnings.push_back(fmt::format(
-        "{} is up in this layout, so the actor is not upright; if they are, add --source-up {}",
+        "{} is up in this layout, so the actor is not upright; if they are, add `up={}`",
         word_for(up), word_for(other)));
   }
   asset.file.up_axis = word_for(up);

@@ -1,6 +1,7 @@
 #pragma once
 #include "retarget/live/footfalls.h"
 #include "retarget/plan/plan.h"
+#include "retarget/solver/foot_lock.h"
 
 namespace understudy {
 
@@ -15,8 +16,7 @@ struct LivePlan : RetargetPlan {
 
 /// What a target foot remembers.
 struct HeldFoot {
-  bool on_heel = false;
-  bool on_ball = false;
+  FootContact contact;
   glm::vec3 heel{0.0F};  ///< Where the source led it, before the offset.
   glm::vec3 ball{0.0F};
   glm::vec3 offset{0.0F};    ///< What takes the slide out.

@@ -40,9 +40,9 @@ class LiveFoot {
         seconds_(seconds),
         settling_(memory.fresh ? 1.0F : easing(seconds, kSettleLag)),
         weight_(setup_.settings.plant.weight),
-        on_heel_(weight_ > 0.0F && pair_.target->has_heel &&
-                 memory.footfalls.heel_held(pair_.source)),
-        on_ball_(weight_ > 0.0F && memory.footfalls.ball_held(pair_.source)) {
+        contact_{
+            weight_ > 0.0F && pair_.target->has_heel && memory.footfalls.heel_held(pair_.source),
+            weight_ > 0.0F && memory.footfalls.ball_held(pair_.source)} {
     if (memory.fresh) held_ = {};
   }
 
@@ -53,14 +53,13 @@ class LiveFoot {
     pose.ankle = raised(pose.ankle, lead.rise);
     if (pair_.target->has_heel) lay_flat(pose);
     hold_still(pose);
-    const bool planted = on_heel_ || on_ball_;
+    const bool planted = contact_.any();
     const Real floor = planted ? setup_.target.shape.floor : lead.floor;
     if (pair_.target->toes != kNoNode) steps_.bend_toes(pose, steps_.toe_bend(pose, floor));
     const float room = plain(steps_.room_under(pose, floor));
     pose.ankle = raised(pose.ankle, weight_ * std::max(-room, 0.0F));
     steps_.blend_with_fk(pose, target);
-    held_.on_heel = on_heel_;
-    held_.on_ball = on_ball_;
+    held_.contact = contact_;
     held_.goal = {plain(pose.ankle), plain(pose.rotation)};
     held_.toe_goal = plain(pose.toe_rotation);
     return std::max(room, 0.0F);
@@ -69,11 +68,11 @@ class LiveFoot {
  private:
   void lay_flat(FootPose& pose) {
     glm::vec2 wanted(0.0F);
-    if (on_heel_ && on_ball_) {
+    if (contact_.flat()) {
       const float heading = plain(steps_.heading_of(pose.rotation));
-      if (!held_.on_heel || !held_.on_ball) held_.heading = heading + held_.tilt.y;
-      wanted = {-plain(steps_.pitch_of(pose.rotation)),
-                std::clamp(unwrap_angle(held_.heading - heading, 0.0F), -kMostSwivel, kMostSwivel)};
+      if (!held_.contact.flat()) held_.heading = heading + held_.tilt.y;
+      wanted = flattening(plain(steps_.pitch_of(pose.rotation)),
+                          unwrap_angle(held_.heading - heading, 0.0F));
       held_.tilt.y = wanted.y;
     }
     held_.tilt = glm::mix(held_.tilt, wanted, settling_);
@@ -84,17 +83,16 @@ class LiveFoot {
     const glm::vec3 heel = plain(pose.ankle + pose.rotation * Vec(pair_.points.heel));
     const glm::vec3 ball = plain(pose.ankle + pose.rotation * Vec(pair_.points.ball));
     const glm::vec3 was = held_.offset;
-    const bool by_ball = on_ball_ && held_.on_ball;
-    if (by_ball || (on_heel_ && held_.on_heel)) {
-      const glm::vec3 offset =
-          understudy::horizontal(was - (by_ball ? ball - held_.ball : heel - held_.heel));
+    if (const Pivot pivot = pivot_between(held_.contact, contact_); pivot != Pivot::None) {
+      const glm::vec3 offset = understudy::horizontal(
+          was - (pivot == Pivot::Ball ? ball - held_.ball : heel - held_.heel));
       const float most = kMostCreep * setup_.target.size;
       held_.offset = offset * (most / std::max(glm::length(offset), most));
       if (seconds_ > 0.0F) held_.velocity = understudy::horizontal(held_.offset - was) / seconds_;
     } else {
       let_go();
     }
-    if (on_heel_ || on_ball_) {
+    if (contact_.any()) {
       const float height = plain(pose.ankle.y - clearance(pair_.points, pose.rotation));
       held_.offset.y = glm::mix(was.y, setup_.target.shape.floor - height, settling_);
     }
@@ -121,11 +119,10 @@ class LiveFoot {
   float seconds_;
   float settling_;
   float weight_;
-  bool on_heel_;
-  bool on_ball_;
+  FootContact contact_;
 };
 
-inline void plant_feet(LiveMemory& memory, float seconds, const Poses& source, const Frame& frame) {
+inline void lock_feet(LiveMemory& memory, float seconds, const Poses& source, const Frame& frame) {
   const LivePlan& plan = *memory.plan;
   const RigData& rig = plan.setup.target;
   const Poses target = frame;
@@ -138,7 +135,7 @@ inline void plant_feet(LiveMemory& memory, float seconds, const Poses& source, c
     const HeldFoot& held = memory.feet[foot];
     if (plan.feet[foot].chain->role != ChainRole::Leg) continue;
     const LegSpan leg(*plan.feet[foot].target, target, held.goal.translation);
-    const bool planted = held.on_heel || held.on_ball;
+    const bool planted = held.contact.any();
     if (planted)
       rise += plain(leg.sensitivity()) * glm::vec2(plain(leg.rise_for(leg.reach)) + asked, 1.0F);
     // A foot that is about to land has a say too, so that the hips are down in time.

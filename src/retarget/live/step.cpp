@@ -4,7 +4,8 @@
 
 #include "math/simd/targets.h"
 #include "retarget/live/memory.h"
-#include "retarget/scene/scale.h"
+#include "retarget/order.h"
+#include "retarget/scene/scene.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/live/step.cpp"
 #include <hwy/foreach_target.h>
@@ -35,17 +36,6 @@ HWY_INLINE void copy_pose(std::span<const Transform> from, std::span<Transform> 
   std::memcpy(to.data(), from.data(), from.size_bytes());
 }
 
-/// The first pose shows how long the source's bones really are, and fills the delay.
-void start_afresh(LiveMemory& memory, FrameView source) {
-  const LivePlan& plan = *memory.plan;
-  for (const int node : source.rows().nodes()) memory.first_world[node] = source[node];
-  memory.scale = body_ratio(plan.setup, plan.pairing,
-                            leg_length(plan.setup.source.mapping, memory.first_world));
-  memory.scene = map_scene(plan.setup, memory.scale);
-  std::ranges::fill(memory.rolls, 0.0F);
-  for (LiveMemory::Waiting& waiting : memory.waiting) waiting = memory.waiting[memory.newest];
-}
-
 HWY_INLINE void bake_pose(LiveMemory& memory, const Poses& world, std::span<const Transform> source,
                           std::span<Transform> target) {
   const Bake& bake = memory.plan->bake;
@@ -71,33 +61,74 @@ HWY_INLINE void bake_pose(LiveMemory& memory, const Poses& world, std::span<cons
   }
 }
 
+/// The ops of order.h on one pose. Contacts are found in the newest pose, and the rest works on the
+/// delayed one.
+struct LiveOps {
+  LiveMemory& memory;
+  std::span<const Transform> source;
+  std::span<Transform> target;
+  LiveMemory::Waiting& newest;
+  LiveMemory::Waiting& due;
+  const LivePlan& plan = *memory.plan;
+  Frame latest{plan.transfer.source.rows, newest.world.data(), 1};
+  Frame from{plan.transfer.source.rows, due.world.data(), 1};
+  Frame to{plan.transfer.rows, memory.target.data(), 1};
+
+  void pose_source() {
+    if (plan.delay > 0) copy_pose(source, newest.local);
+    pose_lanes(plan.transfer.source, PoseLane{source}, latest, memory.scales.data());
+  }
+
+  /// The first pose shows how long the source's bones really are.
+  void measure_scale() {
+    if (!memory.fresh) return;
+    for (const int node : latest.rows().nodes()) memory.first_world[node] = latest[node];
+    memory.scale = body_ratio(plan.setup, plan.pairing,
+                              leg_length(plan.setup.source.mapping, memory.first_world));
+    memory.scene = map_scene(plan.setup, memory.scale);
+    std::ranges::fill(memory.rolls, 0.0F);
+  }
+
+  void find_contacts() {
+    if (plan.plants) observe_feet(memory, latest, newest.seconds);
+  }
+
+  void transfer() {
+    // The first pose fills the whole delay.
+    if (memory.fresh) std::ranges::fill(memory.waiting, newest);
+    transfer_lanes(plan.transfer, memory.scene, memory.scale, from, to);
+  }
+
+  void space_arms() {
+    for (const ArmPair& arm : plan.arms) space_arm(plan.setup, arm.target, to);
+  }
+  void plant_feet() {
+    if (plan.plants) lock_feet(memory, due.seconds, from, to);
+  }
+  void pull_hands() {
+    for (const ArmPair& arm : plan.arms) pull_hand(plan.setup, arm, memory.scene, from, to);
+  }
+  void attach_props() { plan.props.attach(from, to); }
+  void bake() {
+    bake_pose(memory, to, plan.delay > 0 ? std::span<const Transform>(due.local) : source, target);
+  }
+
+  // These need a whole clip.
+  static void rest_on_floor() {}
+  static void solve_arms() {}
+  static void move_root() {}
+};
+
 void step_live(LiveMemory& memory, float seconds, std::span<const Transform> source,
                std::span<Transform> target) {
-  const LivePlan& plan = *memory.plan;
-  const Posing& posing = plan.transfer.source;
   const auto after = [&](std::size_t index) {
     return index + 1 < memory.waiting.size() ? index + 1 : 0;
   };
   memory.newest = after(memory.newest);
   LiveMemory::Waiting& newest = memory.waiting[memory.newest];
-  const Frame latest(posing.rows, newest.world.data(), 1);
   newest.seconds = seconds;
-  if (plan.delay > 0) copy_pose(source, newest.local);
-  pose_lanes(posing, PoseLane{source}, latest, memory.scales.data());
-  if (plan.plants) observe_feet(memory, latest, seconds);
-  if (memory.fresh) start_afresh(memory, latest);
-
-  LiveMemory::Waiting& due = memory.waiting[after(memory.newest)];
-  const Frame from(posing.rows, due.world.data(), 1);
-  const Frame to(plan.transfer.rows, memory.target.data(), 1);
-  transfer_lanes(plan.transfer, memory.scene, memory.scale, from, to);
-  if (plan.plants) plant_feet(memory, due.seconds, from, to);
-  for (const ArmPair& arm : plan.arms) space_arm(plan.setup, arm.target, to);
-  for (const ArmPair& arm : plan.arms) {
-    if (!plan.settings.fk) pull_hand(plan.setup, arm, memory.scene, from, to);
-  }
-  plan.props.attach(from, to);
-  bake_pose(memory, to, plan.delay > 0 ? std::span<const Transform>(due.local) : source, target);
+  run_ops(memory.plan->settings,
+          LiveOps{memory, source, target, newest, memory.waiting[after(memory.newest)]});
   memory.fresh = false;
 }
 

@@ -5,11 +5,6 @@
 
 namespace understudy {
 
-/// A source foot that creeps further than this in one contact slides on purpose; in leg lengths.
-inline constexpr float kMostCreep = 0.12F;
-/// Likewise for a flat foot that turns.
-inline constexpr float kMostSwivel = 12.0F * kDegree;
-
 /// As offsets along the ankle's axes.
 struct FootPoints {
   FootPoints(const RigData& rig, const Foot& foot);

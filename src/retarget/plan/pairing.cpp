@@ -4,7 +4,7 @@
 #include <array>
 
 #include "base/fail.h"
-#include "base/suggest.h"
+#include "base/text.h"
 #include "retarget/plan/chain_shares.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"

@@ -2,7 +2,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/json/settings_file.h"
 #include "rig/rig_data.h"
 #include "rig/shape/loose_skin.h"
 

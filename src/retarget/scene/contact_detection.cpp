@@ -1,13 +1,12 @@
-#include "retarget/scene/contact_detection.h"
-
 #include "base/fail.h"
-#include "base/suggest.h"
-#include "formats/json/contacts_file.h"
+#include "base/text.h"
 #include "math/statistics.h"
 #include "retarget/kernels/tracking.h"
 #include "retarget/scene/contact_limits.h"
 #include "retarget/scene/cycle.h"
+#include "retarget/scene/scene.h"
 #include "rig/anatomy.h"
+#include "understudy/contacts.h"
 
 namespace understudy {
 namespace {

@@ -1,8 +1,7 @@
-#include "retarget/scene/ground.h"
-
 #include "math/statistics.h"
 #include "retarget/kernels/tracking.h"
 #include "retarget/scene/contact_limits.h"
+#include "retarget/scene/scene.h"
 #include "rig/anatomy.h"
 
 namespace understudy {

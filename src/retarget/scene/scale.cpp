@@ -1,7 +1,6 @@
-#include "retarget/scene/scale.h"
-
 #include "math/statistics.h"
 #include "retarget/kernels/tracking.h"
+#include "retarget/scene/scene.h"
 #include "rig/anatomy.h"
 
 namespace understudy {

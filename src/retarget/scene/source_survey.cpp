@@ -1,8 +1,7 @@
-#include "retarget/scene/source_survey.h"
-
 #include <algorithm>
 #include <ranges>
 
+#include "retarget/scene/scene.h"
 #include "rig/anatomy.h"
 #include "rig/pose/poses.h"
 
@@ -53,7 +52,8 @@ bool starts_with_calibration(const RigData& rig, const Clip& clip) {
          asymmetry(rig.mapping, pose) < 5.0F * kDegree;
 }
 
-bool is_rest_pose(const RigData& rig, const Clip& clip) {
+bool Rig::is_rest_pose(const Clip& clip) const {
+  const RigData& rig = *data_;
   for (int node = 0; node < rig.skeleton.size(); ++node) {
     if (moves(rig, clip, node)) return false;
   }

@@ -255,7 +255,7 @@ inline void solve_arms(const Setup& setup, std::span<const ArmPair> arms, HandGo
   for (const Round& round : kRounds) {
     for (std::vector<float>& one : series)
       one = blurred(std::move(one), round.seconds * motion.per_second());
-    each_stretch(motion.frame_count(), motion.threads, [&](Span frames) HWY_ATTR {
+    each_stretch(motion.frame_count(), motion.scheduler, [&](Span frames) HWY_ATTR {
       ArmProblem problem(setup, arms, motion, allowed, round);
       for (int at = frames.first; at <= frames.last; at += kLanes) {
         ArmAngles angles;

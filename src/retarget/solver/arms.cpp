@@ -1,6 +1,5 @@
-#include "retarget/solver/arms.h"
-
 #include "math/simd/targets.h"
+#include "retarget/solver/ops.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/solver/arms.cpp"
 #include <hwy/foreach_target.h>

@@ -1,6 +1,5 @@
-#include "retarget/solver/foot_path.h"
-
 #include "math/simd/targets.h"
+#include "retarget/solver/ops.h"
 #include "retarget/solver/stances.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/solver/foot_path.cpp"

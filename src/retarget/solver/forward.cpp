@@ -1,8 +1,7 @@
-#include "retarget/solver/forward.h"
-
 #include "retarget/kernels/fk.h"
 #include "retarget/kernels/tracking.h"
 #include "retarget/scene/cycle.h"
+#include "retarget/solver/ops.h"
 #include "retarget/stretches.h"
 
 namespace understudy {
@@ -47,16 +46,16 @@ void repeat_loop(const RigData& rig, const Motion& motion, FingerTracks& tracks)
 
 }  // namespace
 
-Frames pose_clip(const Posing& posing, const Clip& clip, int threads) {
+Frames pose_clip(const Posing& posing, const Clip& clip, const Scheduler& scheduler) {
   Frames world(posing.rows, clip.frame_count);
-  each_stretch(clip.frame_count, threads,
+  each_stretch(clip.frame_count, scheduler,
                [&](Span frames) { pose_frames(posing, clip, 0, frames, world); });
   return world;
 }
 
 void transfer_motion(const Transfer& transfer, Motion& motion) {
   motion.target = Frames(transfer.rows, motion.frame_count());
-  each_stretch(motion.frame_count(), motion.threads, [&](Span frames) {
+  each_stretch(motion.frame_count(), motion.scheduler, [&](Span frames) {
     transfer_frames(transfer, motion.scene, motion.scale, frames, motion.source, motion.target);
   });
 }
@@ -66,7 +65,7 @@ void track_fingers(const Setup& setup, const Transfer& hands, const Clip& clip, 
   constexpr int kAtOnce = 4 * kBlockFrames;
   make_room(setup.source, motion.source_fingers, motion.frame_count());
   make_room(setup.target, motion.target_fingers, motion.frame_count());
-  each_stretch(clip.frame_count, motion.threads, [&](Span frames) {
+  each_stretch(clip.frame_count, motion.scheduler, [&](Span frames) {
     Frames source(hands.source.rows, kAtOnce);
     Frames target(hands.rows, kAtOnce);
     for (int first = frames.first; first <= frames.last; first += kAtOnce) {

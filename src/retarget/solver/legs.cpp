@@ -1,8 +1,7 @@
-#include "retarget/solver/legs.h"
-
 #include "math/simd/targets.h"
 #include "retarget/kernels/tracking.h"
 #include "retarget/solver/chain_ik.h"
+#include "retarget/solver/ops.h"
 #include "retarget/stretches.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/solver/legs.cpp"
@@ -209,7 +208,7 @@ void reach_feet(const Setup& setup, std::span<const FootPath> paths, Motion& mot
     const FootPair& pair = *path.pair;
     const std::vector<int>& bones = pair.target->bones;
     const auto habits = pair.leg ? std::vector<glm::vec3>() : bending_habits(bones, motion.target);
-    each_stretch(motion.frame_count(), motion.threads, [&](Span frames) HWY_ATTR {
+    each_stretch(motion.frame_count(), motion.scheduler, [&](Span frames) HWY_ATTR {
       for (int frame = frames.first; frame <= frames.last && !pair.leg; ++frame) {
         reach_with_chain(bones, habits, motion.target[frame], path.ankles[frame]);
       }

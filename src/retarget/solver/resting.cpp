@@ -1,8 +1,7 @@
-#include "retarget/solver/resting.h"
-
 #include "base/slots.h"
 #include "math/simd/targets.h"
 #include "retarget/kernels/tracking.h"
+#include "retarget/solver/ops.h"
 #include "rig/anatomy.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/solver/resting.cpp"

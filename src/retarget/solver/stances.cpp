@@ -13,7 +13,7 @@ Stances::Stances(const Setup& setup, const FootPair& pair, const Motion& motion)
       fade_(setup.settings.plant.blend_seconds * motion.per_second()),
       planted_(motion.frame_count()) {
   for (int frame = 0; frame < motion.frame_count() && setup.settings.plant.weight > 0.0F; ++frame) {
-    planted_[frame] = on_heel(frame) || on_ball(frame) ? 1.0F : 0.0F;
+    planted_[frame] = contact(frame).any() ? 1.0F : 0.0F;
   }
 }
 
@@ -21,7 +21,7 @@ void Stances::lay_flat(std::vector<float>& pitches, std::vector<float>& headings
   const int count = motion_.frame_count();
   Flags flat(count);
   for (int frame = 0; frame < count; ++frame) {
-    flat[frame] = on_heel(frame) && on_ball(frame);
+    flat[frame] = contact(frame).flat();
     if (frame == 0 || std::abs(headings[frame] - headings[frame - 1]) < kPi) continue;
     headings[frame] = unwrap_angle(headings[frame], headings[frame - 1]);
   }
@@ -30,8 +30,7 @@ void Stances::lay_flat(std::vector<float>& pitches, std::vector<float>& headings
   for (const Span& span : spans) {
     const float heading = typical(headings, span, motion_);
     for (int frame = span.first; frame <= span.last; ++frame) {
-      tilts[frame] = {-pitches[frame],
-                      std::clamp(heading - headings[frame], -kMostSwivel, kMostSwivel)};
+      tilts[frame] = flattening(pitches[frame], heading - headings[frame]);
     }
   }
   fade_between(tilts, spans, fade_ / 2.0F);
@@ -49,8 +48,7 @@ void Stances::hold(const Span& stance, const Sole& sole, std::vector<glm::vec3>&
                    std::vector<glm::vec3>& creeps) const {
   const glm::vec3& step = motion_.ground.step;
   for (int frame = stance.first + 1; frame <= stance.last; ++frame) {
-    const bool by_heel =
-        on_heel(frame) && on_heel(frame - 1) && !(on_ball(frame) && on_ball(frame - 1));
+    const bool by_heel = pivot_between(contact(frame - 1), contact(frame)) == Pivot::Heel;
     const std::vector<glm::vec3>& ours = by_heel ? sole.heel : sole.ball;
     const std::vector<glm::vec3>& theirs = by_heel ? theirs_.heel : theirs_.ball;
     offsets[frame] =

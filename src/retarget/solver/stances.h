@@ -1,6 +1,7 @@
 // The parts of a foot's plan that look at a whole stance.
 #pragma once
 #include "retarget/plan/foot_pairs.h"
+#include "retarget/solver/foot_lock.h"
 
 namespace understudy {
 
@@ -28,6 +29,7 @@ class Stances {
 
  private:
   [[nodiscard]] bool on_heel(int frame) const { return has_heel_ && holds_.heel[frame]; }
+  [[nodiscard]] FootContact contact(int frame) const { return {on_heel(frame), on_ball(frame)}; }
   void hold(const Span& stance, const Sole& sole, std::vector<glm::vec3>& offsets,
             std::vector<glm::vec3>& creeps) const;
 

@@ -1,8 +1,7 @@
-#include "retarget/solver/tracks.h"
-
 #include <algorithm>
 
 #include "retarget/kernels/fk.h"
+#include "retarget/solver/ops.h"
 #include "retarget/stretches.h"
 
 namespace understudy {
@@ -10,7 +9,7 @@ namespace {
 
 std::vector<std::vector<float>> follow_rolls(const Twist& twist, const Motion& motion) {
   std::vector<std::vector<float>> rolls(twist.gauges.size());
-  each_task(static_cast<int>(rolls.size()), motion.threads, [&](int gauge) {
+  each_task(static_cast<int>(rolls.size()), motion.scheduler, [&](int gauge) {
     std::vector<float> angles(motion.target.size());
     std::vector<float> swings(angles.size());
     read_rolls(twist.gauges[gauge], motion.target, angles, swings);
@@ -83,7 +82,7 @@ std::vector<Track> bake_tracks(const Setup& setup, const Pairing& pairing, const
   for (const DirectJoint& joint : bake.direct) {
     if (!source.tracks[joint.source].rotations.empty()) tracks[joint.node].rotations.resize(frames);
   }
-  each_stretch(frames, motion.threads,
+  each_stretch(frames, motion.scheduler,
                [&](Span stretch) { bake_frames(bake, input, rig.skeleton, stretch, tracks); });
   for (int node = 0; node < rig.skeleton.size(); ++node) {
     complete_track(rig, bake, node, bake.still[node], frames, tracks[node]);

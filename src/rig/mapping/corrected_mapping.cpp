@@ -5,7 +5,7 @@
 
 #include "base/fail.h"
 #include "base/slots.h"
-#include "base/suggest.h"
+#include "base/text.h"
 #include "rig/anatomy.h"
 #include "rig/armatures.h"
 #include "rig/joint_names.h"

@@ -3,7 +3,7 @@
 #include <optional>
 #include <span>
 
-#include "base/axes.h"
+#include "math/math.h"
 #include "understudy/rig.h"
 
 namespace understudy {

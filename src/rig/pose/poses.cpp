@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "formats/io/files.h"
+#include "base/text.h"
 #include "math/math.h"
 #include "rig/joint_names.h"
 

@@ -3,18 +3,18 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/names.h"
-#include "base/suggest.h"
+#include "base/text.h"
 #include "math/euler.h"
 #include "math/math.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
 #include "rig/pose/align.h"
+#include "rig/pose/floor.h"
 #include "rig/pose/model_space.h"
 #include "rig/pose/motion_evidence.h"
 #include "rig/pose/poses.h"
 #include "rig/pose/recover.h"
-#include "rig/vocabulary.h"
+#include "understudy/rig.h"
 
 namespace understudy {
 namespace {
@@ -58,7 +58,8 @@ Candidate best_stance(const Asset& asset, const Mapping& mapping) {
   return {};
 }
 
-Candidate requested_stance(const Asset& asset, const Mapping& mapping, const PoseSpec& spec) {
+Candidate requested_stance(const Asset& asset, const Mapping& mapping, const PoseSpec& spec,
+                           const PoseReader& read) {
   switch (spec.origin) {
     case PoseOrigin::Automatic:
       return best_stance(asset, mapping);
@@ -79,8 +80,8 @@ Candidate requested_stance(const Asset& asset, const Mapping& mapping, const Pos
            suggest(spec.take, names));
     }
     case PoseOrigin::File:
-      return {spec.origin,
-              borrowed_pose(asset, read_asset(spec.file, {.clips = false, .meshes = false}))};
+      if (read) return {spec.origin, borrowed_pose(asset, read(spec.file))};
+      fail(ErrorKind::Usage, "the reference pose is in a file, and the rig was given no reader");
     case PoseOrigin::Recovered:
       break;
   }
@@ -105,20 +106,6 @@ glm::quat find_model_space(const RigData& rig, const Candidate& stance,
          word_for(*rig.spec.forward));
   }
   return model_rotation(up, to_vector(*rig.spec.forward));
-}
-
-/// Moves a stance that the file leaves anywhere to the origin, with its feet on the motion's floor.
-void place_on_floor(RigData& rig, std::span<const Pose> samples, bool height_is_meant) {
-  constexpr float kAnkleHeight = 0.09F;  // Of the leg's length.
-  const int hips = rig.mapping.node(Slot::Hips);
-  const glm::vec3 centre = horizontal(hip_centre(rig.mapping, rig.reference));
-  if (glm::length(centre) > 0.25F * rig.size && rig.mapping.plan == BodyPlan::Biped) {
-    rig.tree.shift(rig.reference, hips, -centre);
-  }
-  const auto feet = feet_centre(rig.mapping, rig.reference);
-  if (!feet || (height_is_meant && feet->y > 0.0F && feet->y < 0.45F * rig.size)) return;
-  const float height = standing_height(rig.mapping, samples).value_or(kAnkleHeight * rig.size);
-  rig.tree.shift(rig.reference, hips, (height - feet->y) * kUp);
 }
 
 /// A foot that is an IK target moves no skin, so it may be bound anywhere. The node pose shows
@@ -172,9 +159,10 @@ PoseSpec pose_in_use(const RigSpec& spec, const Asset& asset) {
 
 }  // namespace
 
-void choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> samples) {
+void choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> samples,
+                      const PoseReader& read) {
   const PoseSpec spec = pose_in_use(rig.spec, asset);
-  const Candidate stance = requested_stance(asset, rig.mapping, spec);
+  const Candidate stance = requested_stance(asset, rig.mapping, spec, read);
   const auto bind = bind_pose(asset);
   rig.origin = stance.origin;
   const bool recovering = rig.origin == PoseOrigin::Recovered;

@@ -4,33 +4,12 @@
 
 #include "base/slots.h"
 #include "rig/anatomy.h"
+#include "rig/pose/floor.h"
 #include "rig/shape/body_shape.h"
 #include "rig/shape/surface.h"
 
 namespace understudy {
 namespace {
-
-bool is_leg(const Chain& chain) {
-  return (chain.role == ChainRole::Leg || chain.role == ChainRole::Foreleg) &&
-         chain.joints.size() >= 3;
-}
-
-float floor_under(const RigData& rig, const Surfaces& surfaces) {
-  float joints = INFINITY;
-  for (const Chain& chain : rig.mapping.chains) {
-    if (is_leg(chain)) joints = std::min(joints, rig.reference[chain.joints.back()].translation.y);
-  }
-  if (!std::isfinite(joints)) return 0.0F;
-  float skin = INFINITY;
-  for (const SurfacePoint& point : surfaces.feet) skin = std::min(skin, point.position.y);
-  if (std::abs(skin - joints) < 0.7F * rig.size) return skin;
-
-  const auto feet = feet_centre(rig.mapping, rig.reference);
-  if (!feet || rig.mapping.plan != BodyPlan::Biped) return joints;
-  const float ankle = feet->y / rig.size;
-  const bool stands_on_origin = ankle > 0.04F && ankle < 0.2F && joints > -0.02F * rig.size;
-  return stands_on_origin ? 0.0F : std::min(feet->y - (0.09F * rig.size), joints);
-}
 
 void fit_sole(Foot& foot, const RigData& rig, Side side, const Surfaces& surfaces, float floor) {
   const Pose& pose = rig.reference;

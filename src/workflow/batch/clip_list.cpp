@@ -1,11 +1,10 @@
-#include "workflow/batch/clip_list.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
 #include "formats/io/files.h"
 #include "formats/json/json.h"
-#include "formats/json/settings_file.h"
+#include "understudy/job.h"
+#include "understudy/settings.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -28,7 +27,7 @@ ListedClip read_listed_clip(const JsonValue& json, const fs::path& folder) {
     clip.source_rig = folder / path_from_utf8(rig->text());
   if (const auto settings = json.find("settings")) {
     clip.settings = settings->dump();
-    naming_file(fmt::format("clip '{}'", clip.name), [&] { parse_settings(clip.settings); });
+    naming_file(fmt::format("clip '{}'", clip.name), [&] { return parse_settings(clip.settings); });
   }
   return clip;
 }
@@ -60,16 +59,6 @@ void write_clip_list(const fs::path& path, const std::vector<ListedClip>& clips)
     json["clips"].push_back(std::move(entry));
   }
   write_file(path, to_text(json));
-}
-
-std::string settings_over(const Settings& common, const Settings& settings) {
-  const Json usual = Json::parse(settings_text(common));
-  const Json own = Json::parse(settings_text(settings));
-  Json changes = Json::object();
-  for (const auto& [key, value] : own.items()) {
-    if (usual.at(key) != value) changes[key] = value;
-  }
-  return changes.dump();
 }
 
 }  // namespace understudy

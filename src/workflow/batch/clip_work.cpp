@@ -5,25 +5,28 @@
 #include "base/fail.h"
 #include "check/preview/sheet.h"
 #include "formats/io/files.h"
-#include "formats/json/contacts_file.h"
-#include "formats/json/settings_file.h"
 #include "rig/joint_names.h"
+#include "understudy/contacts.h"
+#include "understudy/settings.h"
+#include "workflow/batch/records.h"
 #include "workflow/batch/stamps.h"
 #include "workflow/digest.h"
+#include "workflow/engines/engines.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
 namespace {
 
 const ClipContacts* given_contacts(const ClipWork& work) {
-  const ClipContacts* listed = find_contacts(work.contacts, work.pick.listed_name);
-  return listed != nullptr && !work.pick.listed_name.empty()
-             ? listed
-             : find_contacts(work.contacts, work.pick.name);
+  for (const std::string& name : {work.pick.listed_name, work.pick.name}) {
+    const auto found = find_named(work.contacts, name, &ContactSheet::value_type::first);
+    if (!name.empty() && found != work.contacts.end()) return &found->second;
+  }
+  return nullptr;
 }
 
 std::string picture_of(const ClipWork& work) {
-  fs::path folder = work.job.execution.pictures;
+  fs::path folder = picture_folder(work.job);
   if (folder.empty()) return {};
   if (work.job.characters.size() > 1) folder /= path_from_utf8(work.destination.name());
   // In one file a clip may have any name, and two of those may come to the same safe one.
@@ -66,7 +69,7 @@ Retargeted solve_clip(const ClipWork& work) {
 }  // namespace
 
 ClipOutcome ClipWork::make_clip() const {
-  const RiggedAsset& character = destination.character();
+  const Character& character = destination.character();
   const Performer& performer = *pick.performer;
   Retargeted result = solve_clip(*this);
   ClipSummary summary{.name = pick.name,
@@ -84,8 +87,8 @@ ClipOutcome ClipWork::make_clip() const {
     const Clip& original = result.edited_source ? *result.edited_source : pick.clip;
     const measure::Comparison comparison =
         measure::line_up({character.asset, character.rig, result.clip, result.removed_travel},
-                         measure::Performance(performer.asset, performer.rig, original));
-    summary.assessment = assess(comparison, measure::Depth::Joints);
+                         Playback{performer.asset, performer.rig, original});
+    summary.assessment = assess(comparison, {.with_skin = false});
     if (!summary.picture.empty()) {
       write_picture(*this, summary.picture, preview::draw_sheet(comparison, {}).to_png());
     }
@@ -117,7 +120,7 @@ ClipOutcome ClipWork::make_file(const InputGuard& inputs) const {
   write_own_file(file, ingredients, job.execution.force, [&](const fs::path& path) {
     delivery = destination.write_clips(path, std::move(clips));
   });
-  destination.add_import_settings(file, outcome.summary.rate, delivery);
+  add_import_settings(job.engine, file, outcome.summary.rate, delivery);
   write_stamp(outcome.summary, delivery.faults.empty() ? key : "", ingredients);
   return outcome;
 }

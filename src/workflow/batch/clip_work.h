@@ -19,7 +19,7 @@ struct ClipWork {
   const Job& job;
   const Destination& destination;
   const Source& source;
-  const Pick& pick;
+  const SourceClip& pick;
   const Settings& settings;  ///< Those of the retargeter.
   const Retargeter& retargeter;
   const ContactSheet& contacts;

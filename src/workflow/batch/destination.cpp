@@ -3,31 +3,36 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/names.h"
+#include "base/text.h"
 #include "formats/common/side_files.h"
 #include "formats/io/files.h"
-#include "formats/mmd/mmd.h"
 #include "workflow/digest.h"
-#include "workflow/engines/godot.h"
-#include "workflow/engines/prepared_character.h"
-#include "workflow/engines/read_back.h"
-#include "workflow/library/library.h"
+#include "workflow/engines/engines.h"
+#include "workflow/loading.h"
 #include "workflow/outputs.h"
-#include "workflow/writing.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
 
+namespace {
+
+Character load_for(const Job& job, const std::string& name) {
+  RigChoice choice = job.target_rig;
+  choice.pose = job.settings.target_pose;
+  Character character =
+      prepare_character(load_character(name, choice),
+                        {job.engine, job.add_root, stated_extension(job.output, job.format)});
+  if (job.meshes) check_is_skinned(character.asset, character.prepared.extension);
+  return character;
+}
+
+}  // namespace
+
 Destination::Destination(const Job& job, const std::string& character, std::string name)
-    : job_(job),
-      name_(std::move(name)),
-      character_(prepare_character(job, character, notes_)),
-      retargeters_(character_.rig),
-      extension_(extension_for(job, character_.asset)) {
-  std::ranges::move(engine_notes(job.engine, character_.rig), std::back_inserter(notes_));
-  const bool is_saved = names_saved_character(character);
-  if (is_saved && job.target_rig.rig_file.empty())
-    saved_pairs_ = CharacterLibrary().pairs(character);
+    : job_(job), name_(std::move(name)), character_(load_for(job, character)) {
+  const std::optional<CharacterLibrary>& library = job.target_rig.library;
+  const bool is_saved = library && names_saved_character(character);
+  if (is_saved && job.target_rig.rig_file.empty()) saved_pairs_ = library->pairs(character);
   if (!names_folder(job.output)) return;
   folder_ = job.characters.size() > 1 ? job.output / path_from_utf8(name_) : job.output;
   const fs::path& file = character_.asset.file.path;
@@ -47,7 +52,9 @@ Settings Destination::settings_for(const Rig& source, Settings settings) const {
       settings.chains.push_back(pair);
     }
   }
-  return settings_for_character(job_, std::move(settings), character_.rig);
+  settings.target_pose = job_.settings.target_pose;
+  settings.rename.clear();  // The job names its clips before they are solved.
+  return fitted_settings(job_.engine, character_.rig, std::move(settings));
 }
 
 std::string Destination::digest_of_all() const {
@@ -61,53 +68,30 @@ std::string Destination::digest_of_all() const {
 }
 
 fs::path Destination::file_of_clip(const std::string& clip) const {
-  return folder_ / path_from_utf8(clip_file_name(job_.engine, name_, clip) + extension_);
+  return folder_ /
+         path_from_utf8(clip_file_name(job_.engine, name_, clip) + character_.prepared.extension);
 }
 
 fs::path Destination::file_of_character() const {
   if (folder_.empty() || !splits_character(job_.engine) || !job_.meshes) return {};
-  return folder_ / path_from_utf8(character_file_name(job_.engine, name_) + extension_);
+  return folder_ /
+         path_from_utf8(character_file_name(job_.engine, name_) + character_.prepared.extension);
 }
 
 Delivery Destination::write_clips(const fs::path& path, std::vector<Clip> clips) const {
   if (file_of_character().empty()) {
-    const bool usually = folder_.empty() && holds_character(extension_);
-    return deliver(path, std::move(clips), {job_.keep_clips.value_or(usually), job_.meshes});
+    return deliver(path, character_, std::move(clips),
+                   {job_.keep_clips.value_or(false), job_.meshes});
   }
-  Delivery delivery = deliver(path, std::move(clips), {.keep_clips = false, .meshes = false});
+  Delivery delivery =
+      deliver(path, character_, std::move(clips), {.keep_clips = false, .meshes = false});
   // The character's own clips go with the character.
   delivery.report.clips_left_out = 0;
   return delivery;
 }
 
 Delivery Destination::write_character_alone(const fs::path& path) const {
-  return deliver(path, {}, {.keep_clips = job_.keep_clips.value_or(true)});
-}
-
-void Destination::add_import_settings(const fs::path& file, FrameRate rate,
-                                      Delivery& delivery) const {
-  if (job_.engine != Engine::Godot) return;
-  std::string advice = godot::write_import_settings(file, rate);
-  if (!advice.empty()) delivery.report.warnings.push_back(std::move(advice));
-}
-
-Delivery Destination::deliver(const fs::path& path, std::vector<Clip> clips,
-                              WriteOptions options) const {
-  options.unscaled_armature = job_.engine == Engine::Blender;
-  if (job_.engine == Engine::Godot) {
-    godot::keep_names_apart(clips,
-                            options.keep_clips ? character_.asset.takes : std::vector<Take>());
-  }
-  Delivery delivery{write_character(path, character_, clips, options)};
-  if (job_.engine == Engine::None) return delivery;
-  if (mmd::drives_bones(character_.asset)) {
-    for (Clip& clip : clips) clip = mmd::with_driven_bones(character_.asset, clip);
-  }
-  for (const std::string& fault : read_back(path, character_.rig, std::move(clips))) {
-    delivery.faults.push_back(fmt::format(
-        "{}: was written, but does not read back as it should: {}", path_to_utf8(path), fault));
-  }
-  return delivery;
+  return deliver(path, character_, {}, {.keep_clips = job_.keep_clips.value_or(true)});
 }
 
 }  // namespace understudy

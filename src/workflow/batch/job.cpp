@@ -1,18 +1,18 @@
-#include "workflow/batch/job.h"
+#include "understudy/job.h"
 
 #include <algorithm>
 #include <thread>
 
 #include "base/fail.h"
 #include "base/slots.h"
-#include "base/suggest.h"
 #include "base/text.h"
+#include "formats/format.h"
 #include "formats/io/files.h"
-#include "formats/json/settings_file.h"
+#include "understudy/settings.h"
 #include "workflow/batch/batch_names.h"
 #include "workflow/batch/clip_work.h"
 #include "workflow/batch/ledger.h"
-#include "workflow/batch/listing.h"
+#include "workflow/batch/records.h"
 #include "workflow/batch/stamps.h"
 #include "workflow/batch/task_pool.h"
 #include "workflow/digest.h"
@@ -48,7 +48,7 @@ void check_job(const Job& job) {
   }
   if (job.characters.size() > 1 && !job.target_rig.rig_file.empty()) {
     fail(ErrorKind::Usage,
-         "a rig file is for one character; save each with 'understudy character add --rig'");
+         "a rig file is for one character; save each in the library with its own");
   }
 }
 
@@ -102,7 +102,7 @@ std::vector<std::vector<std::string>> listed_file_names(const Job& job) {
 }
 
 void name_for_one_file(UniqueNames& names, Source& source) {
-  for (Pick& pick : source.picks) {
+  for (SourceClip& pick : source.picks) {
     if (pick.is_wanted) pick.name = pick.clip.name = names.take(pick.clip.name);
   }
 }
@@ -120,6 +120,7 @@ class Run {
         listed_names_(listed_file_names(job)),
         contacts_(job.contacts.empty() ? ContactSheet() : read_contacts(job.contacts)),
         ledger_(job, listing_) {
+    check_records(job, with_other_inputs(files_, job));
     if (!to_folder_) inputs_.refuse(job.output);
     if (!to_folder_ && !job.execution.force) check_replaceable(job.output);
     const std::vector<std::string> names = names_of_characters(job);
@@ -142,6 +143,7 @@ class Run {
     }
     JobReport report = std::move(ledger_).report();
     report.cancelled = cancelled();
+    if (!report.cancelled) write_records(job_, report);
     return report;
   }
 
@@ -171,18 +173,18 @@ class Run {
 
   void add_destination(const std::string& character, const std::string& name) {
     auto destination = std::make_unique<Destination>(job_, character, name);
-    const RiggedAsset& rigged = destination->character();
+    const Character& rigged = destination->character();
     inputs_.add(rigged.asset);
     inputs_.refuse(to_folder_ ? destination->file_of_character() : job_.output);
     if (to_folder_) sweep_drafts(destination->folder());
-    ledger_.add_character(summarise(rigged.asset, rigged.rig), destination->notes());
+    ledger_.add_character(summarise(rigged.asset, rigged.rig), rigged.notes);
     destinations_.push_back(std::move(destination));
   }
 
   void name_for_folder(int file, Source& source) const {
     std::vector<std::string> names(source.picks.size());
     std::ranges::transform(source.picks, names.begin(),
-                           [](const Pick& pick) { return pick.clip.name; });
+                           [](const SourceClip& pick) { return pick.clip.name; });
     names = job_.listed_clips.empty() ? names_.names(file, names) : listed_names_[file];
     for (std::size_t index = 0; index < names.size(); ++index)
       source.picks[index].name = names[index];
@@ -241,22 +243,22 @@ class Run {
     return tasks;
   }
 
-  TaskPool::Task task_for(const Place& place, const std::shared_ptr<const Source>& source) {
-    Destination& destination = *destinations_[place.character];
-    const Pick& pick = source->picks[place.clip];
+  TaskPool::Task task_for(const JobIndex& place, const std::shared_ptr<const Source>& source) {
+    const Destination& destination = *destinations_[place.character];
+    const SourceClip& pick = source->picks[place.clip];
     const Settings settings = destination.settings_for(pick.performer->rig, pick.settings);
-    const auto retargeter = naming_file(path_to_utf8(files_[place.file]), [&] {
-      return destination.retargeters().get(pick.performer->rig, pick.performer->digest, settings);
+    const Retargeter retargeter = naming_file(path_to_utf8(files_[place.file]), [&] {
+      return Retargeter(pick.performer->rig, destination.character().rig, settings);
     });
-    ledger_.note(place.file, retargeter->notes());
+    ledger_.note(place.file, retargeter.notes());
     return [this, source, settings, retargeter, place] {
       if (cancelled()) return;
       solve(place, {job_, *destinations_[place.character], *source, source->picks[place.clip],
-                    settings, *retargeter, contacts_, threads_per_clip(*source)});
+                    settings, retargeter, contacts_, threads_per_clip(*source)});
     };
   }
 
-  void solve(const Place& place, const ClipWork& work) {
+  void solve(const JobIndex& place, const ClipWork& work) {
     try {
       ledger_.add_clip(place, to_folder_ ? work.make_file(inputs_) : work.make_clip());
     } catch (const Error& error) {
@@ -266,19 +268,13 @@ class Run {
   }
 
   void write_one_file() {
-    const Destination& destination = *destinations_.front();
     std::vector<Clip> clips = ledger_.take_clips();
-    key_alike(clips, destination.character().asset.skeleton);
     if (clips.empty()) fail(ErrorKind::Unusable, "none of the sources has a clip to take");
     const Ingredients ingredients{.provenance = clips.front().provenance};
-    const FrameRate highest = std::ranges::max_element(clips, {}, [](const Clip& clip) {
-                                return clip.rate.per_second();
-                              })->rate;
-    Delivery delivery = destination.write_clips(job_.output, std::move(clips));
-    destination.add_import_settings(job_.output, highest, delivery);
-    ledger_.add_delivery(0, delivery);
+    ledger_.add_delivery(0, deliver_together(job_.output, destinations_.front()->character(),
+                                             std::move(clips), {job_.keep_clips, job_.meshes}));
     // These formats have no place to say that the file is a result.
-    if (has_extension(job_.output, ".bvh") || has_extension(job_.output, ".vmd")) {
+    if (capacity_of(extension_of(job_.output)) == Capacity::OneClip) {
       write_stamp({.output = path_to_utf8(job_.output)}, "", ingredients);
     }
   }
@@ -332,29 +328,12 @@ class Run {
 
 }  // namespace
 
-RigSummary summarise(const Asset& asset, const Rig& rig) {
-  RigSummary summary{
-      .file = asset.file.path,
-      .plan = rig.mapping().plan,
-      .joints = static_cast<int>(std::ranges::count(asset.skeleton.nodes, true, &Node::is_joint)),
-      .pose = rig.pose_origin()};
-  for (int index = 0; index < kSlotCount; ++index) {
-    if (rig.mapping().node(slot_at(index)) == kNoNode) continue;
-    ++(is_finger(slot_at(index)) ? summary.finger_slots : summary.body_slots);
-  }
-  return summary;
-}
-
 ContactSheet contacts_of(const JobReport& report) {
   ContactSheet sheet;
   for (const ClipSummary& clip : report.clips) {
     sheet.emplace(clip.name, ClipContacts{clip.rate, clip.contacts});
   }
   return sheet;
-}
-
-std::vector<fs::path> inputs_of(const Job& job) {
-  return with_other_inputs(sources_of(job).files, job);
 }
 
 JobReport run_job(const Job& job) {

@@ -1,12 +1,12 @@
-#include "workflow/batch/job_settings.h"
-
 #include <nlohmann/json.hpp>
 
-#include "base/axes.h"
 #include "base/fail.h"
 #include "formats/io/files.h"
 #include "formats/json/json.h"
-#include "formats/json/settings_file.h"
+#include "math/math.h"
+#include "understudy/job.h"
+#include "understudy/settings.h"
+#include "workflow/loading.h"
 
 namespace understudy {
 namespace fs = std::filesystem;

@@ -3,15 +3,14 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/names.h"
-#include "base/suggest.h"
+#include "base/text.h"
 #include "formats/io/files.h"
 
 namespace understudy {
 
 Ledger::Ledger(const Job& job, const Listing& listing)
     : job_(job), files_(listing.files), report_{.notes = listing.notes}, expected_(files_.size()) {
-  for (const Error& error : listing.failures) failures_.emplace(Place(), error);
+  for (const Error& error : listing.failures) failures_.emplace(JobIndex(), error);
   const Shard& shard = job.execution.shard;
   for (int file = 0; file < std::ssize(files_); ++file) {
     std::error_code error;
@@ -38,7 +37,7 @@ void Ledger::offer(const std::vector<std::string>& names) {
   if (!job_.clip_names.empty()) offered_.insert(names.begin(), names.end());
 }
 
-void Ledger::add_clip(const Place& place, ClipOutcome outcome) {
+void Ledger::add_clip(const JobIndex& place, ClipOutcome outcome) {
   const std::scoped_lock lock(mutex_);
   for (const std::string& text : outcome.summary.notes) notes_[text].insert(place);
   outcome.summary.assessment.measurements.shrink_to_fit();
@@ -47,7 +46,7 @@ void Ledger::add_clip(const Place& place, ClipOutcome outcome) {
   if (outcome.delivery) record_delivery(place, *outcome.delivery);
 }
 
-void Ledger::fail(const Place& place, const Error& error) {
+void Ledger::fail(const JobIndex& place, const Error& error) {
   const std::scoped_lock lock(mutex_);
   failures_.emplace(place, error);
 }
@@ -71,7 +70,7 @@ void Ledger::tell_progress(int file, double share) {
 }
 
 void Ledger::add_character(RigSummary rig, const std::vector<std::string>& notes) {
-  const Place place{.character = static_cast<int>(report_.characters.size())};
+  const JobIndex place{.character = static_cast<int>(report_.characters.size())};
   report_.characters.push_back(std::move(rig));
   for (const std::string& text : notes) notes_[text].insert(place);
 }
@@ -84,7 +83,7 @@ void Ledger::add_delivery(int character, const Delivery& delivery) {
   record_delivery({.character = character}, delivery);
 }
 
-void Ledger::record_delivery(const Place& place, const Delivery& delivery) {
+void Ledger::record_delivery(const JobIndex& place, const Delivery& delivery) {
   int& left_out = left_out_[place.character];
   left_out = std::max(left_out, delivery.report.clips_left_out);
   for (const std::string& text : delivery.report.warnings) {
@@ -129,11 +128,11 @@ std::vector<Clip> Ledger::take_clips() {
 /// A note that holds for many files or clips is given once.
 std::vector<std::string> Ledger::gathered_notes() const {
   constexpr std::size_t kMostNamed = 3;
-  std::multimap<Place, std::string> lines;
+  std::multimap<JobIndex, std::string> lines;
   for (const auto& [text, places] : notes_) {
     std::vector<std::string> names;
     std::set<std::string> seen;
-    for (const Place& place : places) {
+    for (const JobIndex& place : places) {
       const std::filesystem::path& file =
           place.file < 0 ? report_.characters[place.character].file : files_[place.file];
       std::string name = place.clip < 0 ? path_to_utf8(file.filename()) : summaries_.at(place).name;

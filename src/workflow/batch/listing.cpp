@@ -1,5 +1,3 @@
-#include "workflow/batch/listing.h"
-
 #include <algorithm>
 #include <array>
 #include <cstring>
@@ -8,19 +6,19 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
-#include "base/suggest.h"
+#include "base/text.h"
 #include "formats/format.h"
 #include "formats/io/files.h"
 #include "formats/smpl/smpl.h"
+#include "retarget/provenance.h"
+#include "understudy/job.h"
 #include "workflow/batch/stamps.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
 namespace {
 
-constexpr std::array kMotionExtensions{".fbx",  ".bvh", ".gltf", ".glb", ".vrm",
-                                       ".vrma", ".vmd", ".amc",  ".npz", ".npy"};
-/// Motion too, which the user would miss.
+/// Motion that is not read, and that the user would miss.
 constexpr std::array kUnreadExtensions{".dae", ".c3d",  ".bip",  ".trc",
                                        ".usd", ".usda", ".usdc", ".usdz"};
 
@@ -39,6 +37,11 @@ std::string part_with_provenance(const fs::path& file) {
   std::error_code ignored;
   const std::uintmax_t size = fs::file_size(file, ignored);
   return read_part(file, size - std::min<std::uintmax_t>(size, kTakesBytes), kTakesBytes);
+}
+
+bool has_motion(const fs::path& file) {
+  const FileType* type = type_of_extension(extension_of(file));
+  return type != nullptr && type->has_motion;
 }
 
 bool is_our_result(const fs::path& file) {
@@ -75,8 +78,7 @@ class FolderSearch {
     if (files_.empty() && listing_.failures.size() == earlier_failures) {
       listing_.failures.emplace_back(
           ErrorKind::Unusable,
-          fmt::format("{}: holds no FBX, BVH, glTF, VMD, AMC or NumPy files with motion",
-                      path_to_utf8(top_)));
+          fmt::format("{}: holds no {} files with motion", path_to_utf8(top_), names_of_formats()));
     }
     std::ranges::move(files_, std::back_inserter(listing_.files));
   }
@@ -110,8 +112,7 @@ class FolderSearch {
       if (fs::equivalent(path, output_, ignored)) return;
       // Links wait until the end, so that a folder goes by its own name.
       entry.is_symlink(ignored) ? waiting_.push_back(path) : waiting_.push_front(path);
-    } else if (has_any_extension(path, kMotionExtensions) ||
-               has_any_extension(path, kUnreadExtensions)) {
+    } else if (has_motion(path) || has_any_extension(path, kUnreadExtensions)) {
       files_.push_back(path);
     } else if (error && !path.has_extension()) {
       report(path, "cannot be reached", error);

@@ -5,13 +5,13 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "base/names.h"
+#include "base/text.h"
 #include "edit/clip_edits.h"
 #include "formats/io/files.h"
-#include "formats/json/settings_file.h"
-#include "retarget/scene/source_survey.h"
-#include "rig/rig_data.h"
+#include "understudy/settings.h"
 #include "workflow/digest.h"
+#include "workflow/engines/engines.h"
+#include "workflow/loading.h"
 #include "workflow/outputs.h"
 
 namespace understudy {
@@ -27,7 +27,7 @@ Asset read_motion(const Job& job, const fs::path& file, const fs::path& model) {
   if (asset.clips.empty() && !asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable,
          "{}: has no animation keys; export it with its animation baked, or, if it is the "
-         "character, name it after --to",
+         "character, name it with `characters`",
          path_to_utf8(file));
   }
   asset.document.reset();
@@ -65,7 +65,7 @@ class Picker {
       const std::vector<std::string> aliases{name, own, telling_name(own, path_, is_alone)};
       source_.offered.insert(source_.offered.end(), aliases.begin(), aliases.end());
       const bool is_named = is_asked_for(aliases);
-      if (!is_named && is_rest_pose(RigData::of(performer->rig), clip)) {
+      if (!is_named && performer->rig.is_rest_pose(clip)) {
         note_skipped(clip.name, "is only the rest pose");
         continue;
       }
@@ -87,7 +87,7 @@ class Picker {
       fail(ErrorKind::Unusable, "{}: holds only its rest pose{}", path_to_utf8(path_),
            source_.offered.empty()
                ? ""
-               : fmt::format("; use --clip '{}' to take that anyway", source_.offered.back()));
+               : fmt::format("; use `clip` '{}' to take that anyway", source_.offered.back()));
     }
     return std::move(source_);
   }
@@ -150,10 +150,10 @@ Source read_listed_source(const Job& job, int index, const fs::path& model) {
       fail(ErrorKind::Usage, "{}: has no take {} for the clip '{}'", path_to_utf8(file),
            listed.take + 1, listed.name);
     }
-    Pick pick{.clip = asset.clips[listed.take],
-              .take = asset.clips[listed.take].name,
-              .settings = parse_settings(listed.settings, job.settings),
-              .listed_name = listed.name};
+    SourceClip pick{.clip = asset.clips[listed.take],
+                    .take = asset.clips[listed.take].name,
+                    .settings = parse_settings(listed.settings, job.settings),
+                    .listed_name = listed.name};
     pick.clip.name = engine_name(job.engine, renamed(listed.name, pick.settings));
     auto& performer = performers[{listed.actor, listed.source_rig, pick.settings.source_pose}];
     if (!performer) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "workflow/batch/job.h"
+#include "understudy/job.h"
 
 namespace understudy {
 
@@ -15,21 +15,21 @@ struct Performer {
   std::string digest;  ///< Of the rig.
 };
 
-struct Pick {
+struct SourceClip {
   Clip clip;         ///< Under the name that it gets inside the output.
   std::string take;  ///< Its name in the source.
   std::shared_ptr<const Performer> performer;
   Settings settings;
   std::string name;         ///< Unique in the job: in a folder, that of its file.
   std::string listed_name;  ///< In the job's list of clips, if it has one.
-  /// The others only hold their names, so that --clip and --actor give a clip the name that it has
+  /// The others only hold their names, so that `clip` and `actor` give a clip the name that it has
   /// without them.
   bool is_wanted = true;
 };
 
 struct Source {
-  std::vector<Pick> picks;
-  std::vector<std::string> offered;  ///< All the names that --clip could choose its clips by.
+  std::vector<SourceClip> picks;
+  std::vector<std::string> offered;  ///< All the names that `clip` could choose its clips by.
   std::vector<std::string> notes;
 };
 

@@ -1,5 +1,7 @@
 #include "workflow/batch/stamps.h"
 
+#include <libdeflate.h>
+
 #include <chrono>
 #include <nlohmann/json.hpp>
 
@@ -17,7 +19,7 @@ namespace fs = std::filesystem;
 namespace {
 
 constexpr std::string_view kStampFolder = ".understudy";
-constexpr int kStampVersion = 2;
+constexpr int kStampVersion = 3;
 
 fs::path stamp_of(const fs::path& output) {
   return output.parent_path() / kStampFolder / (output.filename() += ".stamp");
@@ -34,14 +36,30 @@ std::string text_in(const Json& stamp, const char* key) {
   return stamp.contains(key) && stamp[key].is_string() ? stamp[key].get<std::string>() : "";
 }
 
+bool is_earlier(const Json& stamp) { return stamp.value("version", Json()) != kStampVersion; }
+
+/// An earlier stamp's digests start with the CRC-32 of the file's blocks, each after its size.
+std::string earlier_digest(const fs::path& file) {
+  constexpr std::size_t kBlock = 1 << 16;
+  std::uint32_t crc = 0;
+  for (std::uint64_t at = 0, size = kBlock; size == kBlock; at += size) {
+    const std::string block = read_part(file, at, kBlock);
+    size = block.size();
+    crc = libdeflate_crc32(libdeflate_crc32(crc, &size, sizeof(size)), block.data(), size);
+  }
+  return fmt::format("{:08x}", crc);
+}
+
 bool is_intact(const Json& stamp, const char* key, const fs::path& file) {
   const std::string stated = text_in(stamp, key);
-  return !stated.empty() && stated == digest_of_file(file);
+  if (stated.empty()) return false;
+  return is_earlier(stamp) ? stated.starts_with(earlier_digest(file))
+                           : stated == digest_of_file(file);
 }
 
 bool holds_build(const fs::path& file, const Skeleton& skeleton) {
   try {
-    const Asset old = read_asset(file, {.clips = false, .meshes = false});
+    const Asset old = read_pose_file(file);
     return build_difference(print_of(old.skeleton), print_of(skeleton)).value_or(1.0F) < kSameBuild;
   } catch (const Error&) {
     return false;
@@ -54,7 +72,7 @@ std::string_view objection_to(const fs::path& file, const Ingredients& ingredien
   const Json stamp = read_stamp(file);
   if (stamp.empty()) return "is no result of an earlier run";
   if (!is_intact(stamp, "output", file)) return "has been changed since it was made";
-  if (!stamp.contains("clip_place")) {
+  if (is_earlier(stamp)) {
     return ingredients.skeleton != nullptr && holds_build(file, *ingredients.skeleton)
                ? ""
                : kOtherCharacter;

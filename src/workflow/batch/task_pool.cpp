@@ -3,7 +3,28 @@
 #include <thread>
 #include <vector>
 
+#include "understudy/retargeter.h"
+
 namespace understudy {
+
+namespace {
+
+Scheduler on_threads(int threads) {
+  if (threads < 2) return {};
+  return [threads](int count, const std::function<void(int)>& task) {
+    TaskPool().run(std::min(threads, count), count, task);
+  };
+}
+
+}  // namespace
+
+Retargeted Retargeter::retarget(const Clip& clip, int threads) const {
+  return retarget(clip, on_threads(threads));
+}
+
+Retargeted Retargeter::retarget(const Clip& clip, const ClipContacts& contacts, int threads) const {
+  return retarget(clip, contacts, on_threads(threads));
+}
 
 void TaskPool::run(int threads, int count, const std::function<void(int)>& task) {
   {

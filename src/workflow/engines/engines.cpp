@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/fail.h"
-#include "base/suggest.h"
 #include "base/text.h"
 #include "math/math.h"
 #include "rig/rig_data.h"
@@ -17,11 +16,6 @@ namespace {
 
 constexpr FrameRate kImportRate{30, 1};  ///< The default of Unreal's importer.
 
-int top_node_of(const Skeleton& skeleton, int node) {
-  while (skeleton.nodes[node].parent != kNoNode) node = skeleton.nodes[node].parent;
-  return node;
-}
-
 void note_unreal_roots(const Skeleton& skeleton, std::vector<std::string>& notes) {
   std::set<int> tops;
   for (int node = 0; node < skeleton.size(); ++node) {
@@ -31,7 +25,7 @@ void note_unreal_roots(const Skeleton& skeleton, std::vector<std::string>& notes
   std::vector<std::string> names;
   names.reserve(tops.size());
   for (const int top : tops) names.push_back(skeleton.nodes[top].name);
-  notes.push_back(fmt::format("Unreal takes only one of the top joints ({}); --add-root joins them",
+  notes.push_back(fmt::format("Unreal takes only one of the top joints ({}); `add_root` joins them",
                               list_some(names)));
 }
 
@@ -109,7 +103,7 @@ void fit_to_unreal(const Rig& rig, Retargeted& result) {
   const Clip& clip = result.clip;
   if (rig.mapping().root == kNoNode && leaves_its_place(RigData::of(rig), clip)) {
     result.notes.emplace_back(
-        "it travels, but the character has no root joint for Unreal's root motion; use --add-root");
+        "it travels, but the character has no root joint for Unreal's root motion; use `add_root`");
   }
   const double frames = clip.seconds() * kImportRate.per_second();
   if (std::abs(frames - std::round(frames)) > 1e-4) {
@@ -126,11 +120,20 @@ void fit_to_godot(const Settings& settings, Retargeted& result, bool is_pose) {
     if (result.loops && settings.loop != LoopMode::Keep) clip.name += "-loop";
   } else if (!result.loops && !is_pose) {
     result.notes.emplace_back(
-        "its name makes Godot loop it, but it does not end as it starts; use --loop or --rename");
+        "its name makes Godot loop it, but it does not end as it starts; use `loop=close` or "
+        "`rename`");
   }
 }
 
 }  // namespace
+
+Engine engine_named(const std::string& word) {
+  const std::vector<std::string> words(kWords<Engine>.begin(), kWords<Engine>.end());
+  const auto found = find_named(words, word);
+  if (found == words.end())
+    fail(ErrorKind::Usage, "there is no engine '{}'; {}", word, suggest(word, words));
+  return static_cast<Engine>(found - words.begin());
+}
 
 void apply_engine_defaults(Engine engine, Settings& settings) {
   if (engine != Engine::Unreal) return;
@@ -150,21 +153,26 @@ std::vector<std::string> extensions_for(Engine engine) {
     case Engine::Web:
       return {".glb", ".gltf", ".vrm"};
     default:
-      return {".fbx", ".glb", ".gltf", ".vrm", ".vrma", ".bvh", ".vmd"};
+      return written_extensions();
   }
 }
 
 std::string engine_extension(Engine engine, Format character) {
-  const bool keeps_own =
-      engine == Engine::None || (engine == Engine::Web && character == Format::Vrm);
-  return keeps_own ? own_extension(character) : extensions_for(engine).front();
+  if (engine != Engine::None && (engine != Engine::Web || character != Format::Vrm))
+    return extensions_for(engine).front();
+  if (character == Format::Pmx) return ".vmd";
+  for (const FileType& type : file_types()) {
+    if (type.format == character && type.capacity != Capacity::Nothing)
+      return std::string(type.extension);
+  }
+  return ".glb";
 }
 
 void check_extension(Engine engine, const std::string& extension) {
   const std::vector<std::string> known = extensions_for(engine);
   if (std::ranges::count(known, extension) > 0) return;
   fail(ErrorKind::Usage, "'{}' files cannot be written{}; use {}", extension,
-       engine == Engine::None ? "" : fmt::format(" for --engine {}", word_for(engine)),
+       engine == Engine::None ? "" : fmt::format(" for `engine={}`", word_for(engine)),
        list_some(known, known.size()));
 }
 
@@ -196,6 +204,15 @@ std::vector<std::string> engine_notes(Engine engine, const Rig& character) {
   if (engine == Engine::Godot) note_godot_hints(character.skeleton(), notes);
   if (engine == Engine::Web) note_web_namesakes(character.skeleton(), notes);
   return notes;
+}
+
+Settings fitted_settings(Engine engine, const Rig& character, Settings settings) {
+  // Clips that travel get a note that names `add_root`; the others lose nothing.
+  if (engine == Engine::Unreal && character.mapping().root == kNoNode &&
+      settings.root.motion == RootMotion::Extract) {
+    settings.root.motion = RootMotion::Keep;
+  }
+  return settings;
 }
 
 void fit_to_engine(Engine engine, const Rig& character, const Settings& settings,

@@ -4,28 +4,14 @@
 #include <string>
 #include <vector>
 
-#include "base/words.h"
+#include "understudy/engine.h"
 #include "understudy/retargeter.h"
 
 namespace understudy {
 
-enum class Engine : std::uint8_t { None, Unreal, Unity, Godot, Blender, Web };
-
-template <>
-inline constexpr std::array kWords<Engine>{"none", "unreal", "unity", "godot", "blender", "web"};
-
-/// Lays the engine's defaults over `settings`. Whatever the user states is applied after this.
-void apply_engine_defaults(Engine engine, Settings& settings);
-
-/// Those that the engine imports, with their dots; the usual one first.
-std::vector<std::string> extensions_for(Engine engine);
-/// The extension, with its dot, of a folder's files for a character in that format.
-std::string engine_extension(Engine engine, Format character);
 /// Throws Error unless files of that extension can be written, and imported by the engine.
 void check_extension(Engine engine, const std::string& extension);
 
-/// Whether a folder gets the character once, and its clips without meshes.
-bool splits_character(Engine engine);
 /// The name of that one file, without extension.
 std::string character_file_name(Engine engine, const std::string& character);
 std::string clip_file_name(Engine engine, const std::string& character, const std::string& clip);
@@ -35,6 +21,9 @@ std::string engine_name(Engine engine, std::string name);
 
 /// What the engine will make of the character's hierarchy and names, where that needs telling.
 std::vector<std::string> engine_notes(Engine engine, const Rig& character);
+
+/// `settings` as the character can take them in that engine.
+Settings fitted_settings(Engine engine, const Rig& character, Settings settings);
 
 /// Gives the clip the length, tracks and loop hint that the engine needs, and adds to its notes.
 void fit_to_engine(Engine engine, const Rig& character, const Settings& settings,

@@ -7,7 +7,7 @@
 #include <optional>
 #include <set>
 
-#include "base/names.h"
+#include "base/text.h"
 #include "formats/io/files.h"
 
 namespace understudy::godot {

@@ -1,5 +1,3 @@
-#include "workflow/engines/prepared_character.h"
-
 #include <algorithm>
 #include <set>
 
@@ -10,22 +8,11 @@
 #include "formats/io/files.h"
 #include "rig/joint_names.h"
 #include "rig/rig_data.h"
-#include "workflow/outputs.h"
+#include "understudy/character.h"
+#include "workflow/engines/engines.h"
 
 namespace understudy {
 namespace {
-
-int count_top_joints(const Skeleton& skeleton) {
-  std::vector<bool> below_joint(skeleton.size(), false);
-  int count = 0;
-  for (int node = 0; node < skeleton.size(); ++node) {
-    const int parent = skeleton.nodes[node].parent;
-    below_joint[node] =
-        parent != kNoNode && (skeleton.nodes[parent].is_joint || below_joint[parent]);
-    if (skeleton.nodes[node].is_joint && !below_joint[node]) ++count;
-  }
-  return count;
-}
 
 /// `spec` for the same skeleton with a joint put in at `root`: labels such as "#12" move up.
 RigSpec with_new_root(RigSpec spec, const Skeleton& skeleton, int root) {
@@ -46,7 +33,7 @@ RigSpec with_new_root(RigSpec spec, const Skeleton& skeleton, int root) {
   return spec;
 }
 
-RiggedAsset with_added_root(const RiggedAsset& character, bool is_on_top) {
+Character with_added_root(const Character& character, bool is_on_top) {
   const RigData& data = RigData::of(character.rig);
   Asset rooted =
       add_root(character.asset, data.mapping.node(Slot::Hips), {is_on_top, data.bystanders});
@@ -67,14 +54,14 @@ Rig with_unreal_root(const Rig& rig, int first_bone) {
   return RigData::changed(rig, [&](RigData& changed) { changed.mapping.root = first_bone; });
 }
 
-bool has_fit_root(const RiggedAsset& character, std::optional<int> first_bone) {
+bool has_fit_root(const Character& character, std::optional<int> first_bone) {
   const Mapping& mapping = character.rig.mapping();
-  return mapping.root != kNoNode && count_top_joints(character.asset.skeleton) == 1 &&
+  return mapping.root != kNoNode && top_joints(character.asset.skeleton).size() == 1 &&
          first_bone.value_or(mapping.root) == mapping.root;
 }
 
 /// Unreal refuses a mesh whose joints lead up to more than one first bone.
-bool is_refused_by_unreal(const RiggedAsset& character, const std::string& extension) {
+bool is_refused_by_unreal(const Character& character, const std::string& extension) {
   const std::vector<bool>& bystanders = RigData::of(character.rig).bystanders;
   std::set<int> first_bones;
   for (const Skin& skin : character.asset.skins) {
@@ -87,18 +74,18 @@ bool is_refused_by_unreal(const RiggedAsset& character, const std::string& exten
 }
 
 /// Returns what the user should know of the root, if anything.
-std::string settle_root_for(const Job& job, RiggedAsset& character) {
+std::string settle_root_for(const Preparation& wanted, Character& character) {
   std::optional<int> first_bone;
-  if (job.engine == Engine::Unreal) {
-    const std::string extension = extension_for(job, character.asset);
-    if (!job.add_root && is_refused_by_unreal(character, extension)) {
+  if (wanted.engine == Engine::Unreal) {
+    const std::string& extension = wanted.extension;
+    if (!wanted.add_root && is_refused_by_unreal(character, extension)) {
       character = with_added_root(character, true);
       return "has several top joints, which Unreal refuses, so a root was put above them";
     }
     first_bone =
         first_bone_in_unreal(character.asset, character.rig.mapping().node(Slot::Hips), extension);
   }
-  if (!job.add_root) {
+  if (!wanted.add_root) {
     if (first_bone) character.rig = with_unreal_root(character.rig, *first_bone);
   } else if (has_fit_root(character, first_bone)) {
     return fmt::format("has the root joint '{}' already, so none was added",
@@ -109,60 +96,58 @@ std::string settle_root_for(const Job& job, RiggedAsset& character) {
   return {};
 }
 
+/// The character's rig, or another with the reference pose that the settings ask for.
+Rig posed(const Character& character, const std::string& pose) {
+  RigSpec spec = character.rig.spec();
+  if (pose.empty() || pose == spec.pose) return character.rig;
+  spec.pose = pose;
+  return Rig(character.asset, spec);
+}
+
 }  // namespace
 
-void check_is_skinned(const Asset& character) {
-  const auto refuse = [](const Mesh& mesh) {
-    fail(
-        ErrorKind::Unusable,
-        "its mesh '{}' has no weights, so it would stay behind; bind it to the skeleton and export "
-        "it again, or write the clips alone with --no-mesh",
-        mesh.name);
-  };
-  for (const Mesh& mesh : character.meshes) {
-    if (mesh.influences.empty() && !mesh.triangles.empty() && !character.skins[mesh.skin].rigid)
-      refuse(mesh);
-  }
-  if (!character.meshes.empty() || !character.document) return;
-  // Meshes that follow no joint are read only with the appearance.
-  for (const Mesh& mesh : character.document->with_appearance().meshes) refuse(mesh);
-}
-
-std::string extension_for(const Job& job, const Asset& character) {
-  const std::string stated = stated_extension(job.output, job.format);
-  return stated.empty() ? engine_extension(job.engine, character.file.format) : stated;
-}
-
-RiggedAsset prepare_character(const Job& job, const std::string& name,
-                              std::vector<std::string>& notes) {
-  RigChoice choice = job.target_rig;
-  choice.pose = job.settings.target_pose;
-  RiggedAsset character = load_character(name, choice);
-  notes = character.asset.warnings;
-  std::ranges::copy(character.rig.notes(), std::back_inserter(notes));
+Character prepare_character(Character character, const Preparation& preparation) {
+  Preparation wanted = preparation;
+  const Engine engine = wanted.engine;
+  if (wanted.extension.empty())
+    wanted.extension = engine_extension(engine, character.asset.file.format);
+  check_extension(engine, wanted.extension);
+  std::vector<std::string> notes = std::move(character.notes);
   naming_file(path_to_utf8(character.asset.file.path), [&] {
-    const std::string extension = extension_for(job, character.asset);
-    const bool is_gltf = extension == ".glb" || extension == ".gltf";
-    if (job.meshes && holds_character(extension)) check_is_skinned(character.asset);
     // A web page brings its own decoders.
-    if (is_gltf && job.engine != Engine::None && job.engine != Engine::Web) {
+    if (type_of_extension(wanted.extension)->format == Format::Gltf && engine != Engine::None &&
+        engine != Engine::Web) {
       character.asset.document = gltf::unpacked(character.asset.document);
     }
-    if (std::string note = settle_root_for(job, character); !note.empty())
+    if (std::string note = settle_root_for(wanted, character); !note.empty())
       notes.push_back(std::move(note));
   });
+  std::ranges::move(engine_notes(engine, character.rig), std::back_inserter(notes));
+  character.notes = std::move(notes);
+  character.prepared = std::move(wanted);
   return character;
 }
 
-Settings settings_for_character(const Job& job, Settings settings, const Rig& rig) {
-  settings.target_pose = job.settings.target_pose;
-  settings.rename.clear();  // The job names its clips before they are solved.
-  // Clips that travel get a note that names --add-root; the others lose nothing.
-  if (job.engine == Engine::Unreal && rig.mapping().root == kNoNode &&
-      settings.root.motion == RootMotion::Extract) {
-    settings.root.motion = RootMotion::Keep;
-  }
+Settings default_settings(const Character& target) {
+  Settings settings;
+  apply_engine_defaults(target.prepared.engine, settings);
   return settings;
+}
+
+Retargeted retarget(const Character& source, const Clip& clip, const Character& target,
+                    const std::optional<Settings>& settings, const ClipContacts* contacts,
+                    int threads) {
+  const Engine engine = target.prepared.engine;
+  const Settings fitted =
+      fitted_settings(engine, target.rig, settings.value_or(default_settings(target)));
+  const Retargeter retargeter(posed(source, fitted.source_pose), posed(target, fitted.target_pose),
+                              fitted);
+  Retargeted result = contacts == nullptr ? retargeter.retarget(clip, threads)
+                                          : retargeter.retarget(clip, *contacts, threads);
+  result.notes.insert(result.notes.begin(), retargeter.notes().begin(), retargeter.notes().end());
+  result.clip.name = engine_name(engine, result.clip.name);
+  fit_to_engine(engine, target.rig, fitted, result);
+  return result;
 }
 
 }  // namespace understudy

@@ -1,6 +1,6 @@
 // An entry is built in the work folder and renamed into place. What a killed writer left there is
 // cleared, or put back, by the next process that opens the library.
-#include "workflow/library/library.h"
+#include "understudy/library.h"
 
 #include <algorithm>
 #include <cstdlib>
@@ -8,13 +8,13 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
-#include "base/suggest.h"
 #include "base/text.h"
 #include "formats/common/side_files.h"
 #include "formats/io/files.h"
 #include "formats/json/json.h"
-#include "workflow/library/file_copies.h"
+#include "understudy/character.h"
 #include "workflow/library/folder_lock.h"
+#include "workflow/library/skeleton_print.h"
 #include "workflow/outputs.h"
 
 namespace understudy {
@@ -112,7 +112,11 @@ std::unique_ptr<FolderLock> lock_for_reading(const fs::path& library) {
   return lock_for_writing(library);
 }
 
-SavedCharacter read_entry(const fs::path& folder) {
+struct StoredCharacter : SavedCharacter {
+  SkeletonPrint skeleton;
+};
+
+StoredCharacter read_entry(const fs::path& folder) {
   const fs::path path = folder / kEntryFile;
   const std::string text = read_text_file(path);
   return naming_file(path_to_utf8(path), [&] {
@@ -120,22 +124,23 @@ SavedCharacter read_entry(const fs::path& folder) {
     root.allow_only({"name", "file", "joints"});
     const auto file = find_side_file(path, root.at("file").text());
     if (!file) root.at("file").refuse("the file is gone; add the character again");
-    SavedCharacter saved{root.at("name").text(), *file, folder / kEntryRig};
+    StoredCharacter saved{{root.at("name").text(), *file, folder / kEntryRig}};
     for (const auto& [name, joint] : root.at("joints").members()) {
       saved.skeleton[name] = {joint.at("node").integer(), joint.at("parent").text(),
                               static_cast<float>(joint.at("length").number())};
     }
+    saved.joints = static_cast<int>(saved.skeleton.size());
     return saved;
   });
 }
 
-std::vector<SavedCharacter> read_entries(const fs::path& library) {
-  std::vector<SavedCharacter> entries;
+std::vector<StoredCharacter> read_entries(const fs::path& library) {
+  std::vector<StoredCharacter> entries;
   for (const fs::path& folder : entry_folders(library)) {
     try {
       entries.push_back(read_entry(folder));
     } catch (const Error& error) {
-      entries.push_back({.name = path_to_utf8(folder.filename()), .fault = error.what()});
+      entries.push_back({{.name = path_to_utf8(folder.filename()), .fault = error.what()}});
     }
   }
   return entries;
@@ -149,7 +154,7 @@ fs::path find_entry(const fs::path& library, const std::string& name) {
     if (lower_case(names.back()) == lower_case(name)) return folder;
   }
   fail(ErrorKind::Usage, "there is no saved character '{}'; {}", name,
-       names.empty() ? "'understudy character add NAME FILE' saves one" : suggest(name, names));
+       names.empty() ? "none has been added to the library" : suggest(name, names));
 }
 
 /// Without its rig file, a character is mapped automatically.
@@ -176,21 +181,43 @@ RigSpec for_another_file(RigSpec spec, bool same_build) {
   return spec;
 }
 
+/// Copies the file into `folder` or below, with its textures and buffers around it as they were.
+fs::path copy_with_side_files(const Asset& asset, const fs::path& folder) {
+  fs::path copy = folder;
+  std::map<fs::path, fs::path> places;  // From the way to a side file, to the file.
+  std::ptrdiff_t steps_up = 0;
+  for (const SideFile& side : side_files(asset)) {
+    if (side.found.empty()) continue;
+    fs::path way = path_from_utf8(side.name).lexically_normal();
+    if (way.has_root_path()) way = way.filename();
+    steps_up = std::max(steps_up, std::ranges::count(way, ".."));
+    places.emplace(way, side.found);
+  }
+  // Deep enough that ../textures is still in the folder.
+  for (; steps_up > 0; --steps_up) copy /= "model";
+  for (const auto& [way, file] : places) {
+    write_file((copy / way).lexically_normal(), read_file(file));
+  }
+  copy /= asset.file.path.filename();
+  write_file(copy, read_file(asset.file.path));
+  return copy;
+}
+
 /// All but the rig file. Returns the side files that could not be kept.
 std::vector<std::string> build_entry(const fs::path& folder, const std::string& name,
                                      const Asset& asset) {
-  Copy copy = copy_with_side_files(asset, folder / "files");
+  const fs::path copy = copy_with_side_files(asset, folder / "files");
 
   Json json = versioned_json(kEntryFormat, kEntryVersion);
   json["name"] = name;
-  json["file"] = path_to_utf8(copy.file.lexically_relative(folder));
+  json["file"] = path_to_utf8(copy.lexically_relative(folder));
   json["joints"] = Json::object();
   for (const auto& [key, joint] : print_of(asset.skeleton)) {
     json["joints"][key] = {
         {"node", joint.node}, {"parent", joint.parent}, {"length", tidy(joint.length)}};
   }
   write_file(folder / kEntryFile, to_text(json));
-  return std::move(copy.lacking);
+  return missing_files(asset);
 }
 
 /// The rig file as it is, with the user's comments, and all that its pose files need.
@@ -205,8 +232,7 @@ void copy_rig_file(const fs::path& entry, const fs::path& draft) {
   for (const auto& [name, pose] : read_rig_file(entry / kEntryRig).poses) {
     if (pose.origin != PoseOrigin::File) continue;
     copy(pose.file);
-    for (const SideFile& side :
-         side_files(read_asset(pose.file, {.clips = false, .meshes = false}))) {
+    for (const SideFile& side : side_files(read_pose_file(pose.file))) {
       if (!side.found.empty()) copy(side.found);
     }
   }
@@ -231,6 +257,16 @@ void install_entry(const fs::path& draft, const fs::path& entry) {
 
 }  // namespace
 
+RigSpec with_pose_files_in(const fs::path& folder, RigSpec spec) {
+  int count = 0;
+  for (auto& [name, pose] : spec.poses) {
+    if (pose.origin != PoseOrigin::File) continue;
+    const Asset asset = read_pose_file(pose.file);
+    pose.file = copy_with_side_files(asset, folder / fmt::format("pose-{}", ++count));
+  }
+  return spec;
+}
+
 void check_character_name(const std::string& name) {
   // With a dot, a name could be taken for a file.
   if (name != safe_file_name(to_utf8(name)) || name.find('.') != std::string::npos) {
@@ -247,7 +283,8 @@ CharacterLibrary::CharacterLibrary(const fs::path& home)
 
 std::vector<SavedCharacter> CharacterLibrary::list() const {
   const auto lock = lock_for_reading(folder_);
-  std::vector<SavedCharacter> entries = read_entries(folder_);
+  const std::vector<StoredCharacter> stored = read_entries(folder_);
+  std::vector<SavedCharacter> entries(stored.begin(), stored.end());
   for (SavedCharacter& saved : entries) {
     try {
       saved_spec(saved);
@@ -272,19 +309,19 @@ fs::path CharacterLibrary::rig_file(const std::string& name) const {
 
 CharacterLibrary::Loaded CharacterLibrary::load(const std::string& name, bool with_rig) const {
   const auto lock = lock_for_reading(folder_);
-  const SavedCharacter saved = read_entry(find_entry(folder_, name));
+  const StoredCharacter saved = read_entry(find_entry(folder_, name));
   return {read_asset(saved.file), saved.rig_file, with_rig ? saved_spec(saved) : RigSpec{}};
 }
 
 std::optional<CharacterLibrary::Match> CharacterLibrary::recognise(const Asset& asset) const {
   constexpr float kSameFile = -1.0F;
   const auto lock = lock_for_reading(folder_);
-  const std::vector<SavedCharacter> entries = read_entries(folder_);
+  const std::vector<StoredCharacter> entries = read_entries(folder_);
   if (entries.empty()) return std::nullopt;
   const SkeletonPrint here = print_of(asset.skeleton);
   const SavedCharacter* nearest = nullptr;
   float least = 0.0F;
-  for (const SavedCharacter& saved : entries) {
+  for (const StoredCharacter& saved : entries) {
     auto difference = build_difference(saved.skeleton, here);
     if (difference && same_bytes(saved.file, asset.file.path)) difference = kSameFile;
     if (!difference || (nearest != nullptr && *difference >= least)) continue;
@@ -298,7 +335,7 @@ std::optional<CharacterLibrary::Match> CharacterLibrary::recognise(const Asset& 
 CharacterLibrary::Description CharacterLibrary::description_for(const std::string& name,
                                                                 const Asset& asset) const {
   const auto lock = lock_for_reading(folder_);
-  const SavedCharacter saved = read_entry(find_entry(folder_, name));
+  const StoredCharacter saved = read_entry(find_entry(folder_, name));
   const RigSpec spec = saved_spec(saved);
   if (same_bytes(saved.file, asset.file.path)) return {saved.rig_file, spec, true};
   const SkeletonPrint here = print_of(asset.skeleton);
@@ -329,7 +366,7 @@ std::vector<std::string> CharacterLibrary::store(const std::string& name, const 
   const auto lock = lock_for_writing(folder_);
   const fs::path entry = folder_ / path_from_utf8(lower_case(name));
   if (is_there(entry) && !replace) {
-    fail(ErrorKind::Usage, "'{}' is saved already; choose another name, or add --replace", name);
+    fail(ErrorKind::Usage, "'{}' is saved already; choose another name, or add `replace`", name);
   }
   const fs::path draft = folder_ / kWorkFolder / "draft";
   try {

@@ -1,13 +1,11 @@
-#include "workflow/reports/report_html.h"
-
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
-#include "base/suggest.h"
 #include "base/text.h"
 #include "formats/io/files.h"
+#include "understudy/reports.h"
 
 namespace understudy {
 namespace fs = std::filesystem;
@@ -58,30 +56,36 @@ std::string as_link(const std::string& file, const fs::path& page) {
   return link;
 }
 
-std::string html_list(std::string_view title, const std::vector<std::string>& items) {
+std::string html_list(std::string_view title, const std::vector<std::string>& items,
+                      const Speller& speller) {
   if (items.empty()) return {};
   std::string html = fmt::format("<h2>{}</h2>\n<ul>\n", title);
-  for (const std::string& item : items) html += fmt::format("<li>{}\n", as_html(item));
+  for (const std::string& item : items)
+    html += fmt::format("<li>{}\n", as_html(spell(item, speller)));
   return html + "</ul>\n";
 }
 
-std::string html_cell(const measure::Measurement* finding) {
+std::string html_cell(const measure::Measurement* finding, const Speller& speller) {
   if (finding == nullptr) return "<td>";
   if (finding->passes()) return fmt::format("<td>{:.1f}", finding->value());
   return fmt::format(R"(<td class="over" title="{}">{:.1f}<small>limit {:.1f}</small>)",
-                     as_html(info(finding->figure).help), finding->value(), *finding->limit);
+                     as_html(spell(info(finding->figure).help, speller)), finding->value(),
+                     *finding->limit);
 }
 
 std::string html_rows(const JobReport& report, const ClipSummary& clip,
-                      const std::set<measure::Figure>& columns, const fs::path& page) {
+                      const std::set<measure::Figure>& columns, const fs::path& page,
+                      const Speller& speller) {
   std::string html = fmt::format(
       "<tbody><tr><th>{}<small>{} &rarr; {}</small><td>{}<small>{:.5g} fps</small>",
       as_html(clip.name), as_html(path_to_utf8(report.sources[clip.source].file.filename())),
       as_html(clip.output), clip.frames, clip.rate.per_second());
-  for (const measure::Figure figure : columns) html += html_cell(clip.assessment.find(figure));
+  for (const measure::Figure figure : columns)
+    html += html_cell(clip.assessment.find(figure), speller);
   if (clip.notes.empty() && clip.picture.empty()) return html + "\n";
   html += fmt::format(R"(<tr><td colspan="{}">)", columns.size() + 2);
-  for (const std::string& note : clip.notes) html += "<small>" + as_html(note) + "</small>";
+  for (const std::string& note : clip.notes)
+    html += "<small>" + as_html(spell(note, speller)) + "</small>";
   if (!clip.picture.empty()) {
     html += fmt::format(R"(<img loading="lazy" src="{}" alt="{}, below its source">)",
                         as_link(clip.picture, page), as_html(clip.name));
@@ -100,7 +104,7 @@ float worst_share(const ClipSummary& clip) {
 
 }  // namespace
 
-std::string job_html(const JobReport& report, const fs::path& page) {
+std::string job_html(const JobReport& report, const fs::path& page, const Speller& speller) {
   std::vector<const ClipSummary*> clips;
   std::set<measure::Figure> columns;
   int over = 0;
@@ -117,14 +121,14 @@ std::string job_html(const JobReport& report, const fs::path& page) {
                       count_of(std::ssize(clips), "clip"),
                       count_of(std::ssize(report.characters), "character"), over,
                       count_of(std::ssize(report.failures), "failure"));
-  html += html_list("Failures", report.failures);
+  html += html_list("Failures", report.failures, speller);
   html += "<h2>Clips</h2>\n<table>\n<thead><tr><th>clip<th>frames";
   for (const measure::Figure figure : columns) {
     html += fmt::format("<th>{}<small>{}</small>", info(figure).name, as_html(info(figure).unit));
   }
   html += "</thead>\n";
-  for (const ClipSummary* clip : clips) html += html_rows(report, *clip, columns, page);
-  html += "</table>\n" + html_list("Notes", report.notes) + "</html>\n";
+  for (const ClipSummary* clip : clips) html += html_rows(report, *clip, columns, page, speller);
+  html += "</table>\n" + html_list("Notes", report.notes, speller) + "</html>\n";
   return html;
 }
 

@@ -1,17 +1,22 @@
-#include "workflow/reports/report_json.h"
-
 #include <nlohmann/json.hpp>
 
 #include "base/slots.h"
 #include "formats/io/files.h"
 #include "formats/json/json.h"
 #include "rig/joint_names.h"
-#include "rig/vocabulary.h"
+#include "understudy/reports.h"
+#include "understudy/rig.h"
 
 namespace understudy {
 namespace {
 
 constexpr int kReportVersion = 1;
+
+Json spelt(const std::vector<std::string>& messages, const Speller& speller) {
+  Json list = Json::array();
+  for (const std::string& message : messages) list.push_back(spell(message, speller));
+  return list;
+}
 
 Json rig_json(const RigSummary& rig) {
   return {{"file", path_to_utf8(rig.file)},
@@ -38,7 +43,7 @@ Json reading_json(const measure::Reading& reading) {
           {"samples", reading.samples()}};
 }
 
-void add_assessment(Json& clip, const measure::Assessment& assessment) {
+void add_assessment(Json& clip, const measure::Assessment& assessment, const Speller& speller) {
   clip["passed"] = assessment.passes();
   clip["in_place"] = assessment.in_place;
   clip["figures"] = Json::object();
@@ -53,13 +58,13 @@ void add_assessment(Json& clip, const measure::Assessment& assessment) {
     entry["limit"] = finding.limit ? Json(rounded(*finding.limit)) : Json();
     entry["limit_on"] = about.by_worst ? "worst" : "mean";
     entry["passed"] = finding.passes();
-    entry["help"] = about.help;
+    entry["help"] = spell(about.help, speller);
     clip["figures"][std::string(about.name)] = std::move(entry);
   }
   clip["notes"] = assessment.notes;
 }
 
-Json job_clip_json(const JobReport& report, const ClipSummary& clip) {
+Json job_clip_json(const JobReport& report, const ClipSummary& clip, const Speller& speller) {
   Json entry = clip_json(clip.name, clip.frames, clip.rate);
   entry["source"] = path_to_utf8(report.sources[clip.source].file);
   entry["character"] = path_to_utf8(report.characters[clip.character].file);
@@ -70,43 +75,42 @@ Json job_clip_json(const JobReport& report, const ClipSummary& clip) {
   entry["loops"] = clip.loops;
   entry["speed"] = rounded(clip.speed);
   entry["unused_joints"] = clip.unused_joints;
-  add_assessment(entry, clip.assessment);
-  for (const std::string& note : clip.notes) entry["notes"].push_back(note);
+  add_assessment(entry, clip.assessment, speller);
+  for (const std::string& note : clip.notes) entry["notes"].push_back(spell(note, speller));
   return entry;
+}
+
+Json saved_json(const SavedCharacter& saved) {
+  if (!saved.fault.empty()) return {{"name", saved.name}, {"fault", saved.fault}};
+  return {{"name", saved.name},
+          {"file", path_to_utf8(saved.file)},
+          {"rig_file", path_to_utf8(saved.rig_file)},
+          {"joints", saved.joints}};
 }
 
 }  // namespace
 
-std::string job_json(const JobReport& report) {
+std::string job_json(const JobReport& report, const Speller& speller) {
   Json json = versioned_json(kReportFormat, kReportVersion);
   json.update(Json{{"characters", Json::array()},
                    {"sources", Json::array()},
                    {"character_files", Json::array()},
                    {"clips_left_out", report.clips_left_out},
-                   {"notes", report.notes},
-                   {"failures", report.failures}});
+                   {"notes", spelt(report.notes, speller)},
+                   {"failures", spelt(report.failures, speller)}});
   for (const RigSummary& rig : report.characters) json["characters"].push_back(rig_json(rig));
   for (const RigSummary& source : report.sources) json["sources"].push_back(rig_json(source));
   for (const auto& file : report.character_files) {
     json["character_files"].push_back(path_to_utf8(file));
   }
-  // The clips become text one by one, as a tree of them all would be many times the size.
-  std::string text = to_text(json);
-  text.resize(text.rfind("\n}"));
-  text += ",\n  \"clips\": [";
-  for (const ClipSummary& clip : report.clips) {
-    if (&clip != report.clips.data()) text += ',';
-    const std::string lines = "\n" + to_text(job_clip_json(report, clip));
-    for (const char letter : std::string_view(lines).substr(0, lines.size() - 1)) {
-      text += letter;
-      if (letter == '\n') text += "    ";
-    }
-  }
-  text += "\n  ]\n}\n";
-  return text;
+  Json& clips = json["clips"] = Json::array();
+  for (const ClipSummary& clip : report.clips)
+    clips.push_back(job_clip_json(report, clip, speller));
+  return to_text(json);
 }
 
-std::string check_json(const Review& review, const std::vector<CheckedClip>& clips) {
+std::string check_json(const Review& review, const std::vector<CheckedClip>& clips,
+                       const Speller& speller) {
   Json json = versioned_json("understudy-check", kReportVersion);
   json.update(Json{{"file", path_to_utf8(review.result)},
                    {"source", review.source.empty() ? Json() : Json(path_to_utf8(review.source))},
@@ -114,14 +118,14 @@ std::string check_json(const Review& review, const std::vector<CheckedClip>& cli
                    {"clips", Json::array()}});
   for (const CheckedClip& clip : clips) {
     Json entry = clip_json(clip.name, clip.frames, clip.rate);
-    add_assessment(entry, clip.assessment);
+    add_assessment(entry, clip.assessment, speller);
     if (!clip.assessment.passes()) json["passed"] = false;
     json["clips"].push_back(std::move(entry));
   }
   return to_text(json);
 }
 
-std::string mapping_json(const Rig& rig) {
+std::string mapping_json(const Rig& rig, const Speller& speller) {
   const Mapping& mapping = rig.mapping();
   const auto label = [&](int node) {
     return node == kNoNode ? Json() : Json(joint_label(rig.skeleton(), node));
@@ -135,7 +139,7 @@ std::string mapping_json(const Rig& rig) {
                    {"twists", Json::object()},
                    {"followers", Json::object()},
                    {"reference_pose", word_for(rig.pose_origin())},
-                   {"notes", rig.notes()}});
+                   {"notes", spelt(rig.notes(), speller)}});
   for (int index = 0; index < kSlotCount; ++index) {
     const SlotMatch& match = mapping.slots[index];
     if (match.node == kNoNode) continue;
@@ -158,7 +162,7 @@ std::string mapping_json(const Rig& rig) {
   return to_text(json);
 }
 
-std::string inspection_json(const Inspection& inspection) {
+std::string inspection_json(const Inspection& inspection, const Speller& speller) {
   const Asset& asset = inspection.asset;
   Json json = versioned_json("understudy-inspection", kReportVersion);
   json.update(Json{{"file", path_to_utf8(asset.file.path)},
@@ -171,13 +175,13 @@ std::string inspection_json(const Inspection& inspection) {
                    {"meshes", Json::array()},
                    {"blend_shapes", asset.blend_shapes},
                    {"clips", Json::array()},
-                   {"notes", inspection.notes},
+                   {"notes", spelt(inspection.notes, speller)},
                    {"findings", Json::array()}});
   for (const Finding& finding : inspection.findings) {
     json["findings"].push_back({{"check", finding.check},
                                 {"severity", word_for(finding.severity)},
                                 {"problem", finding.problem},
-                                {"fix", finding.fix}});
+                                {"fix", spell(finding.fix, speller)}});
   }
   for (const Mesh& mesh : asset.meshes) {
     json["meshes"].push_back({{"name", mesh.name},
@@ -187,6 +191,20 @@ std::string inspection_json(const Inspection& inspection) {
   for (const Clip& clip : asset.clips) {
     json["clips"].push_back(clip_json(clip.name, clip.frame_count, clip.rate));
   }
+  return to_text(json);
+}
+
+std::string characters_json(std::span<const SavedCharacter> characters) {
+  Json json = versioned_json("understudy-character-list", kReportVersion);
+  Json& list = json["characters"] = Json::array();
+  for (const SavedCharacter& saved : characters) list.push_back(saved_json(saved));
+  return to_text(json);
+}
+
+std::string character_json(const SavedCharacter& saved, const Rig& rig) {
+  Json json = versioned_json("understudy-character-summary", kReportVersion);
+  json.update(saved_json(saved));
+  json["mapping"] = Json::parse(mapping_json(rig));
   return to_text(json);
 }
 

@@ -1,12 +1,13 @@
+#include "understudy/preview.h"
+
 #include <stb_image.h>
 
 #include <set>
 
-#include "check/walker.h"
-#include "check/preview/frame_choice.h"
 #include "check/preview/render.h"
+#include "check/preview/sheet.h"
+#include "check/walker.h"
 #include "support/support.h"
-#include "workflow/review.h"
 
 namespace understudy::test {
 namespace {
@@ -45,8 +46,8 @@ void add_square(preview::Model& model, float half, float z, const glm::vec3& col
   model.colours.resize(model.triangles.size(), colour);
 }
 
-preview::Picture sheet_of(const Walker& walker, const preview::SheetOptions& options) {
-  return draw_sheet(measure::line_up(walker.performance(), std::nullopt), options);
+preview::Picture sheet_of(const Walker& walker, const PreviewOptions& options) {
+  return preview::draw_sheet(measure::line_up(walker.playback(), std::nullopt), options);
 }
 
 TEST(Preview, NearHidesFarAndEdgesAreBlended) {
@@ -69,8 +70,8 @@ TEST(Preview, TheSourceStandsAboveTheResultInItsMaterials) {
     for (Surface& surface : mesh.surfaces) surface.material.base_colour = {0.0F, 1.0F, 0.0F, 1.0F};
   }
   const Walker source;
-  const Decoded image(preview::draw_sheet(
-      measure::line_up(result.performance(), source.performance()), {.frames = {5}}));
+  const Decoded image(
+      preview::draw_sheet(measure::line_up(result.playback(), source.playback()), {.frames = {5}}));
   const auto half = image.pixels.begin() + (image.width * image.height / 2);
   const auto is_skin = [](const glm::ivec3& c) { return c.g > 2 * std::max(c.r, c.b); };
   const auto is_right_limb = [](const glm::ivec3& c) { return c.b > 2 * c.r; };
@@ -92,11 +93,11 @@ TEST(Preview, WhatIsInTheFloorIsMarked) {
 TEST(Preview, TheMostExtremePoseIsShown) {
   Walker walker;
   walker.track(Slot::LeftUpperArm).rotations[37] = glm::angleAxis(kPi / 2, kForward);
-  const std::vector<int> frames = preview::telling_frames(walker.performance(), 4);
+  const std::vector<int> frames = extreme_frames(walker.playback(), 4);
   EXPECT_THAT(frames, testing::Contains(37));
   EXPECT_EQ(std::set(frames.begin(), frames.end()).size(), 4U);
   walker.stand();
-  EXPECT_THAT(preview::telling_frames(walker.performance(), 4), testing::ElementsAre(0));
+  EXPECT_THAT(extreme_frames(walker.playback(), 4), testing::ElementsAre(0));
 }
 
 TEST(Preview, LabelsOfAnyBytesStayInThePicture) {

@@ -66,8 +66,9 @@ glm::vec3 place(const Asset& asset, const std::string& name, int frame) {
 }
 
 std::string save(const Asset& character, std::span<const Clip> clips) {
-  WriteReport report;
-  return write({character, clips, {}, "out.bvh"}, report);
+  std::string bytes;
+  serialise_asset(bytes, ".bvh", character, clips);
+  return bytes;
 }
 
 /// The figure with position channels on its leg, and both of its frames as `row`.

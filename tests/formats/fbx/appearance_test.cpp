@@ -101,7 +101,7 @@ TEST(FbxAppearance, ListsWhatAnotherFormatLoses) {
   EXPECT_THAT(write_asset(folder / "out.glb", asset, {}).warnings,
               ElementsAre(HasSubstr("cameras and lights: lens"), HasSubstr("detail: coarse"),
                           HasSubstr("meshes: levels"), HasSubstr(": SpecularColor"),
-                          HasSubstr("PSD: bumps.tif"), HasSubstr("--outside-files): outside.tga")));
+                          HasSubstr("PSD: bumps.tif"), HasSubstr("`outside_files`): outside.tga")));
   EXPECT_EQ(read_asset(folder / "out.glb", {.appearance = true}).meshes.size(), 2U);
 }
 

@@ -257,6 +257,12 @@ TEST(FbxClips, ComeFromTheTakesOfVersion6) {
                                 "old.fbx", {});
   EXPECT_THAT(x_values(asset), values_near({0, 5, 16, 27, 32, 16, 0}));
   EXPECT_FLOAT_EQ(world_at(asset, 1)[0].translation.y, 7);
+
+  std::string bytes;
+  serialise_asset(bytes, ".fbx", asset, {});
+  const Asset again = parse_asset(bytes);
+  EXPECT_EQ(again.file.version, "FBX 7400 binary");
+  EXPECT_THAT(x_values(again), values_near({0, 5, 16, 27, 32, 16, 0}));
 }
 
 TEST(FbxMeshes, AreInBindSpaceWithNormalisedWeights) {

@@ -203,7 +203,7 @@ TEST(GltfRead, LoadsBuffersFromDataUrisAndFromFilesOfItsOwnOnly) {
   for (const std::string& uri :
        std::vector<std::string>{"../longer.bin", "../keys.txt", "%2E%2E%2Fkeys.txt", "gone.bin",
                                 path_to_utf8(folder / "outside.bin")}) {
-    EXPECT_TRUE(fails_with(ErrorKind::Io, "--outside-files", [&] { load_with(uri); })) << uri;
+    EXPECT_TRUE(fails_with(ErrorKind::Io, "`outside_files`", [&] { load_with(uri); })) << uri;
   }
 }
 

@@ -1,9 +1,9 @@
 // The kernels of posing, transfer, twist and baking, beside their plain versions.
-#include "edit/clip_poses.h"
+#include "edit/edits.h"
 #include "retarget/kernels/levels.h"
 #include "retarget/kernels/plain_fk.h"
 #include "retarget/kernels/tracking.h"
-#include "retarget/solver/forward.h"
+#include "retarget/solver/ops.h"
 #include "retarget/solver/stage.h"
 #include "rig/rig_data.h"
 
@@ -94,7 +94,7 @@ TEST_P(Fk, PosesAndTracksFollowAnimatedAndMirroredScale) {
         glm::vec3(frame < 9 ? -1 : 1, 1, 1) * (1.0F + number(0.3F)));
   }
   const Posing posing(data, body_nodes(data));
-  const Frames frames = pose_clip(posing, clip, 1);
+  const Frames frames = pose_clip(posing, clip, {});
   const Foot& foot = data.shape.feet[0];
   const SoleTrack sole = track_sole(data, frames, foot);
   const std::vector<float> legs = leg_lengths(data, frames);

@@ -1,8 +1,8 @@
 #include "retarget/kernels/plain_fk.h"
 
-#include "edit/clip_poses.h"
+#include "edit/edits.h"
 #include "math/statistics.h"
-#include "retarget/scene/scale.h"
+#include "retarget/scene/scene.h"
 
 namespace understudy::test {
 namespace {

@@ -1,7 +1,7 @@
 // Hands, props and lying bodies, judged on the skinned mesh where there is one.
-#include "formats/json/settings_file.h"
 #include "math/skinning.h"
 #include "retarget/solver/stage.h"
+#include "understudy/settings.h"
 
 namespace understudy::test {
 namespace {
@@ -129,6 +129,38 @@ TEST_F(Body, HandIkReachesAPlaceFixedInTheWorld) {
                     source.place(clip, Slot::RightHand, 4), 0.05F));
 }
 
+TEST_F(Body, HandIkInTheSceneIsScaledAsTheBodyIs) {
+  // Twice the size with wider shoulders, so neither FK nor the body's space gives twice the
+  // position.
+  const float height = 2.0F * source.spec.proportions.height;
+  const Actor giant({.proportions = {.height = height, .arms = 1.1F, .shoulder_width = 1.3F}});
+  clip = hands_apart(0.3F);
+  const glm::vec3 expected = 2.0F * source.place(clip, Slot::LeftHand, 4);
+  const auto hand = [&](HandSpace space) {
+    return giant.place(
+        put_on(giant, source, clip,
+               {.hand_ik = {1.0F, 1.0F}, .hand_space = space, .touch = 0.0F, .avoid = 0.0F})
+            .clip,
+        Slot::LeftHand, 4);
+  };
+  EXPECT_TRUE(near(hand(HandSpace::Scene), expected, 0.003F));
+  EXPECT_FALSE(near(hand(HandSpace::Body), expected, 0.03F));
+}
+
+TEST_F(Body, AHandOffsetGoesByTheBodysOwnAxes) {
+  clip = hands_apart(0.3F);
+  rotate(clip, source.node(Slot::Hips), 90.0F, kUp);  // It faces +X, and its left is -Z.
+  Settings settings{.touch = 0.0F, .avoid = 0.0F};
+  const Clip plain = put_on(source, source, clip, settings).clip;
+  settings.hand_offset.left = {0.02F, 0.03F, -0.05F};
+  const Clip moved = put_on(source, source, clip, settings).clip;
+  const auto shift = [&](Slot hand) {
+    return source.place(moved, hand, 4) - source.place(plain, hand, 4);
+  };
+  EXPECT_TRUE(near(shift(Slot::LeftHand), {-0.05F, 0.03F, -0.02F}, 0.002F));
+  EXPECT_TRUE(near(shift(Slot::RightHand), {0.0F, 0.0F, 0.0F}, 1e-5F));
+}
+
 TEST_F(Body, BothHandsStayOnAStaff) {
   // The staff runs along the body's left axis through both of the source's hands.
   Actor holder({.proportions = {.shoulder_width = 1.4F}, .naming = samples::Naming::Engine});
@@ -217,10 +249,10 @@ TEST(SettingsFile, ReadsWhatAUserWouldWrite) {
   EXPECT_EQ(settings.foot_ik.right, 0.5F);
   EXPECT_EQ(settings.plant.max_drop, 0.1F);
   EXPECT_EQ(parse_settings(settings_text(settings)).props.at(0).source, "b");
-  EXPECT_TRUE(
-      fails_with(ErrorKind::Usage, "'stride'", [&] { parse_settings(head + R"("strid": 1})"); }));
+  EXPECT_TRUE(fails_with(ErrorKind::Usage, "'stride'",
+                         [&] { return parse_settings(head + R"("strid": 1})"); }));
   EXPECT_TRUE(fails_with(ErrorKind::Usage, "plant.weight is 2",
-                         [&] { parse_settings(head + R"("plant": {"weight": 2}})"); }));
+                         [&] { return parse_settings(head + R"("plant": {"weight": 2}})"); }));
 }
 
 }  // namespace

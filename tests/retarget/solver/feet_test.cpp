@@ -1,7 +1,7 @@
 #include <random>
 
-#include "formats/json/contacts_file.h"
 #include "retarget/solver/stage.h"
+#include "understudy/check.h"
 
 namespace understudy::test {
 namespace {
@@ -129,6 +129,24 @@ TEST_F(Feet, ComeDownToTheFloorFromASourceThatHovers) {
   }
 }
 
+TEST_F(Feet, FollowAFloorThatDrifts) {
+  // Over nine seconds it rises by 9 cm: no one level is within reach of all the steps.
+  walk = samples::make_walk(source.spec, {.cycles = 8});
+  const float rise = 0.09F / static_cast<float>(walk.clip.frame_count);
+  carry(walk.clip, source, [&](int frame) { return rise * static_cast<float>(frame) * kUp; });
+  const Retargeted result = put_on(target, source, walk.clip);
+  for (const TrueContact& contact : walk.contacts) {
+    if (contact.part != FootPart::Ball) continue;
+    EXPECT_NEAR(
+        ball_height(result.clip, (contact.first_frame + contact.last_frame) / 2, contact.side),
+        0.0F, 0.004F);
+  }
+  // The hips are as high in the second cycle as in the last but one.
+  const int cycle = (walk.clip.frame_count - 1) / 8;
+  EXPECT_NEAR(target.place(result.clip, Slot::Hips, cycle).y,
+              target.place(result.clip, Slot::Hips, 7 * cycle).y, 0.005F);
+}
+
 TEST_F(Feet, StandOnAPlatform) {
   Clip hop = still_clip(source, 70);
   carry(hop, source, [](int frame) {
@@ -233,6 +251,50 @@ TEST_F(Feet, StanceOffsetsAndHipsMoveAsAsked) {
   const Settings lowered{.hips = {.offset = {0, -0.1F, 0}}};
   EXPECT_TRUE(near(place(lowered, Slot::Hips), place({}, Slot::Hips) - 0.1F * kUp, 0.004F));
   EXPECT_TRUE(near(place(lowered, Slot::LeftFoot), foot, 0.002F));
+}
+
+/// A dog whose legs bend by `zigzag`, 1 being usual.
+Asset make_dog(float zigzag) {
+  Asset dog;
+  const auto add = [&](const std::string& name, int parent, float x, float y, float z) {
+    dog.skeleton.nodes.push_back({name, parent, {{x, y, z}}});
+    return dog.skeleton.size() - 1;
+  };
+  const int hips = add("hips", kNoNode, 0, 0.6F, -0.35F);
+  const int chest = add("spine2", add("spine1", hips, 0, 0.02F, 0.3F), 0, -0.02F, 0.3F);
+  add("head", add("neck", chest, 0, 0.08F, 0.14F), 0, 0.12F, 0.11F);
+  for (const float x : {0.09F, -0.09F}) {
+    const std::string side = x > 0 ? ".L" : ".R";
+    const int shin =
+        add("shin" + side, add("thigh" + side, hips, x, -0.05F, 0), 0, -0.2F, 0.1F * zigzag);
+    add("paw" + side, add("hock" + side, shin, 0, -0.2F, -0.15F * zigzag), 0, -0.15F,
+        0.05F * zigzag);
+    const int elbow = add("forearm" + side, add("upperarm" + side, chest, x, -0.1F, 0.04F), 0,
+                          -0.25F, -0.12F * zigzag);
+    add("hand" + side, elbow, 0, -0.25F, 0.12F * zigzag);
+  }
+  return dog;
+}
+
+TEST(Paws, AllFourAreHeldAndMeasuredOnAnotherBuild) {
+  // The source sways by 2 cm on stiff legs, slowly enough for its paws to count as planted.
+  const Asset source = make_dog(1.0F);
+  const Asset target = make_dog(1.5F);
+  Clip sway{"sway", {}, 60, std::vector<Track>(source.skeleton.nodes.size())};
+  for (int frame = 0; frame < 60; ++frame)
+    sway.tracks[0].translations.emplace_back(0, 0.6F,
+                                             -0.35F + (0.02F * std::sin(2 * kPi * frame / 59)));
+  const Rig rig(target);
+  ASSERT_EQ(rig.mapping().plan, BodyPlan::Quadruped);
+  const auto slide = [&](const Clip& clip) {
+    const measure::Assessment assessment = check_motion({target, rig, clip});
+    EXPECT_GT(assessment.find(measure::Figure::Slide)->result.samples(), 3 * 50);
+    return assessment.find(measure::Figure::Slide)->value();
+  };
+  EXPECT_GT(slide(Retargeter(Rig(source), rig, {.fk = true}).retarget(sway).clip), 2.0F);
+  const Retargeted result = Retargeter(Rig(source), rig).retarget(sway);
+  EXPECT_EQ(result.contacts.size(), 4U);
+  EXPECT_LT(slide(result.clip), 0.1F);
 }
 
 TEST(Paws, AllFourHoldOnTheCorpusAnimals) {

@@ -2,9 +2,9 @@
 #include <algorithm>
 
 #include "base/slots.h"
-#include "formats/json/rig_file.h"
 #include "rig/mapping/test_rig.h"
 #include "support/support.h"
+#include "understudy/rig.h"
 
 namespace understudy::test {
 namespace {

@@ -1,9 +1,9 @@
 // Files as they come: with side files, with odd names, and broken.
 import assert from "node:assert/strict";
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
-import { CORPUS, launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
+import { launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 
 const box = new Sandbox();
 let studio, browser, user, page;
@@ -127,20 +127,19 @@ test("a skeleton in which no body is found gets one from its hips", async () => 
   await user.button("Animate").click();
 });
 
-const corpus = { skip: !existsSync(CORPUS) && "../shared/corpus is absent" };
-
-test("an AMC file finds the ASF file that is dropped with it", corpus, async () => {
-  await user.drop(...["cmu-11-01.amc", "cmu-11.asf"].map((name) => `${CORPUS}/clips/${name}`));
-  await user.button(/^cmu-11-01/).waitFor();
+test("an AMC file finds the ASF file that is dropped with it", async () => {
+  box.run("understudy-samples", "more", "--all");
+  await user.drop(box.path("more/bow.amc"), box.path("more/body.asf"));
+  await user.button(/^bow/).waitFor();
   await user.solvedAndPaused();
   assert.equal(await page.getByRole("alert").count(), 0);
 });
 
-test("a VMD file plays on the character if that is a PMX model", corpus, async () => {
+test("a VMD file plays on the character if that is a PMX model", async () => {
   await user.button(/^dance/).click();
   await user.button("Character").click();
   await user.button("Source rig").click();
-  await user.drop(`${CORPUS}/characters/mmd-gene.pmx`);
-  await page.getByText("Biped, 224 joints").waitFor();
-  await page.getByText(/textures not found/).waitFor();
+  await user.drop(box.path("more/model.pmx"));
+  await page.getByText("Biped, 90 joints").waitFor();
+  await page.getByText(/1 texture not found/).waitFor();
 });

@@ -108,10 +108,10 @@ test("a file that has changed on disk since it was shown is not saved", async ()
 
 test("a malformed request gets a reason", async () => {
   for (const [route, body, reason] of [
-    ["file", "{", /not valid JSON/],
+    ["file", "{", /not valid JSON.*parse error/],
     ["file", '{"file": 99}', /no file 99/],
     ["download", '{"file": -1}', /no export -1/],
-    ["solve", "{}", /missing/],
+    ["solve", "{}", /missing.*not found/],
     ["unknown", "{}", /no route/],
   ]) {
     const reply = await call(route, body);

@@ -13,7 +13,6 @@ import { chromium } from "playwright-core";
 
 const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 const BIN = join(ROOT, "build", "bin");
-export const CORPUS = join(ROOT, "..", "shared", "corpus");
 
 /** A folder with the samples and a home of its own, in which the programs run. */
 export class Sandbox {
@@ -92,6 +91,8 @@ export class User {
     const user = new User();
     const page = (user.page = await browser.newPage({
       viewport: { width: 1280, height: 720 },
+      // Without a GPU, drawing the pixels is most of the tests' time.
+      deviceScaleFactor: 0.5,
       deviceScaleFactor: 0.5, // A quarter of the pixels to draw without a graphics card.
       reducedMotion: "reduce",
     }));

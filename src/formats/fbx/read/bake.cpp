@@ -4,11 +4,12 @@
 #include <set>
 
 #include "base/fail.h"
-#include "base/frame_rate.h"
+#include "base/limits.h"
 #include "formats/fbx/document.h"
 #include "formats/fbx/read/evaluator.h"
 #include "math/math.h"
 #include "math/simd/series.h"
+#include "understudy/clip.h"
 
 namespace understudy::fbx {
 namespace {

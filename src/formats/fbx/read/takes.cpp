@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "formats/fbx/read/curve.h"
 #include "formats/format.h"
+#include "retarget/provenance.h"
 
 namespace understudy::fbx {
 namespace {

@@ -3,7 +3,7 @@
 #include <glm/gtc/color_space.hpp>
 #include <map>
 
-#include "base/unique_names.h"
+#include "base/text.h"
 #include "formats/common/images.h"
 #include "formats/common/losses.h"
 #include "formats/fbx/write/build.h"

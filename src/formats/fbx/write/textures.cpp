@@ -1,7 +1,7 @@
 // Pictures go inside the file, so that they open wherever it is put and no folder is named.
 #include <algorithm>
 
-#include "base/unique_names.h"
+#include "base/text.h"
 #include "formats/fbx/read/materials.h"
 #include "formats/fbx/write/draft.h"
 #include "formats/io/files.h"
@@ -54,9 +54,9 @@ UniqueNames embedded_stems(const FbxDocument& document) {
 
 }  // namespace
 
-std::vector<SideFile> side_files(const Document& document) {
+std::vector<SideFile> FbxDocument::side_files() const {
   std::vector<SideFile> files;
-  for (auto& [texture, file] : linked_textures(dynamic_cast<const FbxDocument&>(document))) {
+  for (auto& [texture, file] : linked_textures(*this)) {
     files.push_back(std::move(file));
   }
   return files;

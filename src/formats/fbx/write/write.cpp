@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/unique_names.h"
+#include "base/text.h"
 #include "formats/common/bare_vertices.h"
 #include "formats/fbx/fbx.h"
 #include "formats/fbx/write/build.h"

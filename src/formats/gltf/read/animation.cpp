@@ -6,7 +6,6 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
-#include "base/suggest.h"
 #include "base/text.h"
 #include "formats/gltf/read/timing.h"
 #include "formats/io/files.h"

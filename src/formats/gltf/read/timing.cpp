@@ -4,8 +4,8 @@
 #include <cmath>
 #include <optional>
 
-#include "base/frame_rate.h"
 #include "base/limits.h"
+#include "understudy/clip.h"
 
 namespace understudy::gltf {
 namespace {

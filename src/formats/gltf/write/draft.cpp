@@ -5,6 +5,7 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
+#include "formats/io/encodings.h"
 #include "math/math.h"
 
 namespace understudy::gltf {
@@ -14,23 +15,6 @@ void pad(std::string& bytes, char filler) { bytes.resize((bytes.size() + 3) / 4 
 
 void append_size(std::string& bytes, std::size_t size) {
   for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(size >> shift);
-}
-
-std::string to_base64(std::string_view bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  for (std::size_t at = 0; at < bytes.size(); at += 3) {
-    const std::string_view group = bytes.substr(at, 3);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-      bits = (bits << 8U) | (i < group.size() ? static_cast<std::uint8_t>(group[i]) : 0U);
-    }
-    for (std::size_t i = 0; i < 4; ++i) {
-      text += i <= group.size() ? kDigits[(bits >> (18 - (6 * i))) & 63U] : '=';
-    }
-  }
-  return text;
 }
 
 void close_buffer(Draft& draft) {

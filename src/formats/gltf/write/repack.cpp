@@ -124,7 +124,7 @@ void warn_of_reference(std::string_view what, const Value& uri, std::string_view
 }
 
 constexpr std::string_view kOutOfReach =
-    "is missing, is something else, or lies far from the character (see --outside-files)";
+    "is missing, is something else, or lies far from the character (see `outside_files`)";
 
 void embed_buffers(Draft& draft, const GltfDocument& document, const Indices& dead_views,
                    WriteReport& report) {

@@ -7,7 +7,6 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "base/unique_names.h"
 #include "formats/gltf/nodes.h"
 #include "formats/gltf/write/draft.h"
 #include "math/math.h"

@@ -3,7 +3,7 @@
 
 #include "base/fail.h"
 #include "base/slots.h"
-#include "base/suggest.h"
+#include "base/text.h"
 #include "formats/gltf/write/draft.h"
 #include "math/math.h"
 

@@ -96,7 +96,7 @@ inline std::vector<Touch> find_touches(const Setup& setup, const Limb& arm, cons
                          on_side(other, BodyPart::LeftUpperArm),
                          on_side(other, BodyPart::LeftForearm)};
   std::vector<Touch> touches(names.size());
-  each_task(static_cast<int>(names.size()), motion.threads, [&](int i) {
+  each_task(static_cast<int>(names.size()), motion.scheduler, [&](int i) {
     if (!setup.source.shape.part(names[i]) || !setup.target.shape.part(names[i])) return;
     touches[i] = find_touch(setup.source, arm, names[i], motion);
   });
@@ -172,7 +172,7 @@ inline void add_body_goals(const Setup& setup, std::span<const ArmPair> arms, co
   for (int arm = 0; arm < std::ssize(arms); ++arm) {
     if (touch_weight(setup.settings, arms[arm].target.side) == 0.0F) continue;
     const std::vector<Touch> touches = find_touches(setup, arms[arm].source, motion);
-    each_stretch(motion.frame_count(), motion.threads, [&](Span frames) {
+    each_stretch(motion.frame_count(), motion.scheduler, [&](Span frames) {
       for (int at = frames.first; at <= frames.last; at += kLanes) {
         add_touch_goals(setup, arms, arm, touches, motion, at, goals);
       }

@@ -133,7 +133,7 @@ inline void add_meeting_goals(const Setup& setup, std::span<const ArmPair> arms,
   std::vector<float> influences(count);
   std::vector<glm::vec3> aparts(count);
   std::vector<glm::vec3> fits(count);
-  each_stretch(count, motion.threads, [&](Span frames) HWY_ATTR {
+  each_stretch(count, motion.scheduler, [&](Span frames) HWY_ATTR {
     Meetings meetings(setup, arms, motion);
     for (int at = frames.first; at <= frames.last; at += kLanes) {
       const Meeting meeting = meetings.meeting_at(at);

@@ -1,52 +1,10 @@
 // What the server sends and takes. Nodes are indices into a model's nodes, and -1 is none.
+import type { Settings } from "./settings";
 
 export type Vec3 = [number, number, number];
 export type Side = "centre" | "left" | "right";
-export interface Sided<Value> {
-  left: Value;
-  right: Value;
-}
-
-/** A settings file, as far as the page edits it. */
-export interface Settings {
-  fk: boolean;
-  foot_ik: Sided<number>;
-  hand_ik: Sided<number>;
-  hand_space: "body" | "scene" | "world";
-  hips: { horizontal_scale: number; vertical_scale: number; offset: Vec3 };
-  stride: number;
-  stance: number;
-  arm_spacing: number;
-  smooth: number;
-  plant: { weight: number; blend_seconds: number; max_drop: number };
-  floor: number;
-  touch: number;
-  avoid: number;
-  twist: number;
-  fingers: boolean;
-  same_names: boolean;
-  chains: ChainPair[];
-  trim: string;
-  speed: number;
-  fps: number;
-  mirror: boolean;
-  loop: "keep" | "close" | "find";
-  root: {
-    motion: "keep" | "extract" | "in-place";
-    height: boolean;
-    from_feet: boolean;
-    to_origin: boolean;
-    face_forward: boolean;
-  };
-  reduce_keys: boolean;
-  key_error: number;
-}
-
-export interface ChainPair {
-  target: string;
-  source: string;
-  rotation: "auto" | "interpolated" | "one-to-one" | "none";
-}
+export type { Settings };
+export type ChainPair = Settings["chains"][number];
 
 export interface PoseSpec {
   from?: string;
@@ -195,7 +153,7 @@ export interface Rig {
   plan: "biped" | "quadruped";
   root: number;
   /** The turn that stands the body along +Y, facing +Z. */
-  toStage: [number, number, number, number];
+  toModel: [number, number, number, number];
   /** True metres for each of the file's. `size`, the legs' length, and `floor` are in the file's. */
   trueScale: number;
   size: number;
@@ -204,7 +162,7 @@ export interface Rig {
   aligned: Pose;
   notes: string[];
   /** For each node, the one that carries it in the body, parent or not. */
-  carriers: number[];
+  parents: number[];
   feet: Foot[];
   slots: Record<string, { node: number; confidence: number; reason: string }>;
   chains: Chain[];

@@ -61,12 +61,12 @@ function jointsOf({ model: { nodes }, rig }: Puppet, allJoints: boolean): Joint[
     if (above && !allJoints && ends.has(parent) && isOnlyChild())
       body.set(node, { ...above, girth: 0.7 * above.girth });
   });
-  const carrier = (node: number): number => rig?.carriers[node] ?? nodes[node]?.parent ?? -1;
+  const parentOf = (node: number): number => rig?.parents[node] ?? nodes[node]?.parent ?? -1;
   return nodes.flatMap(({ isJoint }, node) => {
     if (!body.has(node) && !(isJoint && (allJoints || !rig))) return [];
-    let from = carrier(node);
+    let from = parentOf(node);
     while (from >= 0 && !(body.has(node) ? body.has(from) : nodes[from]?.isJoint))
-      from = carrier(from);
+      from = parentOf(from);
     return [{ node, from, ...(body.get(node) ?? { side: null, girth: 0.55 }) }];
   });
 }

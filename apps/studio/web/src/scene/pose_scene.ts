@@ -84,9 +84,9 @@ function attachGizmo(
 ): Cleanup {
   const [base, handle] = [new Object3D(), new Object3D()];
   for (
-    let above = figure.rig?.carriers[node] ?? -1;
+    let above = figure.rig?.parents[node] ?? -1;
     above >= 0;
-    above = figure.rig?.carriers[above] ?? -1
+    above = figure.rig?.parents[above] ?? -1
   ) {
     base.quaternion.premultiply(offsetOf(figure, above));
   }

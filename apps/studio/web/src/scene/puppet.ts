@@ -24,7 +24,7 @@ export class Puppet {
   /** Stands it in the rig's reference pose, or without one in the file's. */
   stand(rig: Rig | null): this {
     this.rig = rig;
-    this.space.quaternion.fromArray(rig?.toStage ?? [0, 0, 0, 1]);
+    this.space.quaternion.fromArray(rig?.toModel ?? [0, 0, 0, 1]);
     this.space.scale.setScalar(rig?.trueScale ?? 1);
     this.space.position.y = rig ? -rig.floor * rig.trueScale : 0;
     this.setPose(rig?.aligned ?? this.model.rest);

@@ -1,5 +1,7 @@
 import { signal } from "@preact/signals";
 
+import { LABELS } from "../api/settings";
+
 export interface Message {
   kind: "error" | "done";
   text: string;
@@ -25,23 +27,28 @@ export function tell(kind: Message["kind"], text: string, action?: Message["acti
   if (kind === "done" && !action) setTimeout(() => dismiss(message), 4000);
 }
 
-const CONTROLS: Record<string, string> = {
-  "--trim": "“First frame” and “Last frame”",
-  "--loop": "“Close the seam”",
-  "--find-loop": "“Find the best cycle”",
-  "--add-root": "“Add a root joint” in the export",
-  "--travel-from-feet": "“Travel as far as the feet step”",
-  "with --target-pose bind or node": "on the Reference pose page",
-  "in a rig file": "on the Character page",
-  "--no-mesh": "“Include the meshes” off",
+/** For what is no setting, or has controls of other names. */
+const CONTROLS: Record<string, string | undefined> = {
+  trim: "“First frame” and “Last frame”",
+  "loop=close": "“Close the seam”",
+  "loop=find": "“Find the best cycle”",
+  add_root: "“Add a root joint” in the export",
+  target_pose: "the Reference pose page",
+  "meshes=false": "“Include the meshes” off",
+  skeleton_file: "a file dropped with it",
+  outside_files: "the command line’s --outside-files",
+  up: "the command line’s --source-up",
 };
 
-/** The library's advice names flags and files, and here their controls. */
+/** The library's advice names settings in backquotes, and here their controls. */
 export function withControls(text: string): string {
-  return text.replace(
-    /with --target-pose bind or node|(?<=name (the hips|them) )in a rig file|--[a-z-]+/g,
-    (flag) => CONTROLS[flag] ?? flag,
-  );
+  return text
+    .replace(/(?<=name (the hips|them) )in a rig file/, "on the Character page")
+    .replace(/`([a-z_.]+)(?:=([^`]*))?`/g, (mark, key: string, value?: string) => {
+      const control = CONTROLS[mark.slice(1, -1)];
+      const name = CONTROLS[key] ?? (LABELS[key] && `“${LABELS[key]}”`);
+      return control ?? (name ? [name, value?.replace("true", "on")].join(" ").trim() : mark);
+    });
 }
 
 export function textOf(error: unknown): string {

@@ -17,6 +17,8 @@ function Pairing({ target }: { target: string }): JSX.Element {
     target,
     source: "",
     rotation: "auto",
+    translation: "none",
+    weight: 1,
   };
   const sources =
     bodies.source.value.value?.rig?.chains.map(({ name }) => [name, name] as const) ?? [];

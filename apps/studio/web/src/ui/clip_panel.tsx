@@ -75,30 +75,21 @@ export function ClipPanel(): JSX.Element {
             ["in-place", "In place"],
           ]}
         />
-        {root.motion !== "keep" && (
-          <SettingSwitch path="root.height" label="Count jumps as travel" />
-        )}
-        <SettingSwitch
-          path="root.from_feet"
-          label="Travel as far as the feet step"
-          hint="For a source that stays in place"
-        />
-        <SettingSwitch path="root.to_origin" label="Start over the origin" />
-        <SettingSwitch path="root.face_forward" label="Start facing forward" />
+        {root.motion !== "keep" && <SettingSwitch path="root.height" />}
+        <SettingSwitch path="root.from_feet" hint="For a source that stays in place" />
+        <SettingSwitch path="root.to_origin" />
+        <SettingSwitch path="root.face_forward" />
       </Section>
       <Section title="Keys" aside={<small>all clips</small>}>
         <SettingSelect
           path="fps"
-          label="Frame rate"
           choices={[
             [0, "As the source"],
             ...RATES.map((rate): [number, string] => [rate, `${rate} fps`]),
           ]}
         />
-        <SettingSwitch path="reduce_keys" label="Write only the keys that matter" />
-        {reduce_keys && (
-          <SettingSlider path="key_error" label="Error, mm" min={0.1} max={10} step={0.1} />
-        )}
+        <SettingSwitch path="reduce_keys" />
+        {reduce_keys && <SettingSlider path="key_error" min={0.1} max={10} step={0.1} />}
       </Section>
     </>
   );

@@ -1,7 +1,7 @@
 // Controls that are bound to one of the settings, named by its path in the settings file.
 import type { JSX } from "preact";
 
-import type { Settings } from "../api/types";
+import { LABELS, type Settings } from "../api/settings";
 import { edit, project } from "../state/project";
 import { defaults } from "../state/server";
 import { SelectRow, Slider, Switch, type Range } from "./controls";
@@ -25,11 +25,12 @@ function valueAt(settings: Settings, keys: string[]): unknown {
 
 function bind<Value>(
   path: string,
-  label: string,
+  label = LABELS[path] ?? path,
   merges = false,
-): { value: Value; usual: Value; onChange: (value: Value) => void } {
+): { label: string; value: Value; usual: Value; onChange: (value: Value) => void } {
   const keys = path.split(".");
   return {
+    label,
     value: valueAt(project.value.settings, keys) as Value,
     usual: valueAt(defaults, keys) as Value,
     onChange: (value) =>
@@ -44,7 +45,8 @@ function bind<Value>(
 
 interface Bound<Leaf> {
   path: PathTo<Leaf>;
-  label: string;
+  /** In place of the setting's own. */
+  label?: string;
   hint?: string;
 }
 
@@ -66,11 +68,10 @@ export function SettingSelect({
 /** An op that a weight of 0 switches off. Its other settings show while it is on. */
 export function Op({
   path,
-  label,
   hint,
   children,
 }: Bound<number> & { children?: JSX.Element | JSX.Element[] }): JSX.Element {
-  const { value, onChange } = bind<number>(path, label);
+  const { label, value, onChange } = bind<number>(path);
   const weight = bind<number>(path, `${label}: weight`, true);
   return (
     <div class="op">
@@ -82,7 +83,7 @@ export function Op({
       />
       {value > 0 && (
         <div role="group" aria-label={label}>
-          <Slider label="Weight" min={0.01} max={1} step={0.01} {...weight} />
+          <Slider min={0.01} max={1} step={0.01} {...weight} label="Weight" />
           {children}
         </div>
       )}

@@ -26,7 +26,6 @@ export function SettingsPanel(): JSX.Element {
           <SettingSlider path="hand_ik.right" label="Right hand" hint={IK_HINT} />
           <SettingSelect
             path="hand_space"
-            label="Hands reach"
             choices={[
               ["body", "From the body"],
               ["scene", "In the scaled scene"],
@@ -35,49 +34,24 @@ export function SettingsPanel(): JSX.Element {
           />
         </Section>
         <Section title="Contact">
-          <Op
-            path="plant.weight"
-            label="Plant the feet"
-            hint="Holds heels and balls still during their contacts"
-          >
-            <SettingSlider
-              path="plant.blend_seconds"
-              label="Blend, s"
-              hint="The fade on either side of a contact"
-            />
+          <Op path="plant.weight" hint="Holds heels and balls still during their contacts">
+            <SettingSlider path="plant.blend_seconds" hint="The fade on either side of a contact" />
             <SettingSlider
               path="plant.max_drop"
-              label="Hip drop"
               hint="How far the hips may sink for a foot out of reach, in leg lengths"
             />
           </Op>
-          <Op path="floor" label="Rest on the floor" hint="For knees, hands and trunk" />
-          <Op
-            path="touch"
-            label="Keep touches"
-            hint="Hands keep touching each other and the body"
-          />
-          <Op path="avoid" label="Keep arms out of the body" />
+          <Op path="floor" hint="For knees, hands and trunk" />
+          <Op path="touch" hint="Hands keep touching each other and the body" />
+          <Op path="avoid" />
         </Section>
       </fieldset>
       <Section title="Body">
-        <SettingSlider
-          path="stride"
-          label="Stride"
-          min={0.5}
-          max={1.5}
-          hint="Scales the steps and the travel"
-        />
-        <SettingSlider
-          path="stance"
-          label="Stance"
-          max={2}
-          hint="Scales the width between the feet"
-        />
-        <SettingSlider path="arm_spacing" label="Arms out, °" min={-30} max={45} step={1} />
+        <SettingSlider path="stride" min={0.5} max={1.5} hint="Scales the steps and the travel" />
+        <SettingSlider path="stance" max={2} hint="Scales the width between the feet" />
+        <SettingSlider path="arm_spacing" min={-30} max={45} step={1} />
         <SettingSlider
           path="hips.vertical_scale"
-          label="Bounce"
           max={2}
           hint="Scales crouches, bounces and jumps"
         />
@@ -91,10 +65,10 @@ export function SettingsPanel(): JSX.Element {
           value={hips.offset[1]}
           onChange={(up) => edit("Lift", ({ settings }) => (settings.hips.offset[1] = up), true)}
         />
-        <SettingSlider path="smooth" label="Smooth, s" max={0.5} hint="Filters a noisy source" />
-        <Op path="twist" label="Drive twist joints" />
-        <SettingSwitch path="fingers" label="Move the fingers" />
-        <SettingSwitch path="same_names" label="Copy joints of the same name" />
+        <SettingSlider path="smooth" max={0.5} hint="Filters a noisy source" />
+        <Op path="twist" />
+        <SettingSwitch path="fingers" />
+        <SettingSwitch path="same_names" />
         <button
           onClick={() =>
             edit(
