@@ -100,10 +100,12 @@ inline void add_actor(CLI::App& app, std::string& actor) {
 }
 
 inline void add_setting(CLI::App& app, const SettingFlag& flag, Settings& settings) {
-  const auto take = [&flag, &settings](const std::string& text) { flag.apply(text, settings); };
-  if (flag.value.empty()) {
+  const auto take = [flag, &settings](const std::string& text) {
+    apply_flag(flag, text, settings);
+  };
+  if (flag.argument.empty()) {
     app.add_flag_callback(flag.name, [take] { take(""); }, flag.help);
-  } else if (CLI::Option* option = add_text(app, flag.name, flag.value, take, flag.help);
+  } else if (CLI::Option* option = add_text(app, flag.name, flag.argument, take, help_of(flag));
              !flag.words.empty()) {
     option->check(one_of(flag.words));
   }

@@ -2,6 +2,10 @@
 #include <functional>
 #include <memory>
 
+#if __has_include(<malloc.h>)
+#include <malloc.h>
+#endif
+
 #include "arguments.h"
 #include "manual.h"
 #include "terminal.h"
@@ -244,6 +248,13 @@ int parse_and_run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using understudy::cli::print_message;
+#ifdef __GLIBC__
+  // Freed memory is kept for reuse, as page faults are otherwise a tenth of a short run.
+  constexpr int kMegabyte = 1 << 20;
+  mallopt(M_MMAP_THRESHOLD, 4 * kMegabyte);
+  mallopt(M_TOP_PAD, 32 * kMegabyte);
+  mallopt(M_TRIM_THRESHOLD, 64 * kMegabyte);
+#endif
   try {
     const int status = understudy::cli::parse_and_run(argc, argv);
     understudy::cli::finish_printing();

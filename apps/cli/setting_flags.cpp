@@ -12,44 +12,10 @@ namespace {
 
 using Json = nlohmann::ordered_json;
 
-std::string wrapped(std::string help) {
-  constexpr std::size_t kWidth = 62;
-  for (std::size_t start = 0; help.size() - start > kWidth;) {
-    start = help.rfind(' ', start + kWidth);
-    help[start++] = '\n';
-  }
-  return help;
-}
-
-void gather_flags(const Json& schema, const std::string& prefix, std::vector<SettingFlag>& flags) {
-  for (const auto& [name, setting] : schema["properties"].items()) {
-    if (!setting.contains("flag")) continue;
-    const std::string key = prefix + name;
-    if (const std::string flag = setting["flag"]; !flag.empty()) {
-      const Json& usual = setting["default"];
-      std::string help = setting["description"];
-      if (usual.is_object())
-        help += fmt::format("; one weight or LEFT,RIGHT (default {})", usual["left"].get<double>());
-      if (usual.is_number()) help += fmt::format(" (default {})", usual.get<double>());
-      if (setting.contains("enum")) help += fmt::format(" (default {})", usual.get<std::string>());
-      const std::size_t space = flag.find(' ');
-      flags.push_back({flag.substr(0, space), key, flag.substr(space + 1), wrapped(help),
-                       setting.value("enum", std::vector<std::string>()), setting["type"]});
-    }
-    for (const Json& preset : setting["presets"]) {
-      flags.push_back({.name = preset["flag"],
-                       .key = key,
-                       .help = preset["description"],
-                       .preset = preset["value"].dump()});
-    }
-    if (setting.contains("properties")) gather_flags(setting, key + ".", flags);
-  }
-}
-
 Json value_of(const SettingFlag& flag, const std::string& text) {
-  if (!flag.preset.empty()) return Json::parse(flag.preset);
-  if (flag.type == "string") return to_utf8(text);
-  const bool is_sided = flag.type == "object";
+  if (flag.argument.empty()) return Json::parse(flag.value);
+  if (flag.value.starts_with('"')) return to_utf8(text);
+  const bool is_sided = flag.value.starts_with('{');
   const std::size_t comma = is_sided ? text.find(',') : std::string::npos;
   const auto left = parse_number(text.substr(0, comma));
   const auto right = comma == std::string::npos ? left : parse_number(text.substr(comma + 1));
@@ -62,21 +28,27 @@ Json value_of(const SettingFlag& flag, const std::string& text) {
 
 }  // namespace
 
-void SettingFlag::apply(const std::string& text, Settings& settings) const {
-  std::string pointer = "/" + key;
-  std::ranges::replace(pointer, '.', '/');
-  Json change;
-  change[Json::json_pointer(pointer)] = value_of(*this, text);
-  settings = parse_settings(change.dump(), settings);
+std::string help_of(const SettingFlag& flag) {
+  constexpr std::size_t kWidth = 62;
+  std::string help = flag.help;
+  const Json usual = flag.argument.empty() ? Json() : Json::parse(flag.value);
+  if (usual.is_object())
+    help += fmt::format("; one weight or LEFT,RIGHT (default {})", usual["left"].get<double>());
+  if (usual.is_number()) help += fmt::format(" (default {})", usual.get<double>());
+  if (!flag.words.empty()) help += fmt::format(" (default {})", usual.get<std::string>());
+  for (std::size_t start = 0; help.size() - start > kWidth;) {
+    start = help.rfind(' ', start + kWidth);
+    help.at(start++) = '\n';
+  }
+  return help;
 }
 
-const std::vector<SettingFlag>& setting_flags() {
-  static const std::vector<SettingFlag> kFlags = [] {
-    std::vector<SettingFlag> flags;
-    gather_flags(Json::parse(settings_schema()), "", flags);
-    return flags;
-  }();
-  return kFlags;
+void apply_flag(const SettingFlag& flag, const std::string& text, Settings& settings) {
+  std::string pointer = "/" + flag.key;
+  std::ranges::replace(pointer, '.', '/');
+  Json change;
+  change[Json::json_pointer(pointer)] = value_of(flag, text);
+  settings = parse_settings(change.dump(), settings);
 }
 
 std::string flag_for(const std::string& key, const std::string& value) {
@@ -91,9 +63,11 @@ std::string flag_for(const std::string& key, const std::string& value) {
     name = key;  // Unless it has a flag, it is for a settings file.
   for (const SettingFlag& flag : setting_flags()) {
     if (flag.key != key) continue;
-    if (flag.preset.empty()) name = flag.name;
-    if (!value.empty() && (flag.preset == value || flag.preset == '"' + value + '"'))
+    if (!flag.argument.empty()) {
+      name = flag.name;
+    } else if (flag.value == value || flag.value == '"' + value + '"') {
       return flag.name;
+    }
   }
   if (value.empty() || value == "false") return name;
   const auto is_plain = [](unsigned char letter) {

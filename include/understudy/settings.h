@@ -174,8 +174,19 @@ void write_settings(const std::filesystem::path& path, const Settings& settings)
 /// `settings` with the keys of a JSON object laid over it.
 [[nodiscard]] Settings parse_settings(const std::string& text, Settings settings = {});
 [[nodiscard]] std::string settings_text(const Settings& settings);
-/// A JSON Schema of the settings, to build a front from. Each also has the "flag" of the command
-/// line that takes its value, and "presets": the flags that stand for one value.
+/// A JSON Schema of the settings, with their labels, ranges and defaults, to build a front from.
 [[nodiscard]] std::string settings_schema();
+
+/// How a command line states a setting.
+struct SettingFlag {
+  std::string name;      ///< "--root-motion"
+  std::string argument;  ///< "MODE"; empty for a switch.
+  std::string key;       ///< "root.motion"
+  std::string help;
+  std::string value;               ///< As JSON: what a switch sets, or else the default.
+  std::vector<std::string> words;  ///< Those that it takes, if it takes a word.
+};
+
+[[nodiscard]] std::vector<SettingFlag> setting_flags();
 
 }  // namespace understudy

@@ -96,18 +96,36 @@ Json schema_of(const T& usual, Bounds bounds) {
       schema["title"] = about.label;
       schema["description"] = about.help;
       schema["default"] = written(field);
-      schema["flag"] = about.flag;
-      schema["presets"] = Json::array();
-      for (const auto& [flag, value, help] : about.presets) {
-        schema["presets"].push_back(
-            {{"flag", flag}, {"value", Json::parse(value)}, {"description", help}});
-      }
     });
     return {{"type", "object"}, {"properties", std::move(properties)}};
   }
 }
 
+void gather_flags(const auto& record, const std::string& prefix, std::vector<SettingFlag>& flags) {
+  each_field(record, [&]<typename T>(const T& field, const About& about) {
+    const std::string key = prefix + about.key;
+    if (const std::string flag = about.flag; !flag.empty()) {
+      const std::size_t space = flag.find(' ');
+      flags.push_back({flag.substr(0, space),
+                       flag.substr(space + 1),
+                       key,
+                       about.help,
+                       written(field).dump(),
+                       {kWords<T>.begin(), kWords<T>.end()}});
+    }
+    for (const auto& [flag, value, help] : about.presets)
+      flags.push_back({flag, "", key, help, value});
+    if constexpr (std::is_aggregate_v<T> && !kIsSided<T>) gather_flags(field, key + ".", flags);
+  });
+}
+
 }  // namespace
+
+std::vector<SettingFlag> setting_flags() {
+  std::vector<SettingFlag> flags;
+  gather_flags(Settings(), "", flags);
+  return flags;
+}
 
 std::string settings_schema() { return schema_of(Settings(), {}).dump(); }
 
