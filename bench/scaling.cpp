@@ -14,7 +14,7 @@
 #include <malloc.h>
 #endif
 
-#include "check/figures/comparison.h"
+#include "check/metrics/comparison.h"
 #include "inputs.h"
 #include "samples/walk.h"
 #include "understudy/retargeter.h"

@@ -13,6 +13,7 @@ from typing import Any
 
 ROOT = Path(__file__).resolve().parent.parent
 NOTICE = "Made by `make generate` from src/retarget/setting_table.h. Do not edit it."
+# Those that the add-on's panels show.
 IN_BLENDER = ("foot_ik", "hand_ik", "root.motion", "loop")
 Schema = dict[str, Any]
 
@@ -38,12 +39,22 @@ def typescript_type(schema: Schema) -> str:
     return " | ".join(schema["type"]) if isinstance(schema["type"], list) else str(schema["type"])
 
 
-def for_studio(schema: Schema) -> str:
+def control_of(setting: Schema) -> str:
+    number = setting.get("properties", {}).get("left", setting)
+    bounds = (
+        f", min: {number['minimum']:g}, max: {number['maximum']:g}" if "minimum" in number else ""
+    )
+    return f'{{ label: "{setting["title"]}"{bounds} }}'
+
+
+def for_studio(schema: Schema, formats: str) -> str:
     types = (f"  {key}: {typescript_type(one)};\n" for key, one in schema["properties"].items())
-    labels = (f'  "{key}": "{setting["title"]}",\n' for key, setting in each_setting(schema))
+    rows = (f'  "{key}": {control_of(setting)},\n' for key, setting in each_setting(schema))
     return (
         f"// {NOTICE}\n\nexport interface Settings {{\n{''.join(types)}}}\n\n"
-        f"export const LABELS: Record<string, string | undefined> = {{\n{''.join(labels)}}};\n"
+        "type Described = { label: string; min?: number; max?: number } | undefined;\n"
+        f"export const SETTINGS: Record<string, Described> = {{\n{''.join(rows)}}};\n\n"
+        f'export const FORMATS = "{formats}";\n'
     )
 
 
@@ -56,10 +67,10 @@ def for_blender(schema: Schema, suffixes: list[str]) -> str:
 
 def main() -> int:
     command = [str(ROOT / "build/bin/understudy"), "--describe"]
-    text, *suffixes = subprocess.check_output(command, encoding="utf-8").splitlines()
+    text, formats, *suffixes = subprocess.check_output(command, encoding="utf-8").splitlines()
     schema = json.loads(text)
     for name, made in {
-        "apps/studio/web/src/api/settings.ts": for_studio(schema),
+        "apps/studio/web/src/api/settings.ts": for_studio(schema, formats),
         "integrations/blender/understudy_blender/described.json": for_blender(schema, suffixes),
     }.items():
         if "--check" not in sys.argv:

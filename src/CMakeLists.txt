@@ -25,5 +25,5 @@ understudy_unit(understudy_formats formats/acclaim formats/bvh formats/mmd forma
 understudy_unit(understudy_formats formats/fbx formats/fbx/read formats/fbx/write)
 understudy_unit(understudy_formats formats/gltf formats/gltf/read formats/gltf/write)
 
-understudy_unit(understudy check/audit check/figures check/preview)
+understudy_unit(understudy check/audit check/metrics check/preview)
 understudy_unit(understudy workflow workflow/batch workflow/engines workflow/library workflow/reports)

@@ -230,6 +230,7 @@ int parse_and_run(int argc, char** argv) {
   if (action) return action();
   if (describes) {
     print_line(settings_schema());
+    print_line(names_of_formats());
     for (const FileType& type : file_types()) {
       if (type.has_motion) print_line(type.extension);
     }

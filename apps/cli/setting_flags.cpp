@@ -48,10 +48,15 @@ void apply_flag(const SettingFlag& flag, const std::string& text, Settings& sett
   std::ranges::replace(pointer, '.', '/');
   Json change;
   change[Json::json_pointer(pointer)] = value_of(flag, text);
-  settings = parse_settings(change.dump(), settings);
+  try {
+    settings = parse_settings(change.dump(), settings);
+  } catch (const Error& error) {
+    throw Error(error.kind(), fmt::format("{}: {}", flag.name, error.what()));
+  }
 }
 
 std::string flag_for(const std::string& key, const std::string& value) {
+  if (key == "library.add") return "'understudy character add NAME FILE'";
   static const std::map<std::string, std::string> kUnlike{{"characters", "to"},
                                                           {"meshes", "no-mesh"},
                                                           {"reports", "report"},

@@ -24,14 +24,11 @@ RigChoice choice_of(const std::string& rig_path, const std::string& rig_text) {
 
 Settings settings_from(const Character& target, const std::string& file, const std::string& text,
                        Words& notes) {
-  Job job{.settings = default_settings(target)};
-  if (!file.empty() && asks_for_a_job(path_from_utf8(file))) {
+  Settings stored = default_settings(target);
+  if (!file.empty()) stored = read_settings(path_from_utf8(file), stored);
+  if (!file.empty() && asks_for_a_job(path_from_utf8(file)))
     notes.push_back(file + ": its 'job' section is for the command line, and was passed over");
-    job.settings = read_settings(path_from_utf8(file));
-  } else if (!file.empty()) {
-    read_job_settings(path_from_utf8(file), job);
-  }
-  return naming("settings", [&] { return parse_settings(text, job.settings); });
+  return naming("settings", [&] { return parse_settings(text, stored); });
 }
 
 std::optional<Axis> up_axis(const std::string& word) {
@@ -42,9 +39,10 @@ std::optional<Axis> up_axis(const std::string& word) {
 
 std::string keyword_for(const std::string& key, const std::string& value) {
   if (key == "add_root") return "prepared(add_root=True)";
-  std::string literal = parse_number(value) ? value : "'" + value + "'";
-  if (value == "true" || value == "false") literal = value == "true" ? "True" : "False";
   if (key == "force") return "force=True";
+  if (key == "library.add") return "'understudy character add NAME FILE'";
+  std::string literal = key != "rig" && parse_number(value) ? value : "'" + value + "'";
+  if (value == "true" || value == "false") literal = value == "true" ? "True" : "False";
   if (value.empty()) return key;
   const std::size_t dot = key.find('.');
   return dot == std::string::npos

@@ -88,8 +88,7 @@ struct ReadOptions {
   std::optional<Axis> up;
 };
 
-/// Reads FBX, glTF, GLB, VRM, VRMA, BVH, PMX, VMD, ASF, AMC, SMPL poses (.npz) or joint positions
-/// (.npy), going by the content and not the extension. Throws Error.
+/// Reads any of `file_types`, going by the content and not the extension. Throws Error.
 [[nodiscard]] Asset read_asset(const std::filesystem::path& path, const ReadOptions& options = {});
 
 /// The same from the bytes of a file. Textures, buffers and skeletons in other files are looked for
@@ -120,7 +119,7 @@ struct WriteReport {
 };
 
 /// Writes `character` with `clips`, which are on its skeleton, in the format of `path`'s
-/// extension: .fbx, .glb, .gltf, .vrm, .vrma, .bvh or .vmd. In its own format the character's
+/// extension, one of `written_extensions`. In its own format the character's
 /// document is kept; in another, the warnings list what is not carried. For .vrma it needs
 /// `stated_slots`, and a T-pose as its rest; for .vmd, an MMD character and one clip. The file is
 /// written whole or not at all. Throws Error.
@@ -149,6 +148,8 @@ struct FileType {
 
 /// All that is read.
 [[nodiscard]] std::span<const FileType> file_types();
+/// "FBX, glTF, VRM, ...", for messages.
+[[nodiscard]] std::string names_of_formats();
 /// The extensions of those that can be written.
 [[nodiscard]] std::vector<std::string> written_extensions();
 

@@ -17,7 +17,7 @@ enum class ErrorKind : std::uint8_t {
 };
 
 /// The one exception that Understudy throws. Its message is written for the end user: the file,
-/// the position, the cause and what to do.
+/// the place, the cause and what to do.
 class Error : public std::runtime_error {
  public:
   Error(ErrorKind kind, const std::string& message) : std::runtime_error(message), kind_(kind) {}

@@ -55,7 +55,7 @@ struct ChainPair {
 enum class HandSpace : std::uint8_t {
   Body,   ///< The source's position from between the shoulders, scaled by the arms' span.
   Scene,  ///< The source's position in the scene, scaled as the feet's is.
-  World,  ///< The source's very position, for a prop that is fixed in the world.
+  World,  ///< The source's own position, for a prop that is fixed in the world.
 };
 template <>
 inline constexpr std::array kWords<HandSpace>{"body", "scene", "world"};
@@ -96,7 +96,7 @@ inline constexpr std::array kWords<RootMotion>{"keep", "extract", "in-place"};
 struct RootSettings {
   RootMotion motion = RootMotion::Keep;
   bool travel = true;         ///< Whether the path includes the way over the floor,
-  std::optional<bool> yaw;    ///< the rotations (if unset, only when extracting),
+  std::optional<bool> yaw;    ///< the turns (if unset, only when extracting),
   bool height = false;        ///< and jumps and climbs.
   bool from_feet = false;     ///< A source that stays in place travels as far as its feet step.
   bool to_origin = false;     ///< The clip starts over the origin.
@@ -166,9 +166,9 @@ void check_settings(const Settings& settings);
 
 // The rest is in formats, and throws Error.
 
-/// Reads a settings file; keys that it leaves out keep their defaults. Its "job" section is for
-/// read_job_settings, and is passed over.
-[[nodiscard]] Settings read_settings(const std::filesystem::path& path);
+/// Reads a settings file; keys that it leaves out keep their `usual` values. Its "job" section is
+/// for read_job_settings, and is passed over.
+[[nodiscard]] Settings read_settings(const std::filesystem::path& path, const Settings& usual = {});
 /// Writes every setting.
 void write_settings(const std::filesystem::path& path, const Settings& settings);
 /// `settings` with the keys of a JSON object laid over it.

@@ -10,7 +10,7 @@ namespace {
 /// Long, so that a planted foot moves too slowly to lose its contact.
 constexpr float kPoseSeconds = 1.0F;
 constexpr float kVelocitySeconds = 0.2F;
-/// Less of a rotation or of travel in a cycle than these is sway, and would add up from loop to
+/// Less yaw or travel in a cycle than these is sway, and would add up from loop to
 /// loop.
 constexpr float kLeastAngle = 15.0F * kDegree;
 constexpr float kLeastTravel = 0.15F;  ///< In leg lengths.

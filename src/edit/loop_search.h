@@ -19,7 +19,7 @@ class FrameGaps {
 
   /// The root mean square distance of the joints, in leg lengths.
   [[nodiscard]] float in_pose(int one, int other) const;
-  /// Likewise, together with the way that their velocities would part them in a moment.
+  /// Likewise, plus the distance that their difference in velocity would add in a moment.
   [[nodiscard]] float in_motion(int one, int other) const;
 
   /// The stretch that best ends as it starts, with real motion between; none if no such one does.

@@ -7,7 +7,7 @@ namespace understudy {
 
 /// Per frame, the move that takes the character at rest to where the target's body is. The parts
 /// that the settings leave out are zero. `motion` is cropped, and `loops` if it ends as it starts.
-/// `lined_up` is the move that its target has had and its source has not.
+/// `lined_up` has been applied to its target, and not to its source.
 std::vector<FloorMove> find_root_path(const Setup& setup, const Motion& motion, bool loops,
                                       const FloorMove& lined_up);
 

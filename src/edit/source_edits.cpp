@@ -58,7 +58,7 @@ class SourceEditor {
 
   void cut_to_cycle() {
     std::optional<Span> cycle = gaps_of(clip()).best_cycle();
-    // A sprint's velocity changes too fast to be told at the clip's very ends.
+    // A sprint's velocity changes too fast to be estimated at the ends of the clip.
     if (!cycle && ends_as_it_starts(rig_, clip())) cycle = Span{0, clip().frame_count - 1};
     if (!cycle) {
       fail(ErrorKind::Unusable,

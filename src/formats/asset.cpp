@@ -4,11 +4,11 @@
 
 #include "base/fail.h"
 #include "formats/common/asset_check.h"
-#include "formats/foreign.h"
 #include "formats/format.h"
 #include "formats/io/encodings.h"
 #include "formats/io/files.h"
 #include "formats/mmd/mmd.h"
+#include "formats/unsupported.h"
 
 namespace understudy {
 
@@ -47,7 +47,7 @@ Asset parse_asset(std::string bytes, const ReadOptions& options, const fs::path&
   bytes = without_byte_order_mark(std::move(bytes));
   if (bytes.empty()) fail(ErrorKind::Malformed, "the file is empty; copy or export it again");
   const FileType* type = type_of_content(bytes);
-  if (type == nullptr) refuse_foreign(bytes, path);
+  if (type == nullptr) refuse_unsupported(bytes, path);
   Asset asset = codec_of(*type).read(std::move(bytes), path, options);
   check_numbers(asset);
   return asset;

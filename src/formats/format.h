@@ -20,7 +20,8 @@ struct NewRoot {
   glm::dmat4 bind{1.0};  ///< Its world matrix.
 };
 
-/// Each format derives its own, and its writer casts back to it.
+/// A format whose files are edited when clips are added derives its own, and its writer casts back
+/// to it. One that is always written anew, such as BVH, needs none.
 class Document {
  public:
   Document() = default;
@@ -70,12 +71,9 @@ struct Codec {
 
 // These look into the table in table.cpp, and give null for what is not in it.
 const FileType* type_of_extension(std::string_view extension);
-/// The first of the family that `bytes` begin as.
+/// The first file type whose codec recognises `bytes`.
 const FileType* type_of_content(std::string_view bytes);
 const Codec& codec_of(const FileType& type);
 
 Capacity capacity_of(std::string_view extension);
-/// "FBX, glTF, ... or NumPy", for messages.
-std::string names_of_formats();
-
 }  // namespace understudy

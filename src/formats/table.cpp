@@ -1,4 +1,5 @@
 // The one list of formats. A new one is a folder with a Codec's functions, and a row here.
+// Files are recognised by their content, in the order of the rows.
 #include <algorithm>
 
 #include "formats/acclaim/acclaim.h"
@@ -21,7 +22,6 @@ constexpr Codec kPmx{mmd::recognises, mmd::read};
 constexpr Codec kNumpy{smpl::recognises, smpl::read};
 constexpr Codec kAcclaim{acclaim::recognises, acclaim::read};
 
-/// Content is tried in this order.
 constexpr std::array kRows{
     std::pair{FileType{".fbx", "FBX", Format::Fbx, true, Capacity::Character}, &kFbx},
     std::pair{FileType{".glb", "glTF", Format::Gltf, true, Capacity::Character}, &kGltf},
@@ -33,8 +33,8 @@ constexpr std::array kRows{
     std::pair{FileType{".pmx", "PMX", Format::Pmx, false, Capacity::Nothing}, &kPmx},
     std::pair{FileType{".npz", "NumPy", Format::Smpl, true, Capacity::Nothing}, &kNumpy},
     std::pair{FileType{".npy", "NumPy", Format::JointPositions, true, Capacity::Nothing}, &kNumpy},
-    std::pair{FileType{".amc", "AMC", Format::Acclaim, true, Capacity::Nothing}, &kAcclaim},
-    std::pair{FileType{".asf", "ASF", Format::Acclaim, false, Capacity::Nothing}, &kAcclaim},
+    std::pair{FileType{".amc", "ASF/AMC", Format::Acclaim, true, Capacity::Nothing}, &kAcclaim},
+    std::pair{FileType{".asf", "ASF/AMC", Format::Acclaim, false, Capacity::Nothing}, &kAcclaim},
 };
 
 constexpr auto kTypes = [] {

@@ -44,7 +44,8 @@ struct ClipOps {
   const Settings& settings = plan.settings;
   std::vector<FootPath> paths;
 
-  [[nodiscard]] bool solves_arms() const {
+  /// Whether any term of the arm solver has a weight.
+  [[nodiscard]] bool has_arm_terms() const {
     return settings.touch > 0.0F || settings.avoid > 0.0F || settings.floor > 0.0F ||
            plan.props.grip();
   }
@@ -58,7 +59,7 @@ struct ClipOps {
 
   void find_contacts() {
     find_ground(setup.source, motion);
-    if (solves_arms() || hand_comes_low(setup.source, motion, Side::Left) ||
+    if (has_arm_terms() || hand_comes_low(setup.source, motion, Side::Left) ||
         hand_comes_low(setup.source, motion, Side::Right)) {
       track_fingers(setup, plan.hands, clip, motion);
     }
@@ -96,7 +97,7 @@ struct ClipOps {
 
   void pull_hands() { understudy::pull_hands(setup, plan.arms, motion); }
   void solve_arms() {
-    if (solves_arms()) fit_arms(setup, plan.arms, plan.props.grip(), motion);
+    if (has_arm_terms()) understudy::solve_arms(setup, plan.arms, plan.props.grip(), motion);
   }
 
   void attach_props() {

@@ -25,6 +25,7 @@ Json root_edits(const RootSettings& root) {
   return edits;
 }
 
+/// The settings that change a clip's timing or travel, which `check` applies to the source again.
 /// As in a settings file, but only what differs from the defaults.
 Json edits_of(const Settings& settings) {
   Json edits = Json::object();

@@ -25,7 +25,7 @@ struct About {
   const char* key;    ///< In JSON, in Python and in messages.
   const char* label;  ///< In the studio and in Blender.
   Bounds bounds;
-  const char* flag = "";  ///< One that takes the value, with a name for that: "--speed X".
+  const char* flag = "";  ///< The flag and its argument, as "--speed X"; empty for none.
   const char* help = "";
   std::initializer_list<Preset> presets;
 };

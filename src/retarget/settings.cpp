@@ -33,10 +33,10 @@ void check_bounds(const std::string& name, const T& value, Bounds bounds) {
 
 /// Whether a key such as "root.motion" names a setting, or an option of reading, writing or a job.
 bool is_known_key(std::string_view key) {
-  constexpr std::array kOptions{"add_root",    "characters", "clip",       "contacts",
-                                "engine",      "force",      "meshes",     "outside_files",
-                                "replace",     "reports",    "rig",        "skeleton_file",
-                                "source_clip", "source_rig", "target_rig", "up"};
+  constexpr std::array kOptions{
+      "add_root",    "characters",    "clip",          "contacts",   "engine",     "force",
+      "library.add", "meshes",        "outside_files", "pictures",   "replace",    "reports",
+      "rig",         "skeleton_file", "source_clip",   "source_rig", "target_rig", "up"};
   bool is_known = std::ranges::count(kOptions, key) > 0;
   const Settings any;
   each_field(any, [&](const auto& /*field*/, const About& about) {
@@ -65,7 +65,8 @@ std::string spell(std::string_view message, const Speller& speller) {
     const std::string mark(message.substr(open + 1, close - open - 1));
     const std::string key = mark.substr(0, mark.find('='));
     // Other backquotes belong to a name from the user's file.
-    const bool is_mark = is_known_key(key);
+    const bool starts_word = open == 0 ? spelt.empty() : message[open - 1] == ' ';
+    const bool is_mark = starts_word && is_known_key(key);
     spelt += message.substr(0, is_mark ? open : close);
     if (is_mark) spelt += speller(key, mark.substr(std::min(key.size() + 1, mark.size())));
     message.remove_prefix(is_mark ? close + 1 : close);

@@ -26,7 +26,7 @@ constexpr std::string_view kPicture = "a PNG picture";
 
 std::string kind_of(const FileType& type) {
   const bool starts_with_vowel =
-      std::string_view("AEFIO").find(type.name[0]) != std::string_view::npos;
+      std::string_view("AEFHILORS").find(type.name[0]) != std::string_view::npos;
   return fmt::format("{} {} file", starts_with_vowel ? "an" : "a", type.name);
 }
 

@@ -56,7 +56,7 @@ class AnimatedFile {
     if (provenance.empty()) provenance = stamped_provenance(file).value_or("");
     const auto add = [&](Asset body) {
       Rig rig = describe_rig(body, choice);
-      bodies_.push_back({std::move(body), std::move(rig)});
+      bodies_.emplace_back(std::move(body), std::move(rig));
     };
     if (splits) {
       for (Actor& actor : cast_of(std::move(asset), to_utf8(path_to_utf8(file.stem()))))

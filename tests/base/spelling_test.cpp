@@ -16,6 +16,7 @@ TEST(Spelling, NamesSettingsAndOptions) {
 }
 
 TEST(Spelling, LeavesTheBackquotesOfUsersNames) {
+  EXPECT_EQ(spell("a`clip`.bvh", shout), "a`clip`.bvh");
   EXPECT_EQ(spell("'`id`' and 'o`clock' need `force`; `", shout),
             "'`id`' and 'o`clock' need <force:>; `");
 }

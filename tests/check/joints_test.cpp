@@ -1,4 +1,4 @@
-#include "check/figures/footing.h"
+#include "check/metrics/footing.h"
 #include "rig/rig_data.h"
 #include "support/support.h"
 #include "walker.h"

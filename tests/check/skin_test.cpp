@@ -1,6 +1,6 @@
 #include <random>
 
-#include "check/figures/solid.h"
+#include "check/metrics/solid.h"
 #include "rig/rig_data.h"
 #include "support/support.h"
 #include "walker.h"

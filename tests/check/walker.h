@@ -1,5 +1,5 @@
 #pragma once
-#include "check/figures/comparison.h"
+#include "check/metrics/comparison.h"
 #include "math/math.h"
 #include "rig/rig_data.h"
 #include "samples/walk.h"

@@ -40,6 +40,9 @@ Spellings western_names() {
       {"coração", "cora\xE7\xE3o"},
       {"Größe", "Gr\xF6\xDF\x65"},
       {"pé", "p\xE9"},
+      {"José’s", "Jos\xE9\x92s"},
+      {"café…", "caf\xE9\x85"},
+      {"a\u0081", "a\x81"},
   };
 }
 

@@ -7,11 +7,11 @@
 #include "samples/walk.h"
 #include "support/support.h"
 #include "workflow/batch/batch_names.h"
-#include "workflow/batch/task_pool.h"
 #include "workflow/digest.h"
 #include "workflow/engines/engines.h"
 #include "workflow/engines/godot.h"
 #include "workflow/engines/read_back.h"
+#include "workflow/task_pool.h"
 #include "workflow/writing.h"
 
 namespace understudy {

@@ -69,7 +69,7 @@ std::string chest_of(const Rig& rig) {
 
 TEST_F(Library, ReadingAnEmptyOneMakesNothing) {
   EXPECT_THAT(names(), IsEmpty());
-  EXPECT_TRUE(fails_with(ErrorKind::Usage, "none has been added",
+  EXPECT_TRUE(fails_with(ErrorKind::Usage, "`library.add`",
                          [] { return load_character("hero", asking()); }));
   EXPECT_FALSE(fs::exists(scratch / "home"));
 }

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 from typing import Any
 
-from bpy.props import EnumProperty, FloatProperty, FloatVectorProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
 
 _DESCRIPTION = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
 CLIP_SUFFIXES: list[str] = _DESCRIPTION["clip_suffixes"]
@@ -18,9 +18,11 @@ def _identifier(word: str) -> str:
 
 
 def property_for(setting: dict[str, Any]) -> Any:
-    """A word, a number, or a number for each side."""
+    """A switch, a word, a number, or a number for each side."""
     texts = {"name": setting["title"], "description": setting["description"]}
     usual = setting["default"]
+    if isinstance(usual, bool):
+        return BoolProperty(default=usual, **texts)
     if "enum" in setting:
         items = [
             (_identifier(word), word.replace("-", " ").title(), "") for word in setting["enum"]

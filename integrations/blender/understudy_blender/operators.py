@@ -110,7 +110,7 @@ class ForgetReference(Button):
 
 
 class AddFiles(Button):
-    """Add FBX, BVH, glTF, VRMA, VMD, AMC or NumPy files"""
+    """Add motion files, in any format that Understudy reads"""
 
     bl_idname = "understudy.add_files"
     bl_label = "Add Clip Files"

@@ -60,7 +60,7 @@ Strain strain_of(const Mesh& mesh, std::span<const glm::vec3> before,
   return strain;
 }
 
-/// The positions of one kind of fault, and its worst case.
+/// The places of one kind of fault, and its worst case.
 struct Faults {
   std::vector<std::string> positions;
   float worst = 0.0F;

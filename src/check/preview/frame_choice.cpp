@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "check/figures/bones.h"
+#include "check/metrics/bones.h"
 #include "check/preview/sheet.h"
 #include "math/math.h"
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "check/figures/flesh.h"
+#include "check/metrics/flesh.h"
 #include "math/math.h"
 #include "math/skinning.h"
 #include "rig/anatomy.h"

@@ -1,7 +1,7 @@
 #pragma once
 #include <vector>
 
-#include "check/figures/performance.h"
+#include "check/metrics/performance.h"
 
 namespace understudy::preview {
 

@@ -5,7 +5,7 @@
 #include <limits>
 
 #include "base/fail.h"
-#include "check/figures/footing.h"
+#include "check/metrics/footing.h"
 #include "check/preview/render.h"
 #include "formats/io/files.h"
 #include "math/math.h"

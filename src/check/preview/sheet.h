@@ -2,7 +2,7 @@
 #include <optional>
 #include <vector>
 
-#include "check/figures/comparison.h"
+#include "check/metrics/comparison.h"
 #include "check/preview/picture.h"
 #include "understudy/preview.h"
 

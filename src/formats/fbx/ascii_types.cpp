@@ -94,8 +94,14 @@ std::optional<Miscount> find_miscount(const Record& record) {
 void restore_types(Record& record, std::string_view parent_name, Arena& arena) {
   if (record.values.empty()) return;
   if (among(record.name, {"Content", "BinaryData"}) && record.values[0].is_text()) {
-    std::string bytes;  // Each piece of text is padded on its own.
-    for (const Value& piece : record.values) bytes += from_base64(piece.bytes);
+    std::string text;
+    for (const Value& piece : record.values) text += piece.bytes;
+    // The pieces may each be padded on their own.
+    std::string bytes;
+    for (std::size_t start = 0, end = 0; start < text.size(); start = end + 1) {
+      end = std::min(text.find('=', start), text.size());
+      bytes += from_base64(std::string_view(text).substr(start, end - start));
+    }
     record.values = {{.type = 'R', .bytes = arena.keep(std::move(bytes))}};
     return;
   }

@@ -70,6 +70,11 @@ std::string decode_data_uri(const Value& uri) {
   // Some exporters use the alphabet for URLs.
   std::ranges::replace(payload, '-', '+');
   std::ranges::replace(payload, '_', '/');
+  const auto is_base64 = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("+/= \r\n").find(letter) != std::string_view::npos;
+  };
+  if (!std::ranges::all_of(payload, is_base64)) uri.refuse("is not valid base64");
   return from_base64(payload);
 }
 

@@ -17,6 +17,7 @@ extern "C" {
 namespace understudy {
 namespace {
 
+constexpr const char* kLatin1 = "CP1252";
 constexpr std::string_view kReplacement = "\uFFFD";
 
 std::string recode(std::string_view text, const char* from, const char* to) {
@@ -33,8 +34,11 @@ std::string recode(std::string_view text, const char* from, const char* to) {
   std::size_t in_left = text.size();
   std::size_t out_left = recoded.size();
   while (iconv(opened, &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ) {
-    out = std::ranges::copy(kReplacement, out).out;
-    out_left -= kReplacement.size();
+    // Windows reads the five gaps of its code page as control characters, so names stay distinct.
+    const std::string stand_in =
+        std::string_view(from) == kLatin1 ? std::string{'\xC2', *in} : std::string(kReplacement);
+    out = std::ranges::copy(stand_in, out).out;
+    out_left -= stand_in.size();
     in += unit;
     in_left -= unit;
   }
@@ -54,11 +58,11 @@ const char* code_page_of(std::string_view bytes) {
         std::string_view("\x8A\x8C\x8E\x92\x9A\x9C\x9E").find(bytes[i]) != std::string_view::npos &&
         std::ranges::count(std::array{letter(i - 1), letter(i + 1), letter(i + 2)}, true) > 1;
     if ((at(i) > 0x80 && at(i) < 0xA0 && !in_word) || (kana(i) && kana(i + 1) && kana(i + 2))) {
-      return decode(bytes, kShiftJis).find(kReplacement) == std::string::npos ? kShiftJis
-                                                                              : "CP1252";
+      return decode(bytes, kShiftJis).find(kReplacement) == std::string::npos ? kShiftJis : kLatin1;
     }
+    if (in_word || at(i) >= 0xE0) ++i;  // In Shift-JIS the next byte would not start a character.
   }
-  return "CP1252";
+  return kLatin1;
 }
 
 }  // namespace

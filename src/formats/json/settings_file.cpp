@@ -141,9 +141,9 @@ std::string settings_text(const Settings& settings) {
   return to_text(json);
 }
 
-Settings read_settings(const std::filesystem::path& path) {
+Settings read_settings(const std::filesystem::path& path, const Settings& usual) {
   const std::string text = read_text_file(path);
-  return naming_file(path_to_utf8(path), [&] { return parse_settings(text); });
+  return naming_file(path_to_utf8(path), [&] { return parse_settings(text, usual); });
 }
 
 void write_settings(const std::filesystem::path& path, const Settings& settings) {

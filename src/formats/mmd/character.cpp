@@ -113,9 +113,9 @@ bool recognises(std::string_view bytes) {
   return bytes.starts_with(kPmxMark) || bytes.starts_with(kVmdMark);
 }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): all readers have one signature.
 bool recognises_vmd(std::string_view bytes) { return bytes.starts_with(kVmdMark); }
 
+// NOLINTNEXTLINE(performance-unnecessary-value-param): all readers have one signature.
 Asset read(std::string bytes, const fs::path& path, const ReadOptions& options) {
   if (recognises_vmd(bytes)) return read_vmd(bytes, path, options);
   return make_character(parse_pmx(bytes), path, options);

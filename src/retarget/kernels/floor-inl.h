@@ -34,8 +34,8 @@ HWY_INLINE Real above_floor(Real height, float size) {
   return select(height < 0.0F, height * smoothstep(0.1F * size, 0.2F * size, -height), height);
 }
 
-/// Likewise for a gap to the floor or the body: the source's shape is not known so well that a
-/// narrow gap would differ from none.
+/// Likewise for a gap to the floor or the body. The source's shape is approximate, so a narrow gap
+/// counts as none.
 HWY_INLINE Real firm_gap(Real gap, float size) {
   return gap * smoothstep(0.02F * size, 0.12F * size, gap);
 }

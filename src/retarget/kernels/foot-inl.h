@@ -32,7 +32,7 @@ struct FootPose {
   Quat toe_rotation;
 };
 
-/// Where the source leads a foot, before anything is held.
+/// A foot's goal from the source, before foot locking.
 struct FootLead {
   FootPose pose;
   Real rise;   ///< What its height still lacks for the sole to be as near the floor.
@@ -157,8 +157,7 @@ class FootSteps {
     return world.position_of(foot.bones[0]) - world.hip_centre();
   }
 
-  /// The source's scaled position, moved by the difference in build: a wide body does not walk on a
-  /// slim one's line.
+  /// The source's scaled position, moved outward by the difference in hip width.
   [[nodiscard]] Vec scaled_position(const Poses& from, const Poses& to) const {
     const Settings& settings = setup_.settings;
     const Vec hips = from.hip_centre();
@@ -217,7 +216,7 @@ struct LegSpan {
     easy = max(reach, foot.has_heel ? kEasyReach * span : mix(reach, span, 0.4F));
   }
 
-  /// How far the hip must rise to be `distance` from the goal. A leg that does not stand asks less.
+  /// How far the hip must rise to be `distance` from the goal; less for a leg that is not upright.
   [[nodiscard]] HWY_INLINE Real rise_for(Real distance) const {
     const Real aside = (to_hip.x * to_hip.x) + (to_hip.z * to_hip.z);
     return sqrt(max((distance * distance) - aside, 0.09F * distance * distance)) - to_hip.y;
@@ -240,7 +239,7 @@ struct LegSpan {
   Real easy;
 };
 
-/// Bends a biped's leg to `goal`, and rotates the foot of any. An animal's leg is bent beforehand.
+/// Bends a biped's leg to `goal`, and sets the foot's rotation. An animal's leg is bent beforehand.
 inline void pose_foot(const RigData& rig, const FootPair& pair, const Poses& world,
                       const FootPose& goal) {
   if (pair.leg) {

@@ -13,7 +13,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
 
-/// Of its length. Beyond this a little more reach takes much more of the bend out of a limb.
+/// A share of the limb's length. Beyond it, a little more reach straightens the limb by a lot.
 inline constexpr float kEasyReach = 0.98F;
 
 /// A limb in world space.

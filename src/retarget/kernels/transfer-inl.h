@@ -53,7 +53,7 @@ HWY_INLINE Quat term_rotation(const Transfer::Term& term, const Poses& source) {
   if (term.bone_end != kNoRow) {
     const Vec bone = source.translation(term.bone_end) - source.translation(term.row);
     const Vec said = rotation * Vec(term.bone);
-    // On most rigs the two never part by more than rounding, a hundredth of a degree.
+    // On most rigs the two directions differ only by rounding, a hundredth of a degree.
     const Vec across = cross(said, bone);
     const Real along = dot(said, bone);
     const Mask agree = dot(across, across) < 3e-8F * along * abs(along);

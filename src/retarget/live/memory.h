@@ -28,7 +28,7 @@ struct HeldFoot {
 };
 
 struct LiveMemory {
-  /// A step of the source that waits for its rotation.
+  /// One pose of the source in the delay.
   struct Waiting {
     float seconds = 0.0F;
     std::vector<float> world;  ///< Rows of one frame.

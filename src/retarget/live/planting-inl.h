@@ -18,7 +18,7 @@ static_assert(kLanes == 1);
 /// Seconds in which a foot that has come down settles onto the floor.
 inline constexpr float kSettleLag = 0.035F;
 
-/// Lets the feet see the newest pose, and stands it on the rig's floor.
+/// Updates the contacts from the newest pose, and moves that pose onto the rig's floor.
 inline void observe_feet(LiveMemory& memory, const Poses& source, float seconds) {
   const RigData& rig = memory.plan->setup.source;
   for (std::size_t foot = 0; foot < memory.soles.size(); ++foot) {
@@ -138,7 +138,7 @@ inline void lock_feet(LiveMemory& memory, float seconds, const Poses& source, co
     const bool planted = held.contact.any();
     if (planted)
       rise += plain(leg.sensitivity()) * glm::vec2(plain(leg.rise_for(leg.reach)) + asked, 1.0F);
-    // A foot that is about to land has a say too, so that the hips are down in time.
+    // A foot that is about to land limits the rise too, so that the hips are down in time.
     most = std::min(most, plain(leg.most_rise()) + (planted ? 0.0F : room));
   }
   const float eased_rise =

@@ -55,7 +55,8 @@ class Detector {
     return runs;
   }
 
-  /// A raised foot that is merely held still carries no weight: no other foot ever leaves it to.
+  /// A raised foot is on a step if all feet leave the floor meanwhile, or if it is rigidly still.
+  /// meanwhile.
   [[nodiscard]] bool is_platform(std::size_t foot, const Span& run, float height) const {
     const SoleTrack& sole = soles_[foot];
     int flat = 0;

@@ -5,7 +5,7 @@
 namespace understudy {
 
 struct ContactLimits {
-  /// Shorter touches are no stand, and shorter breaks are flicker.
+  /// Shorter contacts are dropped, and shorter gaps in a contact are filled.
   static constexpr float kLeastSeconds = 0.06F;
   static constexpr float kFlickerSeconds = 0.07F;
 

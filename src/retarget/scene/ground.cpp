@@ -89,7 +89,7 @@ std::optional<float> floor_level(const Motion& motion, const std::vector<float>&
     if (std::abs(standing[frame]) < 0.15F * size) near_rest.push_back(standing[frame]);
   }
   if (!near_rest.empty()) return lowest_level(near_rest, size);
-  // Away from the rig's own floor, it takes more than a swimmer's pause to show one.
+  // A floor away from the rig's own needs more evidence, since a swimmer's feet pause too.
   const bool stands = motion.own.size() > 0.5F * motion.per_second() &&
                       std::ssize(all) > motion.own.size() * 6 / 10;
   return stands ? std::optional(lowest_level(all, size)) : std::nullopt;
@@ -145,7 +145,7 @@ std::optional<std::vector<float>> wandering_level(const Motion& motion,
   levels = envelope(levels, 0.25F * motion.per_second());
   for (float& level : levels) level = -level;
   const auto [low, high] = std::ranges::minmax(levels);
-  // Any less is a run; any more, a flight or a climb.
+  // A run's level varies less than this, and that of a flight or a climb more.
   const bool wanders = high - low > 0.15F * size && high - low < 0.7F * size;
   return wanders ? std::optional(levels) : std::nullopt;
 }

@@ -68,7 +68,7 @@ bool Rig::is_rest_pose(const Clip& clip) const {
       });
     });
   };
-  // A pose that was recovered or taken from this very clip is no proof that the clip is a rest.
+  // A reference pose that came from this clip always matches it, so it is not compared.
   if (rig.origin == PoseOrigin::Recovered || rig.origin == PoseOrigin::FirstFrame) return false;
   const Pose rest = rotated(rig.skeleton.to_world(rig.skeleton.rest_pose()), rig.to_model);
   return matches(rig.reference) || (asymmetry(rig.mapping, rest) < kDegree && matches(rest));

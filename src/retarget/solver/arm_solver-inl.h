@@ -8,6 +8,7 @@
 #endif
 
 #include "retarget/solver/terms/arm_obstacles-inl.h"
+#include "retarget/solver/terms/arm_pose-inl.h"
 #include "retarget/solver/terms/hand_goal-inl.h"
 #include "retarget/stretches.h"
 
@@ -139,42 +140,6 @@ class ArmProblem {
     return angles;
   }
 
-  /// A bone would rather point as the source's does. `bending` is how the elbow moves its end.
-  template <int kUsed>
-  HWY_INLINE void add_bone(ArmEquations& equations, int arm, const Vec& was, const Vec& now,
-                           const Vec& bending, float cost) const {
-    const Real weight = cost / max(dot(was, was), 1e-4F * length_ * length_);
-    const Real none = 0.0F;
-    equations.add<kUsed>(arm, {none, now.z, -now.y, bending.x, none}, now.x - was.x, weight);
-    equations.add<kUsed>(arm, {-now.z, none, now.x, bending.y, none}, now.y - was.y, weight);
-    equations.add<kUsed>(arm, {now.y, -now.x, none, bending.z, none}, now.z - was.z, weight);
-  }
-
-  void add_pose(ArmEquations& equations, int arm, const Real* angles) const {
-    // Costs per squared radian that a joint is turned from the source's pose.
-    constexpr float kUpperArmCost = 1.3F;
-    constexpr float kForearmCost = 0.3F;
-    constexpr float kClavicleCost = 0.06F;
-    const TrialArm& trial = trials_[arm];
-    const LimbPose& limb = arms_[arm].limb;
-    const Vec forearm = trial.wrist() - trial.elbow();
-    const Vec bending = cross(trial.hinge(), forearm);
-    add_bone<kElbow>(equations, arm, limb.middle - limb.root, trial.elbow() - trial.shoulder(),
-                     bending, kUpperArmCost);
-    add_bone<kClavicle>(equations, arm, limb.end - limb.middle, forearm, bending, kForearmCost);
-
-    const int first = arm * kArmUnknowns;
-    const Real strain =
-        angles[kClavicle] - clamp(angles[kClavicle], -10.0F * kDegree, 50.0F * kDegree);
-    equations.add(first + kClavicle, angles[kClavicle], kClavicleCost);
-    equations.add(first + kClavicle, strain, select(abs(strain) > 0.0F, 100.0F, 0.0F));
-    // An elbow neither locks straight nor folds flat, unless the source's does.
-    const Real bend = arms_[arm].bend;
-    const Real excess = angles[kElbow] - clamp(angles[kElbow], min((8.0F * kDegree) - bend, 0.0F),
-                                               max((150.0F * kDegree) - bend, 0.0F));
-    equations.add(first + kElbow, excess, select(abs(excess) > 0.0F, 1000.0F, 0.0F));
-  }
-
   void add_goal(ArmEquations& equations, const HandGoal& goal, Mask active) const {
     constexpr float kPull = 2.2F;  // In cost per arm length.
     const bool carried = goal.other_arm != HandGoal::kNoArm;
@@ -211,7 +176,7 @@ class ArmProblem {
     for (int arm = 0; arm < std::ssize(pairs_); ++arm) {
       const Real* own = &angles[arm * kArmUnknowns];
       trials_[arm].pose(arms_[arm].limb, arms_[arm].clavicle, own);
-      add_pose(equations, arm, own);
+      add_pose(equations, arm, own, trials_[arm], arms_[arm].limb, arms_[arm].bend, length_);
       pressures_[arm].add(equations, arm, trials_[arm], obstacles_, active);
     }
     for (const HandGoal& goal : goals) add_goal(equations, goal, active);
@@ -244,8 +209,8 @@ inline void rotate_arm(const RigData& rig, const Limb& arm, const Poses& world,
   apply_rotations(arm, world, {from_rotation_vector(shoulder), angle_axis(angles[kElbow], hinge)});
 }
 
-inline void solve_arms(const Setup& setup, std::span<const ArmPair> arms, HandGoals& goals,
-                       Motion& motion) {
+inline void minimise_terms(const Setup& setup, std::span<const ArmPair> arms, HandGoals& goals,
+                           Motion& motion) {
   AllowedDepths allowed;
   for (const ArmPair& arm : arms) {
     allowed.push_back(allowed_depths(setup.target, motion.target.rows(), arm.target.side));

@@ -26,8 +26,8 @@ void pull_hands(const Setup& setup, std::span<const ArmPair> arms, Motion& motio
   }
 }
 
-void fit_arms(const Setup& setup, std::span<const ArmPair> arms, std::optional<float> grip,
-              Motion& motion) {
+void solve_arms(const Setup& setup, std::span<const ArmPair> arms, std::optional<float> grip,
+                Motion& motion) {
   if (arms.empty()) return;
   HandGoals goals(motion.frame_count());
   if (grip) {
@@ -37,7 +37,7 @@ void fit_arms(const Setup& setup, std::span<const ArmPair> arms, std::optional<f
     add_body_goals(setup, arms, motion, goals);
     add_floor_goals(setup, arms, motion, goals);
   }
-  solve_arms(setup, arms, goals, motion);
+  minimise_terms(setup, arms, goals, motion);
 }
 
 }  // namespace understudy::UNDERSTUDY_LANES
@@ -54,9 +54,9 @@ void pull_hands(const Setup& setup, std::span<const ArmPair> arms, Motion& motio
   UNDERSTUDY_KERNEL(pull_hands)(setup, arms, motion);
 }
 
-void fit_arms(const Setup& setup, std::span<const ArmPair> arms, std::optional<float> grip,
-              Motion& motion) {
-  UNDERSTUDY_KERNEL(fit_arms)(setup, arms, grip, motion);
+void solve_arms(const Setup& setup, std::span<const ArmPair> arms, std::optional<float> grip,
+                Motion& motion) {
+  UNDERSTUDY_KERNEL(solve_arms)(setup, arms, grip, motion);
 }
 
 }  // namespace understudy

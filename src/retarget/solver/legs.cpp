@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
 
-/// A mean over feet and over time, which is drawn towards zero where little is asked.
+/// A weighted mean over feet and over time. It tends to zero where the weights are small.
 class WeightedMean {
  public:
   explicit WeightedMean(int count) : sums_(count, 0.0F), weights_(count, 0.2F) {}
@@ -126,7 +126,7 @@ void calm_by_foot(const RigData& rig, FootPath& path, const Motion& motion) {
     const Real hair = give * tanh(-further * upright / give);
     Vec move = mix(outward * further, Vec(0.0F, hair, 0.0F), load(held, at));
     move.y = max(move.y, -load(path.room, at) - give);
-    // What is still out of reach slips.
+    // An ankle that is still out of reach is pulled in, even if it is planted.
     const Real calm = length(ankle - pose.root) + further;
     ankle = ankle + move;
     const Real distance = length(ankle - pose.root);
@@ -161,7 +161,7 @@ void temper_pelvis(const Setup& setup, std::span<const FootPair> feet, Motion& m
     const Poses world = motion.target[at];
     const Vec line = load(lines, at);
     const Vec steady = load(steady_lines, at);
-    // A spin or a fall is no sway.
+    // Large swings are left alone, as they are a spin or a fall and not sway.
     const Real sway =
         1.0F - smoothstep(20.0F * kDegree, 70.0F * kDegree, angle_between(line, steady));
     const Vec centre = world.hip_centre();

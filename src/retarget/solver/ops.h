@@ -31,7 +31,7 @@ void temper_pelvis(const Setup& setup, std::span<const FootPair> feet, Motion& m
 void settle_hips(const Setup& setup, std::span<const FootPath> paths, Motion& motion);
 
 /// Takes the pops out of knees that are nearly straight, where a millimetre of reach is degrees of
-/// bend: the hips, a swinging foot and, by a hair, a planted one give way. The paths are then
+/// bend. It moves the hips, a swinging foot and, very slightly, a planted one. The paths are then
 /// within the legs' reach.
 void calm_knees(const Setup& setup, std::span<FootPath> paths, Motion& motion);
 
@@ -48,8 +48,8 @@ void pull_hands(const Setup& setup, std::span<const ArmPair> arms, Motion& motio
 
 /// Keeps the hands on what the source's touch, and the arms out of the body and the floor. With a
 /// `grip`, both hands keep to a prop of that scale instead. The motion has its finger tracks.
-void fit_arms(const Setup& setup, std::span<const ArmPair> arms, std::optional<float> grip,
-              Motion& motion);
+void solve_arms(const Setup& setup, std::span<const ArmPair> arms, std::optional<float> grip,
+                Motion& motion);
 
 /// The hips, the root and the body's chains are always keyed; other nodes only if they leave the
 /// file's rest pose. `source` is the clip that `motion` was made from. The motion's own copy of

@@ -29,7 +29,7 @@ Real knee_height(const RigData& rig, Side side, const Poses& world) {
   return world.position_of(shin->node).y - (0.9F * std::min(half.x, half.z)) - rig.shape.floor;
 }
 
-/// What one part asks for.
+/// How far one part should rise.
 struct Need {
   HWY_INLINE Need(const Setup& setup, const Motion& motion, Real source_height,
                   Real target_height) {
@@ -101,7 +101,8 @@ bool rest_hips(const Setup& setup, Motion& motion) {
     for (const Side side : kSides) {
       const Need knee(setup, motion, knee_height(setup.source, side, motion.source[at]),
                       knee_height(setup.target, side, motion.target[at]));
-      // The knee of a short thick leg may graze the floor in any crouch; that is no kneeling.
+      // The knee of a short thick leg may graze the floor in any crouch, which must not count as
+      // kneeling.
       lowest.rise = max(lowest.rise, select(knee.rise > 0.0F, knee.resting * knee.rise, knee.rise));
       lowest.resting = max(lowest.resting, knee.resting);
     }
@@ -130,7 +131,7 @@ void rest_upper_body(const Setup& setup, Motion& motion) {
     store(part_need(setup, motion, BodyPart::Head, at).wanted(), rises, at);
   }
   tip_over(setup, motion, neck->joints.front(), BodyPart::Head, 30.0F, rises);
-  // A very large head needs the spine's help.
+  // The neck alone cannot lift a very large head off the floor, so the spine bends too.
   for (int at = 0; at < motion.frame_count(); at += kLanes) {
     store(max(part_need(setup, motion, BodyPart::Head, at).clearance, 0.0F), rises, at);
   }

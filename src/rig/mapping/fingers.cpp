@@ -147,7 +147,7 @@ bool starts_in_palm(const JointTree& tree, int hand, const Digit& digit) {
   return to_wrist < (count > 3 ? 1.0F : 0.5F) * tree.distance(digit.joints[0], digit.joints[1]);
 }
 
-/// The position in `digit.joints` of the finger's first slot; -1 if that slot has no joint.
+/// The index in `digit.joints` of the finger's first slot; -1 if that slot has no joint.
 int first_slot_index(const JointTree& tree, int hand, const Digit& digit) {
   for (int rank = 0; rank < std::ssize(digit.joints); ++rank) {
     const auto pin = tree[digit.joints[rank]].pin;

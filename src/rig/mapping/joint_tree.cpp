@@ -215,7 +215,8 @@ void JointTree::mark_stand_ins() {
   promote_first_halves(stand_ins);
 }
 
-/// A joint with a control's prefix is only a handle if it carries a plain namesake in its position.
+/// A joint with a control's prefix is only a handle if it carries a plain namesake at the same
+/// position.
 void JointTree::mark_handles() {
   constexpr int kMostBetween = 4;
   for (int node = 0; node < size(); ++node) {

@@ -19,7 +19,7 @@ struct Joint : Label {
   int parent = kNoNode;
   std::vector<int> children;
   int depth = 0;
-  int order = 0;         ///< Its position in a depth-first walk.
+  int order = 0;         ///< Its index in a depth-first walk.
   int size = 1;          ///< Nodes in its subtree.
   int height = 0;        ///< Bones on the longest way down to a leaf.
   glm::vec3 at{0.0F};    ///< World position, in body sizes.

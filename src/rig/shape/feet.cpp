@@ -54,7 +54,7 @@ void fit_sole(Foot& foot, const RigData& rig, Side side, const Surfaces& surface
   foot.tip = on_sole(foot.toes, std::max(0.95F * front, 1.1F * toe_ahead));
 }
 
-/// A paw rests on its last joint, and its foremost point takes the position of the heel.
+/// A paw rests on its last joint, and its foremost point stands in for the heel.
 void fit_paw(Foot& foot, const RigData& rig, const Surfaces& surfaces, float floor) {
   const glm::vec3 joint = rig.reference[foot.ankle()].translation;
   float front = 0.0F;

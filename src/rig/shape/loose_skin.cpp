@@ -78,7 +78,7 @@ std::pair<int, float> nearest_bone(const Mapping& mapping, const Pose& stance,
     const glm::vec3 bone = offset_between(stance, from, to);
     const glm::vec3 offset = position - stance[from].translation;
     const float share = glm::dot(offset, bone) / std::max(glm::dot(bone, bone), 1e-12F);
-    // Past its end, a bone leaves the position to the joint there.
+    // Past its end, a bone leaves the skin to the joint there.
     const float gap = glm::distance(offset, std::clamp(share, 0.0F, 0.99F) * bone);
     if (gap < nearest.second) nearest = {from, gap};
   };

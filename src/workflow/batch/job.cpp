@@ -14,10 +14,10 @@
 #include "workflow/batch/ledger.h"
 #include "workflow/batch/records.h"
 #include "workflow/batch/stamps.h"
-#include "workflow/batch/task_pool.h"
 #include "workflow/digest.h"
 #include "workflow/outputs.h"
 #include "workflow/overwriting.h"
+#include "workflow/task_pool.h"
 
 namespace understudy {
 namespace fs = std::filesystem;

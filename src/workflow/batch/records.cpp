@@ -45,7 +45,7 @@ fs::path picture_folder(const Job& job) {
   for (const fs::path& page : job.records.reports) {
     if (has_extension(page, ".html")) return page.parent_path() / (page.stem() += "-pictures");
   }
-  fail(ErrorKind::Usage, "pictures are for a page; add `reports=NAME.html`");
+  fail(ErrorKind::Usage, "`pictures` are for a page; add `reports=NAME.html`");
 }
 
 void write_records(const Job& job, JobReport& report) {

@@ -72,11 +72,12 @@ std::string_view objection_to(const fs::path& file, const Ingredients& ingredien
   const Json stamp = read_stamp(file);
   if (stamp.empty()) return "is no result of an earlier run";
   if (!is_intact(stamp, "output", file)) return "has been changed since it was made";
-  if (is_earlier(stamp)) {
+  if (!stamp.contains("clip_place")) {
     return ingredients.skeleton != nullptr && holds_build(file, *ingredients.skeleton)
                ? ""
                : kOtherCharacter;
   }
+  if (is_earlier(stamp)) return "was made by an earlier version, from a clip that cannot be told";
   const auto is_same = [&](const Identity& now, const char* place, const char* content) {
     return text_in(stamp, place) == now.place || text_in(stamp, content) == now.content;
   };

@@ -24,7 +24,7 @@ std::string digest_of_place(const std::filesystem::path& file, const std::filesy
 struct Ingredients {
   Identity clip;
   Identity character;
-  const Skeleton* skeleton = nullptr;  ///< The character's; an earlier stamp knows no more.
+  const Skeleton* skeleton = nullptr;  ///< The character's; a stamp of version 1 knows no more.
   std::string provenance;              ///< Of the clip, for a format that has no place for it.
 };
 

@@ -101,7 +101,10 @@ Rig posed(const Character& character, const std::string& pose) {
   RigSpec spec = character.rig.spec();
   if (pose.empty() || pose == spec.pose) return character.rig;
   spec.pose = pose;
-  return Rig(character.asset, spec);
+  Rig rig(character.asset, spec);
+  if (character.prepared.engine != Engine::Unreal) return rig;
+  return with_unreal_root(rig, first_bone_in_unreal(character.asset, rig.mapping().node(Slot::Hips),
+                                                    character.prepared.extension));
 }
 
 }  // namespace

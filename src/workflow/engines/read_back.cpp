@@ -5,7 +5,7 @@
 #include <optional>
 
 #include "base/fail.h"
-#include "check/figures/performance.h"
+#include "check/metrics/performance.h"
 #include "math/math.h"
 #include "rig/rig_data.h"
 

@@ -154,7 +154,7 @@ fs::path find_entry(const fs::path& library, const std::string& name) {
     if (lower_case(names.back()) == lower_case(name)) return folder;
   }
   fail(ErrorKind::Usage, "there is no saved character '{}'; {}", name,
-       names.empty() ? "none has been added to the library" : suggest(name, names));
+       names.empty() ? "`library.add` saves one" : suggest(name, names));
 }
 
 /// Without its rig file, a character is mapped automatically.

@@ -197,6 +197,8 @@ TEST(GltfRead, LoadsBuffersFromDataUrisAndFromFilesOfItsOwnOnly) {
         .translations;
   };
   EXPECT_THAT(load_with("my%20data.bin"), ElementsAre(glm::vec3(1, 2, 3)));
+  EXPECT_TRUE(fails_with(ErrorKind::Malformed, "base64",
+                         [&] { load_with("data:;base64,AAAA!!!!AAAAgD8AAABAAABAQAAAAAAA"); }));
   EXPECT_THAT(load_with("data:application/octet-stream;base64,AAAAAAAAgD8AAABAAABAQA=="),
               ElementsAre(glm::vec3(1, 2, 3)));
   EXPECT_THAT(load_with("../outside.bin"), ElementsAre(glm::vec3(1, 2, 3)));

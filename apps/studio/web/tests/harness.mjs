@@ -91,8 +91,6 @@ export class User {
     const user = new User();
     const page = (user.page = await browser.newPage({
       viewport: { width: 1280, height: 720 },
-      // Without a GPU, drawing the pixels is most of the tests' time.
-      deviceScaleFactor: 0.5,
       deviceScaleFactor: 0.5, // A quarter of the pixels to draw without a graphics card.
       reducedMotion: "reduce",
     }));

@@ -107,17 +107,18 @@ class ArmPressure {
     for (int i = 0; i <= hand; ++i) {
       const Vec position =
           i < hand ? trial.moved(ours_.centre(i), ours_.probe(i).segment) : trial.wrist();
-      travels_[i] = {position, travels_[i].way + length(position - travels_[i].position)};
+      travels_[i] = {position, travels_[i].travelled + length(position - travels_[i].position)};
     }
     for (int i = 0; i < ours_.size(); ++i) {
-      const Real way = travels_[std::min(i, hand)].way;
-      if (any(active & (way > watches_[i].soonest)))
-        add_probe(equations, arm, trial, obstacles, active, i, way);
+      const Real travelled = travels_[std::min(i, hand)].travelled;
+      if (any(active & (travelled > watches_[i].soonest)))
+        add_probe(equations, arm, trial, obstacles, active, i, travelled);
     }
   }
 
  private:
-  /// The lengths of way at which a probe may first touch each obstacle, and any or the floor.
+  /// How far a probe must have travelled before it may touch each obstacle, and before any or the
+  /// floor.
   struct Watch {
     std::array<Real, kObstacleCount> due;
     Real soonest;
@@ -126,10 +127,10 @@ class ArmPressure {
   /// Of a probe of the arm, or of the whole hand.
   struct Travel {
     Vec position;
-    Real way;
+    Real travelled;
   };
 
-  /// What the source does is no fault.
+  /// Allows as much penetration as the source has.
   void load_source_depths(const Obstacles& obstacles, int at) {
     for (auto& depths : in_source_) {
       for (Real& depth : depths) depth = 0.0F;
@@ -166,9 +167,9 @@ class ArmPressure {
   }
 
   void add_probe(ArmEquations& equations, int arm, const TrialArm& trial,
-                 const Obstacles& obstacles, Mask active, int probe, Real way) {
-    // Forces, in cost per arm length. They are limited, so that a body too bulky for a pose keeps
-    // the gist of it. A push of 1 turns an arm by some 30 degrees at most.
+                 const Obstacles& obstacles, Mask active, int probe, Real travelled) {
+    // Forces, in cost per arm length. They are limited, so that a body too bulky for a pose still
+    // comes close to it. A push of 1 rotates an arm by some 30 degrees at most.
     constexpr std::array kPush{0.35F, 1.15F, 2.2F};  // Per ArmSegment, out of the body.
     constexpr float kFloorPush = 2.0F;
     const float radius = ours_.probe(probe).radius;
@@ -177,7 +178,7 @@ class ArmPressure {
     const Vec position = trial.moved(ours_.centre(probe), segment);
     Watch& watch = watches_[probe];
     const Real height = position.y - radius - floor_;
-    watch.soonest = way + height;
+    watch.soonest = travelled + height;
     if (any(active & (height < 0.0F))) {
       add_depth(equations, arm, trial.jacobian(position, segment, kUp), max(-height, 0.0F),
                 kFloorPush * setup_.settings.floor);
@@ -186,14 +187,14 @@ class ArmPressure {
     Real total = 0.0F;
     Vec outward(glm::vec3(0.0F));
     for (const int i : obstacles.present()) {
-      if (any(active & (way > watch.due[i]))) {
+      if (any(active & (travelled > watch.due[i]))) {
         const Hull& hull = obstacles[i].hull();
         const Real allowed = max(allowed_[probe][i], in_source_[kind][i]);
         const Real reach = radius - allowed + select(allowed > 0.0F, 0.0F, band_);
         const Vec local = obstacles[i].to_hull(position);
         Real distance = box_distance(hull, local);
         if (any(active & (distance < reach))) distance = hull_distance(hull, local);
-        watch.due[i] = way + distance - reach;
+        watch.due[i] = travelled + distance - reach;
         if (any(active & (distance < reach))) {
           const Real depth = max(reach - distance, 0.0F);
           const Real part = depth * (1.0F / setup_.target.size);

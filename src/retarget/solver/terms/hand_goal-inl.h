@@ -1,4 +1,4 @@
-// What the hands must keep touching: each other, the body, the floor or a prop.
+// The goals that the terms for hands add: on each other, the body, the floor or a prop.
 #if defined(UNDERSTUDY_HAND_GOAL_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef UNDERSTUDY_HAND_GOAL_INL_H
 #undef UNDERSTUDY_HAND_GOAL_INL_H
@@ -12,7 +12,7 @@
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
 
-/// Ties a palm to a point, which is where it lies before the arms are solved.
+/// Holds a palm at the offset `wanted` from `other`, which is a position from before the solve.
 struct HandGoal {
   static constexpr int kNoArm = -1;
 

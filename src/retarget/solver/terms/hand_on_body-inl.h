@@ -130,7 +130,7 @@ HWY_INLINE Real share_of(const Touch& touch, float size, int at) {
 inline void add_touch_goals(const Setup& setup, std::span<const ArmPair> arms, int arm,
                             std::span<const Touch> touches, const Motion& motion, int at,
                             HandGoals& goals) {
-  // Where on the body a hand lies matters less than that it lies on it.
+  // Staying on the skin has more weight than the position along it.
   constexpr float kAlongSkin = 0.07F;
   constexpr float kOntoSkin = 0.4F;
   const Side side = arms[arm].target.side;

@@ -47,7 +47,7 @@ class Meetings {
         our_right_(setup.target, motion.target_fingers, Side::Right),
         ratio_(hand_ratio(setup, Side::Left, motion)),
         bulk_(understudy::smoothstep(1.15F, 1.6F, ratio_ / motion.scale)) {
-    // Arms that are far longer than the legs suggest open wider.
+    // Arms that are long for their legs are held further apart.
     const float arms_ratio =
         glm::length(offset_between(setup.target.aligned, left_.target.end, right_.target.end)) /
         glm::length(offset_between(setup.source.aligned, left_.source.end, right_.source.end));
@@ -74,7 +74,7 @@ class Meetings {
     their_left_.pose(from, at);
     their_right_.pose(from, at);
     const Real gap = gap_between(their_left_, glm::vec3(0.0F), their_right_);
-    // Folded arms bring the hands near, but each is on its way to the other arm.
+    // Folded arms bring the hands near each other without a touch, so crossed hands get no weight.
     const Vec leftward = unit_or(from.offset(right_.source.upper, left_.source.upper), kLeft);
     const Real crossed = smoothstep(0.08F * size, 0.15F * size, -dot(theirs, leftward));
     meeting.weight =

@@ -1,6 +1,6 @@
 import { signal } from "@preact/signals";
 
-import { LABELS } from "../api/settings";
+import { SETTINGS } from "../api/settings";
 
 export interface Message {
   kind: "error" | "done";
@@ -46,7 +46,7 @@ export function withControls(text: string): string {
     .replace(/(?<=name (the hips|them) )in a rig file/, "on the Character page")
     .replace(/`([a-z_.]+)(?:=([^`]*))?`/g, (mark, key: string, value?: string) => {
       const control = CONTROLS[mark.slice(1, -1)];
-      const name = CONTROLS[key] ?? (LABELS[key] && `“${LABELS[key]}”`);
+      const name = CONTROLS[key] ?? (SETTINGS[key] && `“${SETTINGS[key].label}”`);
       return control ?? (name ? [name, value?.replace("true", "on")].join(" ").trim() : mark);
     });
 }

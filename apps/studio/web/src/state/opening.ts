@@ -1,5 +1,6 @@
 // Brings files into the project, and decides which of them is the character.
 import { ask, upload } from "../api/client";
+import { FORMATS } from "../api/settings";
 import type { FileInfo, RigSpec } from "../api/types";
 import { withSideFilesInPlace, type Dropped } from "./dropped";
 import { activity, attempt, tell, textOf } from "./messages";
@@ -12,7 +13,6 @@ export type Purpose = "character" | "clips" | "either";
 /** Textures, buffers and ASF skeletons serve another file, and notes and settings come with many. */
 const SIDE_FILE =
   /\.(png|jpe?g|tga|bmp|gif|psd|tiff?|webp|dds|ktx2?|exr|hdr|avif|sp[ah]|bin|asf|mtl|txt|md|pdf|html?|url|json|xml|ya?ml|csv|ini|db|meta|import|mat)$|(^|\/)[^./]*$/i;
-export const FORMATS = "FBX, glTF, GLB, VRM, BVH, PMX, VMD, AMC or NumPy";
 
 function actorOf(file: FileInfo): Actor {
   return { file, rig: JSON.parse(file.rig) as RigSpec };

@@ -5,7 +5,8 @@ import { useEffect, useState } from "preact/hooks";
 
 import { fromDrop, fromList } from "../state/dropped";
 import { activity } from "../state/messages";
-import { FORMATS, openDropped, openSamples, openSaved, type Purpose } from "../state/opening";
+import { FORMATS } from "../api/settings";
+import { openDropped, openSamples, openSaved, type Purpose } from "../state/opening";
 import { library } from "../state/server";
 
 export function chooseFiles(purpose: Purpose): void {

@@ -1,7 +1,7 @@
 // Controls that are bound to one of the settings, named by its path in the settings file.
 import type { JSX } from "preact";
 
-import { LABELS, type Settings } from "../api/settings";
+import { SETTINGS, type Settings } from "../api/settings";
 import { edit, project } from "../state/project";
 import { defaults } from "../state/server";
 import { SelectRow, Slider, Switch, type Range } from "./controls";
@@ -25,7 +25,7 @@ function valueAt(settings: Settings, keys: string[]): unknown {
 
 function bind<Value>(
   path: string,
-  label = LABELS[path] ?? path,
+  label = SETTINGS[path]?.label ?? path,
   merges = false,
 ): { label: string; value: Value; usual: Value; onChange: (value: Value) => void } {
   const keys = path.split(".");
@@ -50,8 +50,12 @@ interface Bound<Leaf> {
   hint?: string;
 }
 
+/** Over the setting's whole range, unless a narrower one is given. */
 export function SettingSlider({ path, ...rest }: Bound<number> & Partial<Range>): JSX.Element {
-  return <Slider min={0} max={1} step={0.01} {...rest} {...bind<number>(path, rest.label, true)} />;
+  const { min = 0, max = 1 } = SETTINGS[path.replace(/\.(left|right)$/, "")] ?? {};
+  return (
+    <Slider min={min} max={max} step={0.01} {...rest} {...bind<number>(path, rest.label, true)} />
+  );
 }
 
 export function SettingSwitch({ path, ...rest }: Bound<boolean>): JSX.Element {

@@ -1,7 +1,7 @@
 // The figures that need no mesh.
 #pragma once
-#include "check/figures/footing.h"
-#include "check/figures/performance.h"
+#include "check/metrics/footing.h"
+#include "check/metrics/performance.h"
 
 namespace understudy::measure {
 

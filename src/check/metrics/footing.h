@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "check/figures/comparison.h"
+#include "check/metrics/comparison.h"
 
 namespace understudy::measure {
 

@@ -1,4 +1,4 @@
-#include "formats/foreign.h"
+#include "formats/unsupported.h"
 
 #include <algorithm>
 #include <array>
@@ -85,7 +85,7 @@ const ForeignFormat* find_foreign(std::string_view bytes, const std::filesystem:
 
 }  // namespace
 
-void refuse_foreign(std::string_view bytes, const std::filesystem::path& path) {
+void refuse_unsupported(std::string_view bytes, const std::filesystem::path& path) {
   const ForeignFormat* const format = find_foreign(bytes, path);
   fail(ErrorKind::Unsupported, "this is {}",
        format != nullptr ? std::string(format->advice)

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "check/figures/performance.h"
-#include "check/figures/solid.h"
+#include "check/metrics/performance.h"
+#include "check/metrics/solid.h"
 
 namespace understudy::measure {
 

@@ -1,11 +1,11 @@
-#include "check/figures/performance.h"
+#include "check/metrics/performance.h"
 
 #include <algorithm>
 #include <numeric>
 
 #include "base/clip_check.h"
 #include "base/slots.h"
-#include "check/figures/bones.h"
+#include "check/metrics/bones.h"
 #include "math/math.h"
 #include "rig/anatomy.h"
 #include "rig/rig_data.h"

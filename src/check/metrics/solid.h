@@ -3,7 +3,7 @@
 #pragma once
 #include <vector>
 
-#include "check/figures/flesh.h"
+#include "check/metrics/flesh.h"
 
 namespace understudy::measure {
 

@@ -1,4 +1,4 @@
-#include "check/figures/flesh.h"
+#include "check/metrics/flesh.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 #include <optional>
 
-#include "check/figures/performance.h"
+#include "check/metrics/performance.h"
 
 namespace understudy::measure {
 

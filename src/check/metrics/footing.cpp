@@ -1,9 +1,9 @@
-#include "check/figures/footing.h"
+#include "check/metrics/footing.h"
 
 #include <algorithm>
 
 #include "base/slots.h"
-#include "check/figures/bones.h"
+#include "check/metrics/bones.h"
 #include "math/math.h"
 #include "math/statistics.h"
 #include "rig/anatomy.h"

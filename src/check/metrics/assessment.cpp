@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "check/figures/comparison.h"
-#include "check/figures/joint_figures.h"
-#include "check/figures/skin_figures.h"
+#include "check/metrics/comparison.h"
+#include "check/metrics/joint_figures.h"
+#include "check/metrics/skin_figures.h"
 
 namespace understudy::measure {
 namespace {

@@ -1,4 +1,4 @@
-#include "check/figures/solid.h"
+#include "check/metrics/solid.h"
 
 #include <algorithm>
 #include <array>

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "check/figures/performance.h"
+#include "check/metrics/performance.h"
 
 namespace understudy::measure {
 

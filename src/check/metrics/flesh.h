@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "check/figures/performance.h"
+#include "check/metrics/performance.h"
 
 namespace understudy::measure {
 

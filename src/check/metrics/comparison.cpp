@@ -1,8 +1,8 @@
-#include "check/figures/comparison.h"
+#include "check/metrics/comparison.h"
 
 #include <algorithm>
 
-#include "check/figures/bones.h"
+#include "check/metrics/bones.h"
 #include "math/math.h"
 
 namespace understudy::measure {

@@ -5,7 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "check/figures/performance.h"
+#include "check/metrics/performance.h"
 
 namespace understudy::measure {
 namespace {

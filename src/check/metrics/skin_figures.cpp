@@ -1,10 +1,10 @@
-#include "check/figures/skin_figures.h"
+#include "check/metrics/skin_figures.h"
 
 #include <algorithm>
 #include <limits>
 
 #include "base/slots.h"
-#include "check/figures/joint_figures.h"
+#include "check/metrics/joint_figures.h"
 #include "formats/common/bare_vertices.h"
 #include "math/math.h"
 #include "rig/anatomy.h"

@@ -1,4 +1,4 @@
-#include "check/figures/bones.h"
+#include "check/metrics/bones.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "check/figures/joint_figures.h"
+#include "check/metrics/joint_figures.h"
 
 #include <algorithm>
 
 #include "base/slots.h"
-#include "check/figures/bones.h"
+#include "check/metrics/bones.h"
 #include "math/math.h"
 #include "rig/anatomy.h"
 

@@ -1,4 +1,4 @@
-#include "workflow/batch/task_pool.h"
+#include "workflow/task_pool.h"
 
 #include <thread>
 #include <vector>
