@@ -9,7 +9,7 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "formats/common/add_root.h"
-#include "formats/common/mesh_check.h"
+#include "formats/common/checks.h"
 #include "formats/common/side_files.h"
 #include "formats/fbx/encoding.h"
 #include "formats/io/encodings.h"

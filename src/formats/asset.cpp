@@ -3,12 +3,11 @@
 #include "understudy/asset.h"
 
 #include "base/fail.h"
-#include "formats/common/asset_check.h"
+#include "formats/common/checks.h"
 #include "formats/format.h"
 #include "formats/io/encodings.h"
 #include "formats/io/files.h"
 #include "formats/mmd/mmd.h"
-#include "formats/unsupported.h"
 
 namespace understudy {
 

@@ -76,4 +76,8 @@ const FileType* type_of_content(std::string_view bytes);
 const Codec& codec_of(const FileType& type);
 
 Capacity capacity_of(std::string_view extension);
+
+/// Throws Error (Unsupported) that says what the file is, if that is known, and what to do instead.
+[[noreturn]] void refuse_unsupported(std::string_view bytes, const std::filesystem::path& path);
+
 }  // namespace understudy

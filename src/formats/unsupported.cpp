@@ -1,4 +1,3 @@
-#include "formats/unsupported.h"
 
 #include <algorithm>
 #include <array>
@@ -6,7 +5,6 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "formats/format.h"
-#include "formats/io/files.h"
 #include "formats/smpl/numpy.h"
 
 namespace understudy {

@@ -7,7 +7,7 @@
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
 #include "rig/mapping/mapper.h"
-#include "rig/pose/poses.h"
+#include "rig/pose/pose.h"
 
 namespace understudy {
 namespace {

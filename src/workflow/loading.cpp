@@ -7,7 +7,6 @@
 #include "base/fail.h"
 #include "base/slots.h"
 #include "base/text.h"
-#include "formats/io/files.h"
 #include "rig/rig_data.h"
 #include "understudy/audit.h"
 #include "understudy/library.h"

@@ -5,7 +5,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/io/files.h"
 
 namespace understudy {
 namespace fs = std::filesystem;

@@ -1,5 +1,7 @@
 #include "workflow/overwriting.h"
 
+#include <nlohmann/json.hpp>
+
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"

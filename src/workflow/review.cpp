@@ -3,7 +3,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/io/files.h"
 #include "retarget/provenance.h"
 #include "understudy/preview.h"
 #include "understudy/retargeter.h"

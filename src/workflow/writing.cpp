@@ -6,7 +6,6 @@
 #include "base/fail.h"
 #include "base/slots.h"
 #include "base/text.h"
-#include "formats/io/files.h"
 #include "formats/json/json.h"
 #include "formats/mmd/mmd.h"
 #include "rig/rig_data.h"

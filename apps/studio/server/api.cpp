@@ -2,12 +2,11 @@
 
 #include "demo.h"
 #include "exporter.h"
-#include "model_view.h"
-#include "rig_view.h"
 #include "solving.h"
 #include "understudy/job.h"
 #include "understudy/library.h"
 #include "understudy/settings.h"
+#include "views.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;

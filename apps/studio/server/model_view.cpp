@@ -1,10 +1,9 @@
-#include "model_view.h"
-
 #include <algorithm>
 #include <functional>
 #include <set>
 
 #include "understudy/asset.h"
+#include "views.h"
 
 namespace understudy::studio {
 namespace {

@@ -1,5 +1,3 @@
-#include "rig_view.h"
-
 #include <algorithm>
 #include <numeric>
 
@@ -7,6 +5,7 @@
 #include "understudy/library.h"
 #include "understudy/rig.h"
 #include "understudy/settings.h"
+#include "views.h"
 
 namespace understudy::studio {
 namespace {

@@ -7,8 +7,7 @@
 #include "check/audit/audit_bends.h"
 #include "formats/common/bare_vertices.h"
 #include "math/math.h"
-#include "rig/joint_names.h"
-#include "rig/pose/poses.h"
+#include "rig/pose/pose.h"
 #include "rig/rig_data.h"
 
 namespace understudy {

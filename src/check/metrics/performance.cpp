@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/clip_check.h"
 #include "base/slots.h"
 #include "check/metrics/bones.h"
 #include "math/math.h"

@@ -9,7 +9,6 @@
 #include "formats/bvh/bvh.h"
 #include "formats/bvh/parser.h"
 #include "formats/io/encodings.h"
-#include "formats/io/files.h"
 #include "math/math.h"
 
 namespace understudy::bvh {

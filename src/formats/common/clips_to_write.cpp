@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "base/clip_check.h"
 #include "base/text.h"
 
 namespace understudy {

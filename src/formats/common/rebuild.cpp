@@ -5,8 +5,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/common/bare_vertices.h"
-#include "formats/common/mesh_check.h"
+#include "formats/common/checks.h"
 #include "math/math.h"
 
 namespace understudy {

@@ -2,7 +2,6 @@
 #include <nlohmann/json.hpp>
 
 #include "base/fail.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "formats/io/files.h"
 #include "formats/json/json.h"

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "base/limits.h"
-#include "base/text.h"
 #include "formats/common/losses.h"
 #include "formats/io/byte_reader.h"
 #include "formats/io/encodings.h"

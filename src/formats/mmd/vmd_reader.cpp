@@ -2,7 +2,6 @@
 #include <algorithm>
 
 #include "base/fail.h"
-#include "base/text.h"
 #include "formats/io/encodings.h"
 #include "formats/io/files.h"
 #include "formats/mmd/pmx.h"

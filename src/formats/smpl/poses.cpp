@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "base/fail.h"
-#include "base/limits.h"
 #include "base/text.h"
 #include "formats/smpl/body.h"
 #include "formats/smpl/layouts.h"

@@ -3,7 +3,6 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
-#include "formats/io/files.h"
 #include "formats/smpl/layouts.h"
 #include "formats/smpl/smpl.h"
 #include "math/math.h"

@@ -9,7 +9,7 @@
 
 #include "retarget/kernels/limb-inl.h"
 #include "retarget/kernels/transfer-inl.h"
-#include "retarget/plan/arm_pairs.h"
+#include "retarget/plan/limb_pairs.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {

@@ -8,7 +8,7 @@
 
 #include "retarget/kernels/poses-inl.h"
 #include "rig/anatomy.h"
-#include "rig/pose/align.h"
+#include "rig/pose/pose.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "rig/pose/poses.h"
+#include "rig/pose/pose.h"
 
 namespace understudy {
 namespace {

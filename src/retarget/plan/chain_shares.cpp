@@ -1,8 +1,7 @@
-#include "retarget/plan/chain_shares.h"
-
 #include <algorithm>
 
 #include "base/slots.h"
+#include "retarget/plan/pairing.h"
 #include "rig/anatomy.h"
 
 namespace understudy {

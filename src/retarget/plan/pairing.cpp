@@ -5,7 +5,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "retarget/plan/chain_shares.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
 

@@ -1,7 +1,7 @@
 // All that is worked out once for a pair of rigs. Offline and live retargeting both start from it.
 #pragma once
 #include "retarget/plan/bake.h"
-#include "retarget/plan/foot_pairs.h"
+#include "retarget/plan/limb_pairs.h"
 #include "retarget/plan/props.h"
 #include "rig/rig_data.h"
 

@@ -1,6 +1,6 @@
 // Props and weapons that keep the position in the hand that a source joint has.
 #pragma once
-#include "retarget/plan/arm_pairs.h"
+#include "retarget/plan/limb_pairs.h"
 
 namespace understudy {
 

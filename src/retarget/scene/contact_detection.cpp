@@ -5,7 +5,6 @@
 #include "retarget/scene/contact_limits.h"
 #include "retarget/scene/cycle.h"
 #include "retarget/scene/scene.h"
-#include "rig/anatomy.h"
 #include "understudy/contacts.h"
 
 namespace understudy {

@@ -1,7 +1,5 @@
 #include "retarget/scene/cycle.h"
 
-#include "rig/anatomy.h"
-
 namespace understudy {
 namespace {
 

@@ -3,7 +3,7 @@
 
 #include "retarget/scene/scene.h"
 #include "rig/anatomy.h"
-#include "rig/pose/poses.h"
+#include "rig/pose/pose.h"
 
 namespace understudy {
 namespace {

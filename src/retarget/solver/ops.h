@@ -3,9 +3,8 @@
 #include <span>
 
 #include "retarget/motion.h"
-#include "retarget/plan/arm_pairs.h"
 #include "retarget/plan/bake.h"
-#include "retarget/plan/foot_pairs.h"
+#include "retarget/plan/limb_pairs.h"
 #include "retarget/plan/transfer.h"
 
 namespace understudy {

@@ -1,6 +1,6 @@
 // The parts of a foot's plan that look at a whole stance.
 #pragma once
-#include "retarget/plan/foot_pairs.h"
+#include "retarget/plan/limb_pairs.h"
 #include "retarget/solver/foot_lock.h"
 
 namespace understudy {

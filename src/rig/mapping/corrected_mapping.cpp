@@ -10,7 +10,7 @@
 #include "rig/armatures.h"
 #include "rig/joint_names.h"
 #include "rig/mapping/mapper.h"
-#include "rig/pose/poses.h"
+#include "rig/pose/pose.h"
 #include "rig/rig_data.h"
 
 namespace understudy {

@@ -1,10 +1,9 @@
-#include "rig/pose/align.h"
 
 #include <algorithm>
 
 #include "base/slots.h"
 #include "math/math.h"
-#include "rig/pose/motion_evidence.h"
+#include "rig/pose/pose.h"
 
 namespace understudy {
 namespace {

@@ -1,10 +1,9 @@
-#include "rig/pose/floor.h"
 
 #include <utility>
 
 #include "base/fail.h"
 #include "rig/anatomy.h"
-#include "rig/pose/motion_evidence.h"
+#include "rig/pose/pose.h"
 #include "rig/shape/surface.h"
 
 namespace understudy {

@@ -1,8 +1,7 @@
-#include "rig/pose/model_space.h"
-
 #include "math/math.h"
 #include "math/statistics.h"
 #include "rig/anatomy.h"
+#include "rig/pose/pose.h"
 
 namespace understudy {
 

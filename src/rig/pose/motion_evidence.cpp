@@ -1,10 +1,9 @@
-#include "rig/pose/motion_evidence.h"
-
 #include <algorithm>
 
 #include "base/slots.h"
 #include "math/math.h"
 #include "math/statistics.h"
+#include "rig/pose/pose.h"
 
 namespace understudy {
 

@@ -1,11 +1,10 @@
-#include "rig/pose/poses.h"
-
 #include <algorithm>
 
 #include "base/fail.h"
 #include "base/text.h"
 #include "math/math.h"
 #include "rig/joint_names.h"
+#include "rig/pose/pose.h"
 
 namespace understudy {
 namespace {

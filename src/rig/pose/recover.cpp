@@ -1,4 +1,3 @@
-#include "rig/pose/recover.h"
 
 #include <algorithm>
 
@@ -6,9 +5,7 @@
 #include "math/math.h"
 #include "math/statistics.h"
 #include "rig/anatomy.h"
-#include "rig/pose/model_space.h"
-#include "rig/pose/motion_evidence.h"
-#include "rig/pose/poses.h"
+#include "rig/pose/pose.h"
 
 namespace understudy {
 namespace {

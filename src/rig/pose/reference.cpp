@@ -1,4 +1,3 @@
-#include "rig/pose/reference.h"
 
 #include <algorithm>
 
@@ -8,12 +7,7 @@
 #include "math/math.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
-#include "rig/pose/align.h"
-#include "rig/pose/floor.h"
-#include "rig/pose/model_space.h"
-#include "rig/pose/motion_evidence.h"
-#include "rig/pose/poses.h"
-#include "rig/pose/recover.h"
+#include "rig/pose/pose.h"
 #include "understudy/rig.h"
 
 namespace understudy {

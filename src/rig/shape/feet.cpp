@@ -4,7 +4,7 @@
 
 #include "base/slots.h"
 #include "rig/anatomy.h"
-#include "rig/pose/floor.h"
+#include "rig/pose/pose.h"
 #include "rig/shape/body_shape.h"
 #include "rig/shape/surface.h"
 

@@ -7,7 +7,7 @@
 #include "math/math.h"
 #include "math/skinning.h"
 #include "rig/anatomy.h"
-#include "rig/pose/poses.h"
+#include "rig/pose/pose.h"
 #include "rig/rig_data.h"
 
 namespace understudy {

@@ -5,7 +5,6 @@
 #include <map>
 
 #include "base/text.h"
-#include "formats/io/files.h"
 #include "workflow/outputs.h"
 
 namespace understudy {

@@ -4,8 +4,6 @@
 
 #include "base/fail.h"
 #include "check/preview/sheet.h"
-#include "formats/io/files.h"
-#include "rig/joint_names.h"
 #include "understudy/contacts.h"
 #include "understudy/settings.h"
 #include "workflow/batch/records.h"

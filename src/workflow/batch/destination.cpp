@@ -5,7 +5,6 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "formats/common/side_files.h"
-#include "formats/io/files.h"
 #include "workflow/digest.h"
 #include "workflow/engines/engines.h"
 #include "workflow/loading.h"

@@ -4,10 +4,8 @@
 #include <thread>
 
 #include "base/fail.h"
-#include "base/slots.h"
 #include "base/text.h"
 #include "formats/format.h"
-#include "formats/io/files.h"
 #include "understudy/settings.h"
 #include "workflow/batch/batch_names.h"
 #include "workflow/batch/clip_work.h"

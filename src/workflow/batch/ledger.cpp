@@ -4,7 +4,6 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/io/files.h"
 
 namespace understudy {
 

@@ -7,7 +7,6 @@
 #include "base/fail.h"
 #include "base/text.h"
 #include "edit/clip_edits.h"
-#include "formats/io/files.h"
 #include "understudy/settings.h"
 #include "workflow/digest.h"
 #include "workflow/engines/engines.h"

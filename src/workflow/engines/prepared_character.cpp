@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "formats/common/add_root.h"
 #include "formats/gltf/gltf.h"
-#include "formats/io/files.h"
-#include "rig/joint_names.h"
 #include "rig/rig_data.h"
 #include "understudy/character.h"
 #include "workflow/engines/engines.h"

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/text.h"
-#include "formats/io/files.h"
 #include "understudy/reports.h"
 
 namespace understudy {

@@ -1,9 +1,7 @@
 #include <nlohmann/json.hpp>
 
 #include "base/slots.h"
-#include "formats/io/files.h"
 #include "formats/json/json.h"
-#include "rig/joint_names.h"
 #include "understudy/reports.h"
 #include "understudy/rig.h"
 

@@ -3,7 +3,7 @@
 
 #include "formats/common/add_root.h"
 #include "formats/fbx/fbx.h"
-#include "formats/gltf/read/timing.h"
+#include "formats/gltf/read/parts.h"
 #include "formats/io/files.h"
 #include "math/math.h"
 #include "math/skinning.h"

@@ -1,4 +1,3 @@
-#include "formats/gltf/read/animation.h"
 
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
@@ -6,8 +5,7 @@
 
 #include "base/fail.h"
 #include "base/limits.h"
-#include "base/text.h"
-#include "formats/gltf/read/timing.h"
+#include "formats/gltf/read/parts.h"
 #include "formats/io/files.h"
 #include "math/math.h"
 

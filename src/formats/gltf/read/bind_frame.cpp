@@ -1,5 +1,3 @@
-#include "formats/gltf/read/bind_frame.h"
-
 #include <algorithm>
 #include <cmath>
 #include <glm/common.hpp>
@@ -7,6 +5,8 @@
 #include <glm/matrix.hpp>
 #include <limits>
 #include <vector>
+
+#include "formats/gltf/read/parts.h"
 
 namespace understudy::gltf {
 namespace {

@@ -1,9 +1,8 @@
-#include "formats/gltf/read/materials.h"
-
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "formats/common/images.h"
+#include "formats/gltf/read/parts.h"
 
 namespace understudy::gltf {
 namespace {

@@ -1,11 +1,10 @@
-#include "formats/gltf/read/meshes.h"
 
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "formats/gltf/read/bind_frame.h"
+#include "formats/gltf/read/parts.h"
 #include "formats/gltf/write/mesh_builder.h"
 
 namespace understudy::gltf {

@@ -3,8 +3,7 @@
 
 #include "base/fail.h"
 #include "formats/gltf/gltf.h"
-#include "formats/gltf/read/animation.h"
-#include "formats/gltf/read/meshes.h"
+#include "formats/gltf/read/parts.h"
 
 namespace understudy::gltf {
 namespace {

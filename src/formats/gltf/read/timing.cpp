@@ -1,10 +1,9 @@
-#include "formats/gltf/read/timing.h"
-
 #include <algorithm>
 #include <cmath>
 #include <optional>
 
 #include "base/limits.h"
+#include "formats/gltf/read/parts.h"
 #include "understudy/clip.h"
 
 namespace understudy::gltf {

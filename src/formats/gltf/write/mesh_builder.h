@@ -1,5 +1,5 @@
 #pragma once
-#include "formats/gltf/read/materials.h"
+#include "formats/gltf/read/parts.h"
 
 namespace understudy::gltf {
 

@@ -5,7 +5,6 @@
 #include <set>
 
 #include "base/fail.h"
-#include "base/text.h"
 #include "formats/common/images.h"
 #include "formats/gltf/write/draft.h"
 

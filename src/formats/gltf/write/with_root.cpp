@@ -1,7 +1,7 @@
 // Adds a root joint to the user's own document.
 #include <algorithm>
 
-#include "formats/gltf/read/meshes.h"
+#include "formats/gltf/read/parts.h"
 #include "formats/gltf/write/draft.h"
 
 namespace understudy::gltf {

@@ -3,7 +3,6 @@
 #include "formats/common/bare_vertices.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/write/draft.h"
-#include "formats/io/files.h"
 
 namespace understudy::gltf {
 namespace {

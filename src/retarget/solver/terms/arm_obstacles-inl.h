@@ -7,7 +7,7 @@
 #endif
 
 #include "retarget/kernels/shape-inl.h"
-#include "retarget/plan/arm_pairs.h"
+#include "retarget/plan/limb_pairs.h"
 #include "retarget/solver/trial_arm-inl.h"
 
 HWY_BEFORE_NAMESPACE();

@@ -7,7 +7,7 @@
 #endif
 
 #include "retarget/kernels/shape-inl.h"
-#include "retarget/plan/arm_pairs.h"
+#include "retarget/plan/limb_pairs.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {

@@ -11,4 +11,7 @@ Json file_view(Catalogue& catalogue, int file);
 Json rig_view(const Rig& rig, Packet& packet);
 Json audit_view(const Body& body);
 
+/// The skeleton, meshes, materials and textures of a file, for the page to draw.
+Json model_view(Catalogue& catalogue, int file, Packet& packet);
+
 }  // namespace understudy::studio
