@@ -2,8 +2,9 @@
 #include <functional>
 #include <memory>
 
-#if __has_include(<malloc.h>)
+#ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/mman.h>
 #endif
 
 #include "arguments.h"
@@ -250,11 +251,14 @@ int parse_and_run(int argc, char** argv) {
 int main(int argc, char** argv) {
   using understudy::cli::print_message;
 #ifdef __GLIBC__
-  // Freed memory is kept for reuse, as page faults are otherwise a tenth of a short run.
-  constexpr int kMegabyte = 1 << 20;
-  mallopt(M_MMAP_THRESHOLD, 4 * kMegabyte);
-  mallopt(M_TOP_PAD, 32 * kMegabyte);
-  mallopt(M_TRIM_THRESHOLD, 64 * kMegabyte);
+  // Page faults are otherwise a sixth of a short run, so the heap gets huge pages and keeps them.
+  constexpr int kHugePage = 2 << 20;
+  mallopt(M_MMAP_THRESHOLD, 16 * kHugePage);
+  mallopt(M_TRIM_THRESHOLD, 32 * kHugePage);
+  void* heap = std::aligned_alloc(kHugePage, 14 * kHugePage);
+  madvise(heap, 14 * kHugePage, MADV_HUGEPAGE);
+  std::free(heap);
+  mallopt(M_MMAP_THRESHOLD, 2 * kHugePage);
 #endif
   try {
     const int status = understudy::cli::parse_and_run(argc, argv);

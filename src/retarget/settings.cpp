@@ -65,11 +65,11 @@ std::string spell(std::string_view message, const Speller& speller) {
     const std::string mark(message.substr(open + 1, close - open - 1));
     const std::string key = mark.substr(0, mark.find('='));
     // Other backquotes belong to a name from the user's file.
-    const bool starts_word = open == 0 ? spelt.empty() : message[open - 1] == ' ';
+    const bool starts_word = open == 0 || message[open - 1] == ' ';
     const bool is_mark = starts_word && is_known_key(key);
-    spelt += message.substr(0, is_mark ? open : close);
+    spelt += message.substr(0, is_mark ? open : open + 1);
     if (is_mark) spelt += speller(key, mark.substr(std::min(key.size() + 1, mark.size())));
-    message.remove_prefix(is_mark ? close + 1 : close);
+    message.remove_prefix(is_mark ? close + 1 : open + 1);
   }
   return spelt.append(message);
 }
