@@ -84,4 +84,4 @@ export const SETTINGS: Record<string, Described> = {
   "rename": { label: "Rename" },
 };
 
-export const FORMATS = ".fbx";
+export const FORMATS = "FBX, glTF, VRM, BVH, VMD, PMX, NumPy or ASF/AMC";
