@@ -46,6 +46,8 @@ def output_of(*command: str) -> str:
 def changed_units(since: str) -> list[Unit]:
     """Those with a file that differs from that commit's. The build must be up to date."""
     units = all_units()
+    if subprocess.run(["git", "cat-file", "-e", since], cwd=ROOT, check=False).returncode != 0:
+        return units  # As in a shallow clone.
     names = output_of("git", "diff", "--name-only", since) + output_of(
         "git", "ls-files", "--others", "--exclude-standard"
     )

@@ -110,8 +110,9 @@ Picture draw_row(const Performance& body, const measure::Footing& footing,
   const int pitch = layout.camera.width + 2;
   Picture row((columns * pitch) - 2, kTitleHeight + layout.camera.height, kPaper);
   row.write(kMargin, kMargin,
-            fmt::format("{}:  {},  {}", is_source ? "Source" : "Result",
-                        path_to_utf8(body.asset().file.path.filename()), body.clip().name),
+            fmt::format("{}:  {}{}{}", is_source ? "Source" : "Result",
+                        path_to_utf8(body.asset().file.path.filename()),
+                        body.asset().file.path.empty() ? "" : ",  ", body.clip().name),
             kInk);
   for (int column = 0; column < columns; ++column) {
     const int frame = layout.frames[column];
