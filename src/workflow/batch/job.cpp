@@ -118,7 +118,7 @@ class Run {
         listed_names_(listed_file_names(job)),
         contacts_(job.contacts.empty() ? ContactSheet() : read_contacts(job.contacts)),
         ledger_(job, listing_) {
-    check_records(job, with_other_inputs(files_, job));
+    check_records(job, inputs_);
     if (!to_folder_) inputs_.refuse(job.output);
     if (!to_folder_ && !job.execution.force) check_replaceable(job.output);
     const std::vector<std::string> names = names_of_characters(job);

@@ -6,15 +6,14 @@
 #include "formats/io/files.h"
 #include "formats/json/json.h"
 #include "understudy/reports.h"
-#include "workflow/overwriting.h"
 
 namespace understudy {
 
 namespace fs = std::filesystem;
 
-void check_records(const Job& job, std::span<const fs::path> read) {
+void check_records(const Job& job, InputGuard inputs) {
   const Records& records = job.records;
-  picture_folder(job);
+  picture_folder(job);  // Throws if pictures have no page.
   for (const fs::path& report : records.reports) {
     if (has_extension(report, ".json") || has_extension(report, ".html")) continue;
     fail(ErrorKind::Usage, "{}: a report's name must end in .json or .html", path_to_utf8(report));
@@ -23,7 +22,6 @@ void check_records(const Job& job, std::span<const fs::path> read) {
   outputs.insert(outputs.end(), {records.settings, records.contacts});
   std::erase(outputs, fs::path());
   if (outputs.empty()) return;
-  InputGuard inputs(read);
   for (const fs::path& input : records.inputs) inputs.add(input);
   std::set<fs::path> seen{fs::absolute(job.output).lexically_normal()};
   for (const fs::path& output : outputs) {

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "understudy/job.h"
+#include "workflow/overwriting.h"
 
 namespace understudy {
 
 /// Before any work is done: they are all different, and destroy nothing. Throws Error.
-void check_records(const Job& job, std::span<const std::filesystem::path> read);
+void check_records(const Job& job, InputGuard inputs);
 /// Empty if the job draws none.
 std::filesystem::path picture_folder(const Job& job);
 void write_records(const Job& job, JobReport& report);
