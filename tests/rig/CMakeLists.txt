@@ -1,2 +1,3 @@
+add_subdirectory(generator)
 add_subdirectory(mapping)
 understudy_tests(rig_files)

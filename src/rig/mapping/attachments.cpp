@@ -27,22 +27,23 @@ float distance_to(const JointTree& tree, const Segment& bone, int node) {
 
 /// Positive if `node` spreads the roll of the segment that starts at `slot`.
 float twist_score(const JointTree& tree, Slot slot, const Segment& bone, int node) {
+  constexpr float kInLine = 8.0F;
   const Joint& joint = tree[node];
   const bool within = tree.carries(bone.from, node) && !tree.carries(bone.to, node);
-  if (within && tree.carries(node, bone.to)) return 2.0F * kNameFits;
+  if (within && tree.carries(node, bone.to)) return kInLine;
   const float length = tree.distance(bone.from, bone.to) + kSamePosition;
   const float aside = distance_to(tree, bone, node) / length;
-  const float name = tree.name_fit(node, slot);
-  const bool namesake = name > 0.0F && joint.side == tree[bone.from].side;
+  const NameFit name = name_fit(joint, slot);
+  const bool namesake = name >= NameFit::Likely && joint.side == tree[bone.from].side;
   if (!within && !namesake) return 0.0F;
   if (joint.has(kTwist)) {
     if (joint.part > NameClass::Hand || aside > 0.3F) return 0.0F;
-    return (within ? 4.0F : 2.0F) + name - aside;
+    return (within ? 3.0F : 1.0F) + static_cast<float>(name) - aside;
   }
   // With no word for it, a twist joint is known by lying on the bone, between its ends.
   const float share = share_along(tree, bone, node);
   const bool on_bone = aside < 0.03F && share > 0.1F && share < 0.9F;
-  const bool own = joint.skinned && name >= 0.0F && !joint.control_prefix;
+  const bool own = joint.skinned && name != NameFit::Other && !joint.control_prefix;
   return own && on_bone && !tree.same_position(node, joint.parent) ? 1.0F : 0.0F;
 }
 
@@ -70,7 +71,7 @@ int nearest_leader(const JointTree& tree, const Mapping& mapping, std::span<cons
   if (of_face && mapping.node(Slot::Head) != kNoNode) return mapping.node(Slot::Head);
   if (!tree.has_geometry()) return kNoNode;
   constexpr float kFarthest = 0.15F;  // Body sizes; pole targets lie beyond.
-  const bool of_trunk = joint.part == NameClass::Hips || joint.part == NameClass::Spine ||
+  const bool of_trunk = joint.part == NameClass::Hips || joint.part == NameClass::Waist || joint.part == NameClass::Spine ||
                         joint.part == NameClass::Tail;
   Best best{.score = -kFarthest};
   for (const Segment& bone : bones) {

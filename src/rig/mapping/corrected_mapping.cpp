@@ -9,7 +9,7 @@
 #include "rig/anatomy.h"
 #include "rig/armatures.h"
 #include "rig/joint_names.h"
-#include "rig/mapping/mapper.h"
+#include "rig/mapping/clues.h"
 #include "rig/pose/pose.h"
 #include "rig/rig_data.h"
 
@@ -64,20 +64,27 @@ std::map<Slot, PinnedSlot> pinned_slots(const Asset& asset, const RigSpec& spec)
 bool has_hips(const Mapping& mapping) { return mapping.node(Slot::Hips) != kNoNode; }
 
 /// Of the nodes in `body` alone.
-Mapping automatic_mapping(const Asset& asset, const SubSkeleton& body,
+Mapping automatic_mapping(const Asset& asset, const SubSkeleton& body, const RigSpec& spec,
                           std::map<Slot, PinnedSlot> pinned, std::span<const Pose> samples) {
-  std::vector<int> skinned;
-  for (const Skin& skin : asset.skins) {
-    for (const int joint : skin.joints) {
-      if (body.inner[joint] != kNoNode) skinned.push_back(body.inner[joint]);
-    }
-  }
   for (auto& [slot, pin] : pinned) {
     if (pin.node != kNoNode) pin.node = body.inner[pin.node];
   }
+  std::vector<int> forelegs;
+  for (const ChainSpec& chain : spec.chains) {
+    const std::string name = lower_case(chain.name);
+    const bool is_foreleg = chain.role ? chain.role == ChainRole::Foreleg
+                                       : name == "leftforeleg" || name == "rightforeleg";
+    for (const std::string& label : chain.joints) {
+      const int joint = find_joint(asset.skeleton, label, fmt::format("chain '{}'", chain.name));
+      if (is_foreleg && body.inner[joint] != kNoNode) forelegs.push_back(body.inner[joint]);
+    }
+  }
   const auto map_in = [&](const Pose& world) {
-    return body.in_whole(
-        map_skeleton({body.skeleton, positions_of(body.pick(world)), skinned, pinned}));
+    const Clues clues(asset, body, world, samples);
+    MapperInput input = clues.input();
+    input.pinned = pinned;
+    input.forelegs = forelegs;
+    return body.in_whole(map_skeleton(input));
   };
   const auto bind = bind_pose(asset);
   const Pose rest = bind.value_or(node_pose(asset));
@@ -98,7 +105,7 @@ void map_first_body(RigData& rig, const Asset& asset, std::span<const Pose> samp
   const std::vector<Armature> armatures = find_armatures(asset, stated);
   const std::vector<bool> all(asset.skeleton.nodes.size(), true);
   const SubSkeleton body(asset.skeleton, armatures.empty() ? all : armatures.front().nodes);
-  rig.mapping = automatic_mapping(asset, body, pinned, samples);
+  rig.mapping = automatic_mapping(asset, body, rig.spec, pinned, samples);
   rig.bystanders.assign(all.size(), false);
   if (armatures.empty()) return;
 

@@ -14,6 +14,7 @@ namespace {
 struct Digit {
   std::vector<int> joints;
   int finger = kNoDigit;
+  bool is_pinned = false;
   float score = 0.0F;
 };
 
@@ -31,28 +32,29 @@ Digit digit_to(const JointTree& tree, int hand, int top, int leaf) {
   for (const int node : tree.path(top, leaf)) {
     const Joint& joint = tree[node];
     if (joint.has(kHelper | kProp) && !digit.joints.empty()) break;
-    if (node == hand || !could_be_finger(joint)) continue;
+    const bool is_palm = joint.long_branches > 2 && !joint.pin && joint.digit == kNoDigit;
+    if (node == hand || is_palm || !could_be_finger(joint)) continue;
     // What hangs beside the hand needs a name to count.
     if (!tree.carries(hand, node) && joint.part != NameClass::Finger) continue;
     if (joint.digit == kNoDigit && tree.same_position(node, hand)) continue;
     if (!digit.joints.empty() && !joint.pin && tree.same_position(node, digit.joints.back())) {
-      if (joint.quality > tree[digit.joints.back()].quality) digit.joints.back() = node;
+      if (tree.quality(node) > tree.quality(digit.joints.back())) digit.joints.back() = node;
     } else {
       digit.joints.push_back(node);
     }
   }
   for (const int node : digit.joints) {
     const Joint& joint = tree[node];
-    if (joint.digit != kNoDigit && digit.score < kPinned) digit.finger = joint.digit;
-    digit.score += (joint.part == NameClass::Finger ? 2.0F : 1.0F) + 0.1F * joint.quality;
-    if (joint.pin) digit.score += kPinned;
+    if (joint.digit != kNoDigit && !digit.is_pinned) digit.finger = joint.digit;
+    digit.score += (joint.part == NameClass::Finger ? 2.0F : 1.0F) + 0.1F * tree.quality(node);
+    digit.is_pinned = digit.is_pinned || joint.pin;
   }
   return digit;
 }
 
 /// The best runs of joints that share no more than a palm, one for each finger that is named.
-std::vector<Digit> find_digits(const JointTree& tree, const LimbCandidate& arm) {
-  const int hand = arm.end();
+std::vector<Digit> find_digits(const JointTree& tree, const LimbGuess& arm) {
+  const int hand = arm.last();
   const int top = tree.carries(arm.joints[1], hand) ? arm.joints[1] : hand;
   std::vector<Digit> runs;
   for (const int node : tree.subtree(top)) {
@@ -60,7 +62,7 @@ std::vector<Digit> find_digits(const JointTree& tree, const LimbCandidate& arm) 
     Digit run = digit_to(tree, hand, top, node);
     if (run.joints.size() > (run.finger == kNoDigit ? 1U : 0U)) runs.push_back(std::move(run));
   }
-  std::ranges::stable_sort(runs, std::greater{}, &Digit::score);
+  std::ranges::stable_sort(runs, std::greater{}, [](const Digit& run) { return std::pair(run.is_pinned, run.score); });
 
   std::vector<Digit> digits;
   std::set<int> taken;
@@ -86,7 +88,7 @@ float way_from_wrist(const JointTree& tree, int hand, const Digit& digit) {
 void order_by_position(const JointTree& tree, int hand, std::vector<Digit>& digits) {
   std::ranges::stable_sort(digits, {},
                            [&](const Digit& digit) { return way_from_wrist(tree, hand, digit); });
-  const auto base = [&](const Digit& digit) { return tree[digit.joints.front()].at; };
+  const auto base = [&](const Digit& digit) { return tree[digit.joints[std::min<std::size_t>(1, digit.joints.size() - 1)]].at; };
   const std::span fingers = std::span(digits).subspan(1);
   glm::vec3 across(0.0F);
   for (const Digit& a : fingers) {
@@ -135,6 +137,27 @@ void identify(const JointTree& tree, int hand, std::vector<Digit>& digits) {
   }
 }
 
+/// Keeps the first joint of each bone, where a finger's bones are each cut into equal pieces.
+void join_segments(const JointTree& tree, Digit& digit) {
+  constexpr std::size_t kMostUncut = 5;  // A metacarpal, three bones and a tip.
+  constexpr float kEqual = 0.03F;        // Of a piece's length.
+  const std::vector<int>& joints = digit.joints;
+  if (joints.size() <= kMostUncut || digit.is_pinned) return;
+  std::vector<int> kept{joints.front()};
+  for (std::size_t at = 1; at + 1 < joints.size(); ++at) {
+    const glm::vec3 before = tree[joints[at]].at - tree[joints[at - 1]].at;
+    const glm::vec3 after = tree[joints[at + 1]].at - tree[joints[at]].at;
+    if (glm::distance(before, after) > kEqual * glm::length(before)) kept.push_back(joints[at]);
+  }
+  if (kept.size() < kFingerJointCount || kept.size() > kMostUncut) {
+    // The pieces are uneven, so they are counted off.
+    const std::size_t first = tree[joints.front()].has(kMetacarpal) ? 1 : 0;
+    const std::size_t pieces = (joints.size() - first) / kFingerJointCount;
+    kept = {joints[first], joints[first + pieces], joints[first + (2 * pieces)]};
+  }
+  digit.joints = std::move(kept);
+}
+
 bool starts_in_palm(const JointTree& tree, int hand, const Digit& digit) {
   const Joint& first = tree[digit.joints.front()];
   const std::size_t count = digit.joints.size();
@@ -164,32 +187,62 @@ int first_slot_index(const JointTree& tree, int hand, const Digit& digit) {
 
 }  // namespace
 
-std::array<Finger, kFingerCount> find_fingers(const JointTree& tree, const Body& body, Side side) {
-  std::array<Finger, kFingerCount> fingers{};
-  fingers.fill({kNoNode, kNoNode, kNoNode});
-  const LimbCandidate& arm = body.arms.limbs[index_of(side)];
-  if (arm.end() == kNoNode) return fingers;
+Hand find_fingers(const JointTree& tree, const Body& body, int limb) {
+  Hand fingers;
+  const LimbGuess& arm = body.arms.limbs[limb];
+  if (!arm.found()) return fingers;
   std::vector<Digit> digits = find_digits(tree, arm);
   // Motion capture suits have one stub for the thumb and one for all the fingers.
   const auto jointed = [&](const Digit& digit) {
     return digit.joints.size() > (tree[digit.joints.front()].part == NameClass::Hand ? 2U : 1U);
   };
   if (std::ranges::none_of(digits, jointed)) return fingers;
-  identify(tree, arm.end(), digits);
+  for (Digit& digit : digits) join_segments(tree, digit);
+  identify(tree, arm.last(), digits);
+  // Going by the feet, leaves only mark where bones end.
+  const int foot = body.legs.limbs[0].end();
+  const bool has_end_joints = foot != kNoNode && tree[foot].height == 2 && tree[foot].size == 3 &&
+                              tree[tree.subtree(foot).back()].is_joint;
   for (Digit& digit : digits) {
     if (digit.finger == kNoDigit) continue;
     const Joint& last = tree[digit.joints.back()];
-    const int first = first_slot_index(tree, arm.end(), digit);
-    if (body.has_end_joints && last.part == NameClass::None && last.height == 0)
-      digit.joints.pop_back();
+    const int first = first_slot_index(tree, arm.last(), digit);
+    const bool is_marker = tree.has_skin() ? last.own.joints == 0 : has_end_joints;
+    if (is_marker && last.part == NameClass::None && last.height == 0) digit.joints.pop_back();
     for (int joint = 0; joint < kFingerJointCount; ++joint) {
       const int rank = first + joint;
       if (rank >= 0 && rank < std::ssize(digit.joints)) {
-        fingers[digit.finger][joint] = digit.joints[rank];
+        fingers[digit.finger].joints[joint] = digit.joints[rank];
       }
     }
   }
   return fingers;
+}
+
+float finger_ends(const JointTree& tree, int hand) {
+  if (hand == kNoNode || tree[hand].long_branches < 2) return 0.0F;
+  // The thumb is the shortest, as it has no bone in the palm besides its three.
+  int joints = tree[hand].height;
+  for (const int child : tree[hand].children) {
+    if (tree[child].height > 1) joints = std::min(joints, tree[child].height + 1);
+  }
+  return joints > kFingerJointCount ? 1.0F : -1.0F;
+}
+
+void weigh_finger(const JointTree& tree, const Hand& hand, int finger, Evidence& evidence) {
+  const auto [first, second, third] = hand[finger].joints;
+  const int node = first != kNoNode ? first : second;
+  if (node == kNoNode) return;
+  const bool whole = first != kNoNode && third != kNoNode;
+  const auto is_there = [](const Finger& other) { return other.joints[1] != kNoNode; };
+  evidence.add("finger is found");
+  evidence.add_if(tree[node].digit == finger, "finger is named");
+  evidence.add_if(tree[node].digit == kNoDigit && tree[node].finger_number >= 0, "finger is numbered");
+  evidence.add_if(std::ranges::all_of(hand, is_there), "finger is one of five");
+  evidence.add_if(whole, "finger has three joints");
+  evidence.add_if(whole && tree[third].part == NameClass::None && tree[third].children.empty() && !tree.has_skin(), "finger ends in an unnamed leaf");
+  evidence.add_if(finger == kThumb && !whole, "finger is a short thumb");
+  evidence.add_if(!tree.has_geometry(), "finger has no positions");
 }
 
 }  // namespace understudy::mapping

@@ -5,125 +5,73 @@
 #include <functional>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#include <set>
+#include <ranges>
 #include <utility>
+#include <set>
 
 #include "base/slots.h"
+#include "math/math.h"
 
 namespace understudy::mapping {
 namespace {
 
-/// How well a part's name suits a slot, up to 1. The first row of a slot is its own name.
-struct Affinity {
-  Slot slot;
-  NameClass part;
-  float share;
-};
-
-constexpr auto kAffinities = std::to_array<Affinity>({
-    {Slot::Hips, NameClass::Hips, 0.7F},
-    {Slot::Hips, NameClass::Root, 0.15F},
-    {Slot::Hips, NameClass::Spine, -0.3F},
-    {Slot::Spine, NameClass::Spine, 1.0F},
-    {Slot::Chest, NameClass::Spine, 1.0F},
-    {Slot::UpperChest, NameClass::Spine, 1.0F},
-    {Slot::Neck, NameClass::Neck, 1.0F},
-    {Slot::Neck, NameClass::Spine, 0.0F},
-    {Slot::Head, NameClass::Head, 1.5F},
-    {Slot::Head, NameClass::Spine, 0.0F},
-    {Slot::Head, NameClass::Neck, -0.3F},
-    {Slot::LeftShoulder, NameClass::Clavicle, 1.0F},
-    {Slot::LeftShoulder, NameClass::Shoulder, 0.9F},
-    {Slot::LeftShoulder, NameClass::Arm, 0.0F},
-    {Slot::LeftUpperArm, NameClass::UpperArm, 1.0F},
-    {Slot::LeftUpperArm, NameClass::Arm, 0.9F},
-    {Slot::LeftUpperArm, NameClass::Shoulder, 0.5F},
-    {Slot::LeftLowerArm, NameClass::Forearm, 1.0F},
-    {Slot::LeftLowerArm, NameClass::Arm, 0.4F},
-    {Slot::LeftHand, NameClass::Hand, 1.0F},
-    {Slot::LeftHand, NameClass::Palm, 0.4F},
-    {Slot::LeftHand, NameClass::Arm, 0.0F},
-    {Slot::LeftUpperLeg, NameClass::Thigh, 1.0F},
-    {Slot::LeftUpperLeg, NameClass::Leg, 0.8F},
-    {Slot::LeftUpperLeg, NameClass::Hips, 0.5F},
-    {Slot::LeftLowerLeg, NameClass::Shin, 1.0F},
-    {Slot::LeftLowerLeg, NameClass::Leg, 0.7F},
-    {Slot::LeftLowerLeg, NameClass::Foot, -0.4F},
-    {Slot::LeftFoot, NameClass::Ankle, 1.0F},
-    {Slot::LeftFoot, NameClass::Foot, 0.9F},
-    {Slot::LeftFoot, NameClass::Leg, 0.0F},
-    {Slot::LeftToes, NameClass::Toes, 1.0F},
-    {Slot::LeftToes, NameClass::Foot, 0.2F},
-    {Slot::LeftToes, NameClass::Leg, 0.0F},
-});
-constexpr float kOtherPart = -1.0F;
-constexpr int kPartCount = static_cast<int>(NameClass::Accessory) + 1;
-
-constexpr auto kShares = [] {
-  std::array<std::array<float, kPartCount>, kBodySlotCount> shares{};
-  for (auto& row : shares) std::fill(row.begin() + 1, row.end(), kOtherPart);
-  for (const Affinity& affinity : kAffinities) {
-    for (const Side side : kSides) {
-      if (side == Side::Right && side_of(affinity.slot) == Side::Centre) continue;
-      shares[index_of(on_side(side, affinity.slot))][std::size_t(affinity.part)] = affinity.share;
-    }
-  }
-  return shares;
-}();
-
-Slot on_left(Slot slot) {
-  if (side_of(slot) != Side::Right) return slot;
-  const Slot first = is_finger(slot) ? Slot::LeftThumbMetacarpal : Slot::LeftShoulder;
-  return next_slot(slot, index_of(first) - index_of(on_side(Side::Right, first)));
+void weigh_marks(const Joint& joint, Evidence& evidence) {
+  constexpr int kMostWords = 4;
+  evidence.add_if(joint.has(kControl), "joint is a control");
+  evidence.add_if(joint.has(kHelper), "joint is a helper");
+  evidence.add_if(joint.has(kProp), "joint is a prop");
+  evidence.add_if(joint.has(kEnd), "joint is an end");
+  evidence.add_if(joint.has(kTwist), "joint is a twist");
+  evidence.add_if(joint.control_prefix, "joint has a control's prefix");
+  evidence.add_if(!joint.skinned, "joint is in no skin");
+  if (joint.part == NameClass::None) return;
+  evidence.add("joint has unknown words", std::min(joint.unknown_words, kMostWords));
 }
 
-Label label_for(Slot slot) {
-  Label label;
-  label.side = side_of(slot);
-  if (is_finger(slot)) {
-    label.part = NameClass::Finger;
-    label.digit = (index_of(on_left(slot)) - kBodySlotCount) / kFingerJointCount;
-  } else {
-    label.part = std::ranges::find(kAffinities, on_left(slot), &Affinity::slot)->part;
-  }
-  return label;
-}
-
-float quality_of(const Joint& joint) {
-  float cost = 0.05F * static_cast<float>(std::min(joint.unknown_words, 4));
-  if (joint.has(kControl)) cost += 8.0F;
-  if (joint.has(kHelper | kProp | kEnd)) cost += 5.0F;
-  if (joint.has(kTwist)) cost += 4.0F;
-  if (joint.control_prefix) cost += 2.5F;
-  if (!joint.skinned) cost += 1.0F;
-  return -cost;
-}
-
-/// About the height of the body: the skeleton's diameter, unless a stray joint has stretched it.
-double body_size(const std::vector<Joint>& joints, std::span<const glm::vec3> positions) {
-  const auto apart = [&](std::size_t a, std::size_t b) {
-    return glm::distance(glm::dvec3(positions[a]), glm::dvec3(positions[b]));
+/// The greatest distance between two of `points`, or nearly.
+template <typename Points, typename Position>
+double diameter_of(const Points& points, Position position) {
+  const auto farthest_from = [&](const glm::dvec3& from) {
+    const auto gap = [&](const auto& point) {
+      return glm::distance(from, glm::dvec3(std::invoke(position, point)));
+    };
+    return glm::dvec3(std::invoke(position, std::ranges::max(points, {}, gap)));
   };
-  std::vector<double> bones;
-  double diameter = 0.0;
-  std::size_t far_end = 0;
-  for (std::size_t node = 0; node < joints.size(); ++node) {
-    if (apart(0, node) > apart(0, far_end)) far_end = node;
-    if (joints[node].parent != kNoNode) bones.push_back(apart(node, joints[node].parent));
-  }
-  for (std::size_t node = 0; node < joints.size(); ++node) {
-    diameter = std::max(diameter, apart(far_end, node));
-  }
+  const glm::dvec3 end = farthest_from(std::invoke(position, points.front()));
+  return glm::distance(end, farthest_from(end));
+}
+
+/// The skeleton's diameter, unless a stray joint has stretched it.
+double skeleton_size(const std::vector<Joint>& joints, std::span<const glm::vec3> positions) {
   constexpr std::size_t kLongBones = 6;
-  if (bones.size() < kLongBones) return diameter;
+  constexpr double kBonesPerSize = 8.0;
+  const double diameter = diameter_of(positions, std::identity{});
+  std::vector<double> bones;
+  for (std::size_t node = 0; node < joints.size(); ++node) {
+    if (joints[node].parent == kNoNode) continue;
+    bones.push_back(
+        glm::distance(glm::dvec3(positions[node]), glm::dvec3(positions[joints[node].parent])));
+  }
+  if (bones.size() < 2 * kLongBones) return diameter;
   std::ranges::nth_element(bones, bones.begin() + kLongBones - 1, std::greater{});
-  return std::min(diameter, 8.0 * bones[kLongBones - 1]);
+  return std::min(diameter, kBonesPerSize * bones[kLongBones - 1]);
+}
+
+/// A fixed number of `patches`, each as likely as its area.
+std::vector<SkinPatch> of_equal_area(std::span<const SkinPatch> patches, double total) {
+  constexpr double kPatches = 400.0;
+  std::vector<SkinPatch> even;
+  double owed = 0.5;
+  for (const SkinPatch& patch : patches) {
+    for (owed += patch.area / total * kPatches; owed >= 1.0; owed -= 1.0) even.push_back(patch);
+  }
+  return even;
 }
 
 }  // namespace
 
-JointTree::JointTree(const MapperInput& input)
-    : skeleton_(&input.skeleton), joints_(input.skeleton.nodes.size()) {
+JointTree::JointTree(const MapperInput& input, const Weights& weights)
+    : skeleton_(&input.skeleton), weights_(&weights), joints_(input.skeleton.nodes.size()) {
   const std::vector<Label> labels = read_names(input.skeleton);
   for (int node = 0; node < size(); ++node) {
     static_cast<Label&>(joints_[node]) = labels[node];
@@ -131,15 +79,20 @@ JointTree::JointTree(const MapperInput& input)
     joints_[node].is_prop = labels[node].has(kProp);
     joints_[node].skinned = input.skinned.empty();
   }
-  for (const int node : input.skinned) {
-    if (node >= 0 && node < size()) joints_[node].skinned = true;
-  }
+  for (const int node : input.skinned) joints_[node].skinned = true;
+  for (const int node : input.forelegs) joints_[node].is_foreleg = true;
+  constexpr std::size_t kFewestParts = 4;
+  std::set<NameClass> parts;
+  for (const Label& label : labels) parts.insert(label.part);
+  has_names_ = parts.size() > kFewestParts;
   link(input.skeleton);
-  set_positions(input.positions);
+  place(input);
+  measure_bones();
+  pick_frames(input.motion);
   mark_stand_ins();
   mark_handles();
+  mark_forearm_ends();
   apply_pins(input.pinned);
-  for (Joint& joint : joints_) joint.quality = quality_of(joint);
 }
 
 void JointTree::link(const Skeleton& skeleton) {
@@ -156,6 +109,7 @@ void JointTree::link(const Skeleton& skeleton) {
     Joint& parent = joints_[joint.parent];
     parent.size += joint.size;
     parent.height = std::max(parent.height, joint.height + 1);
+    if (joint.height > 0) ++parent.long_branches;
     if (!joint.is_end()) parent.marks &= ~kEnd;  // "SpineTop" carries more, so it is no end.
   }
   walk_.resize(joints_.size());
@@ -171,81 +125,83 @@ void JointTree::link(const Skeleton& skeleton) {
   }
 }
 
-void JointTree::set_positions(std::span<const glm::vec3> positions) {
+void JointTree::place(const MapperInput& input) {
+  constexpr int kFewestSkinned = 4;
+  constexpr double kFarthest = 1e6;  // Keeps squared distances finite.
+  const std::span positions = input.positions;
   const auto finite = [](const glm::vec3& p) { return std::isfinite(p.x + p.y + p.z); };
-  if (positions.size() != joints_.size() || !std::ranges::all_of(positions, finite)) return;
-  const double scale = body_size(joints_, positions);
+  if (positions.empty() || std::ssize(positions) != size()) return;
+  if (!std::ranges::all_of(positions, finite)) return;
+  double scale = skeleton_size(joints_, positions);
   has_geometry_ = scale > 0.0;
   if (!has_geometry_) return;
-  constexpr double kFarthest = 1e6;  // Keeps squared distances finite.
-  for (int node = 0; node < size(); ++node) {
-    const glm::dvec3 offset = glm::dvec3(positions[node]) - glm::dvec3(positions.back());
-    joints_[node].at = glm::clamp(offset / scale, -kFarthest, kFarthest);
+
+  // A skin that is far smaller or larger than the skeleton is no body's.
+  const double skin = input.skin.empty() ? 0.0 : diameter_of(input.skin, &SkinPatch::position);
+  const bool has_body = std::ssize(input.skinned) >= kFewestSkinned && skin > scale / 4.0 &&
+                        skin < scale * 8.0;
+  if (has_body) scale = std::max(scale, std::min(skin, 2.0 * scale));
+  const auto scaled = [&](const glm::vec3& position) {
+    const glm::dvec3 offset = glm::dvec3(position) - glm::dvec3(positions.back());
+    return glm::vec3(glm::clamp(offset / scale, -kFarthest, kFarthest));
+  };
+  for (int node = 0; node < size(); ++node) joints_[node].at = scaled(positions[node]);
+  if (!has_body) return;
+  std::vector<SkinPatch> patches(input.skin.begin(), input.skin.end());
+  for (SkinPatch& patch : patches) patch.position = scaled(patch.position);
+  add_skin(patches);
+}
+
+void JointTree::add_skin(std::span<const SkinPatch> patches) {
+  double total = 0.0;
+  for (const SkinPatch& patch : patches) total += patch.area;
+  for (const SkinPatch& patch : patches) {
+    const auto share = static_cast<float>(patch.area / total);
+    joints_[patch.node].own = joints_[patch.node].own + Flesh{share, share * patch.position};
   }
+  for (Joint& joint : std::views::reverse(joints_)) {
+    joint.own.joints = joint.skinned ? 1 : 0;
+    joint.branch = joint.branch + joint.own;
+    if (joint.parent == kNoNode) continue;
+    joints_[joint.parent].branch = joints_[joint.parent].branch + joint.branch;
+  }
+  skin_ = of_equal_area(patches, total);
+}
+
+void JointTree::measure_bones() {
   for (int node = size() - 1; node >= 0; --node) {
     Joint& joint = joints_[node];
+    if (joint.own.shows()) {
+      joint.reach = std::max(joint.reach, 2.0F * glm::distance(joint.own.centre(), joint.at));
+    }
     if (joint.parent == kNoNode) continue;
     joint.length = distance(node, joint.parent);
     float& reach = joints_[joint.parent].reach;
-    reach = std::max(reach, joint.length + joint.reach);
+    reach = std::max(reach, joint.length + (joint.is_prop ? 0.0F : joint.reach));
   }
 }
 
-/// In a control rig, a joint whose namesake is marked as deforming only stands in for that one.
-void JointTree::mark_stand_ins() {
-  const auto controls = std::ranges::count_if(
-      joints_, [](const Joint& joint) { return joint.has(kControl) || joint.control_prefix; });
-  if (controls * 10 < size()) return;
-  std::set<std::pair<NameClass, Side>> deforming;
-  for (const Joint& joint : joints_) {
-    if (!joint.has(kDeform) || !joint.plain() || joint.control_prefix) continue;
-    deforming.emplace(joint.part, joint.side);
-    if (joint.part != NameClass::Spine) continue;
-    for (const NameClass part : {NameClass::Hips, NameClass::Neck, NameClass::Head})
-      deforming.emplace(part, joint.side);
+void JointTree::pick_frames(std::span<const Pose> motion) {
+  constexpr int kFewestMoving = 4;
+  constexpr float kMoves = 10.0F * kDegree;
+  if (!has_geometry_) return;
+  for (const Pose& pose : motion) frames_.push_back(&pose);
+  int moving = 0;
+  for (int node = 0; node < size() && moving < kFewestMoving; ++node) {
+    if (turn_between(node, joints_[node].parent) > kMoves) ++moving;
   }
-  std::map<std::pair<NameClass, Side>, int> stand_ins;
-  for (int node = 0; node < size(); ++node) {
-    Joint& joint = joints_[node];
-    if (joint.part == NameClass::None || joint.has(kDeform | kTwist | kControl)) continue;
-    if (!deforming.contains({joint.part, joint.side})) continue;
-    joint.marks |= kControl;
-    if (!joint.control_prefix) stand_ins[{joint.part, joint.side}] = node;
-  }
-  promote_first_halves(stand_ins);
+  if (moving < kFewestMoving) frames_.clear();
 }
 
-/// A joint with a control's prefix is only a handle if it carries a plain namesake at the same
-/// position.
-void JointTree::mark_handles() {
-  constexpr int kMostBetween = 4;
-  for (int node = 0; node < size(); ++node) {
-    const Joint& joint = joints_[node];
-    if (joint.control_prefix || joint.part == NameClass::None || !joint.plain()) continue;
-    int above = joint.parent;
-    for (int step = 0; step < kMostBetween && above != kNoNode; ++step) {
-      Joint& handle = joints_[above];
-      if (handle.control_prefix && handle.part == joint.part && same_position(node, above)) {
-        handle.marks |= kControl;
-      }
-      above = handle.parent;
-    }
-  }
-}
-
-/// Where a bone deforms in two halves, the twist joint at its start is the bone's real joint.
-void JointTree::promote_first_halves(const std::map<std::pair<NameClass, Side>, int>& stand_ins) {
-  for (int node = 0; node < size(); ++node) {
-    Joint& joint = joints_[node];
-    const auto stand_in = stand_ins.find({joint.part, joint.side});
-    if (!joint.has(kTwist) || !joint.plain() || stand_in == stand_ins.end()) continue;
-    if (!same_position(node, stand_in->second)) continue;
-    joint.marks &= ~kTwist;
-    joint.control_prefix = false;
-    // Of a stack in one place, the last one inherits all the others' rotations.
-    const bool stacked = joint.parent != kNoNode && joints_[joint.parent].part == joint.part;
-    if (stacked && same_position(node, joint.parent)) joints_[joint.parent].marks |= kControl;
-  }
+float JointTree::turn_between(int node, int other) const {
+  if (frames_.empty() || other == kNoNode) return 0.0F;
+  const auto between = [&](const Pose* pose) {
+    return glm::conjugate((*pose)[other].rotation) * (*pose)[node].rotation;
+  };
+  const glm::quat first = between(frames_.front());
+  float least = 1.0F;
+  for (const Pose* pose : frames_) least = std::min(least, std::abs(glm::dot(first, between(pose))));
+  return 2.0F * std::acos(least);
 }
 
 void JointTree::apply_pins(const std::map<Slot, PinnedSlot>& pinned) {
@@ -268,10 +224,13 @@ bool JointTree::same_position(int a, int b) const {
   return has_geometry_ && distance(a, b) < kSamePosition;
 }
 
-bool JointTree::carries(int top, int node) const {
-  if (top == kNoNode || node == kNoNode) return false;
-  const int offset = joints_[node].order - joints_[top].order;
-  return offset >= 0 && offset < joints_[top].size;
+glm::vec3 JointTree::direction(int from, int to) const {
+  if (from == kNoNode || to == kNoNode || same_position(from, to)) return glm::vec3(0.0F);
+  return unit_or(joints_[to].at - joints_[from].at, glm::vec3(0.0F));
+}
+
+bool JointTree::interchangeable(int a, int b) const {
+  return a == b || ((carries(a, b) || carries(b, a)) && same_position(a, b));
 }
 
 int JointTree::fork(int a, int b) const {
@@ -290,28 +249,21 @@ std::span<const int> JointTree::subtree(int top) const {
   return std::span(walk_).subspan(joints_[top].order, joints_[top].size);
 }
 
-float JointTree::name_fit(int node, Slot slot) const {
+void JointTree::weigh_joint(int node, Slot slot, Evidence& evidence) const {
   const Joint& joint = joints_[node];
-  const bool centre_slot = side_of(slot) == Side::Centre;
-  // A sided "hip" is a thigh or beside the pelvis; one with no side is no limb.
-  const bool misplaced = centre_slot ? joint.side != Side::Centre
-                                     : joint.side == Side::Centre && joint.part == NameClass::Hips;
-  return kNameFits * (misplaced ? kOtherPart : kShares[index_of(slot)][std::size_t(joint.part)]);
+  if (!joint.is_joint || (joint.pin && on_left(*joint.pin) != on_left(slot))) {
+    evidence.rule_out();
+  } else if (joint.pin) {
+    evidence.confirm();
+  } else {
+    weigh_marks(joint, evidence);
+  }
 }
 
-float JointTree::fit(int node, Slot slot) const {
-  const Joint& joint = joints_[node];
-  if (!joint.is_joint) return kImpossible;
-  if (joint.pin) return on_left(*joint.pin) == on_left(slot) ? kPinned : kImpossible;
-  return name_fit(node, slot) + joint.quality;
-}
-
-float misfit(float ratio, float usual, float spread) {
-  constexpr float kMostExtreme = 1e3F;
-  // The comparison also catches 0/0.
-  const float bounded = ratio < kMostExtreme ? std::max(ratio, 1.0F / kMostExtreme) : kMostExtreme;
-  const float deviations = std::log(bounded / usual) / spread;
-  return std::log1p(deviations * deviations);
+float JointTree::quality(int node) const {
+  Evidence evidence(*weights_);
+  weigh_marks(joints_[node], evidence);
+  return evidence.score();
 }
 
 }  // namespace understudy::mapping

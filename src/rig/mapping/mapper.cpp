@@ -1,9 +1,8 @@
-// Runs the steps, and turns the body that they find into slots and chains.
+// Runs the steps, and turns the body that they find into slots, each with its probability.
 #include "rig/mapping/mapper.h"
 
 #include <algorithm>
-#include <cmath>
-#include <glm/geometric.hpp>
+#include <numeric>
 
 #include "rig/mapping/body.h"
 
@@ -12,39 +11,35 @@ namespace mapping {
 namespace {
 
 constexpr std::array kSpineSlots{Slot::Spine, Slot::Chest, Slot::UpperChest};
-constexpr std::array kFingerNames{"Thumb", "Index", "Middle", "Ring", "Little"};
 
-/// Fills slots, one joint to a slot, around those that are pinned.
-class SlotFiller {
- public:
-  SlotFiller(const JointTree& tree, const MapperInput& input, Mapping& mapping)
-      : tree_(&tree), mapping_(&mapping) {
-    for (const auto& [slot, pin] : input.pinned) {
-      mapping.slots[index_of(slot)] = {*tree.pinned(slot), 1.0F, pin.reason};
-    }
-  }
+/// Real rigs hold surprises that generated ones do not, so evidence counts for less than it was
+/// fitted to; for much less where no names bear it out.
+float caution_for(const JointTree& tree) { return tree.has_names() ? 1.3F : 2.2F; }
 
-  /// `support` is the evidence of the joint's position; that of its name is added here.
-  void fill(Slot slot, int node, float support, std::string_view where) {
-    if (node == kNoNode || tree_->pinned(slot)) return;
-    if (std::ranges::count(mapping_->slots, node, &SlotMatch::node) > 0) return;
-    const Joint& joint = (*tree_)[node];
-    const float name = is_finger(slot) ? (joint.part == NameClass::Finger ? kNameFits : 0.0F)
-                                       : tree_->name_fit(node, slot);
-    const float evidence = support + name + joint.quality / 2.0F;
-    std::string reason(where);
-    if (name > 1.0F) reason += "; its name agrees";
-    if (name < -1.0F) reason += "; its name suggests otherwise";
-    mapping_->slots[index_of(slot)] = {node, 1.0F / (1.0F + std::exp(-0.7F * evidence)), reason};
-  }
-
- private:
-  const JointTree* tree_;
-  Mapping* mapping_;
+template <typename Guess>
+struct Chosen {
+  Guess guess{};
+  float probability = 0.0F;
 };
 
-float support_of(const LimbPair& pair) {
-  return std::clamp(pair.score / 5.0F, 0.0F, pair.both() ? 2.5F : 1.0F);
+/// The likeliest of `guesses`, which must not be empty. `weigh(guess, evidence)` adds the cues.
+/// The probability includes the guesses that are `alike` to it.
+template <typename Guess, typename Weigh, typename Alike = std::equal_to<>>
+Chosen<Guess> choose(const JointTree& tree, const std::vector<Guess>& guesses, const Weigh& weigh,
+                     const Alike& alike = {}) {
+  std::vector<float> scores;
+  scores.reserve(guesses.size());
+  for (const Guess& guess : guesses) {
+    Evidence evidence(tree.weights());
+    weigh(guess, evidence);
+    scores.push_back(evidence.score());
+  }
+  Chosen<Guess> chosen{guesses[std::ranges::max_element(scores) - scores.begin()]};
+  const std::vector<float> shares = probabilities(scores, caution_for(tree));
+  for (std::size_t at = 0; at < guesses.size(); ++at) {
+    if (alike(guesses[at], chosen.guess)) chosen.probability += shares[at];
+  }
+  return chosen;
 }
 
 /// First, middle and last of the spine, moved along where a pin would break their order.
@@ -71,111 +66,6 @@ std::array<int, 3> spine_slots(const JointTree& tree, std::vector<int> spine) {
   return nodes;
 }
 
-void fill_trunk(const JointTree& tree, const Body& body, SlotFiller& filler) {
-  const float support = (support_of(body.arms) + support_of(body.legs)) / 2.0F;
-  filler.fill(Slot::Hips, body.hips, support,
-              body.legs.found() ? "where the legs and the torso meet" : "the base of the body");
-  const std::array spine = spine_slots(tree, body.spine);
-  filler.fill(Slot::Spine, spine[0], support, "the first joint above the hips");
-  filler.fill(Slot::Chest, spine[1], support - 0.5F, "further up the spine");
-  filler.fill(Slot::UpperChest, spine[2], support, "the top of the spine");
-  const auto neck = std::ranges::find_if(body.neck, [&](int node) { return tree[node].plain(); });
-  if (neck != body.neck.end()) {
-    filler.fill(Slot::Neck, *neck, support, "the first joint between the spine and the head");
-  }
-  filler.fill(Slot::Head, body.head, support - 0.5F, "where the line of the spine ends");
-}
-
-void fill_limbs(const JointTree& tree, const Body& body, Side side, SlotFiller& filler) {
-  const auto fill = [&](Slot left, int node, float support, std::string_view where) {
-    filler.fill(on_side(side, left), node, support, where);
-  };
-  const LimbCandidate& arm = body.arms.limbs[index_of(side)];
-  const float arms = support_of(body.arms);
-  fill(Slot::LeftUpperArm, arm.joints[0], arms, "the start of a limb at the top of the torso");
-  fill(Slot::LeftLowerArm, arm.joints[1], arms, "the joint in the middle of the arm");
-  fill(Slot::LeftHand, arm.joints[2], arms, "where the long bones of the arm end");
-  fill(Slot::LeftShoulder, find_clavicle(tree, body, side), arms - 0.5F,
-       "between the spine and the arm");
-
-  const LimbCandidate& leg = body.legs.limbs[index_of(side)];
-  const float legs = support_of(body.legs);
-  fill(Slot::LeftUpperLeg, leg.joints[0], legs, "the start of a limb at the bottom of the torso");
-  fill(Slot::LeftLowerLeg, leg.joints[1], legs, "the joint in the middle of the leg");
-  fill(Slot::LeftFoot, leg.joints[2], legs, "where the long bones of the leg end");
-  fill(Slot::LeftToes, find_toes(tree, leg), legs - 1.0F, "the joint ahead of the ankle");
-
-  const auto fingers = find_fingers(tree, body, side);
-  for (int finger = 0; finger < kFingerCount; ++finger) {
-    for (int joint = 0; joint < kFingerJointCount; ++joint) {
-      filler.fill(finger_slot(side, finger, joint), fingers[finger][joint], arms - 1.5F,
-                  "by its place among the joints that branch from the hand");
-    }
-  }
-}
-
-/// The child that shows where the bone of `last` points: an end joint, or an only leaf.
-int tip_of(const JointTree& tree, int last) {
-  if (tree[last].is_prop) return kNoNode;  // A sword does not point the way its hand does.
-  Best best;
-  for (const int child : tree[last].children) {
-    const Joint& joint = tree[child];
-    const bool continues = joint.part == NameClass::None || joint.part == tree[last].part;
-    const bool only_leaf = tree[last].size == 2 && joint.plain() && continues && !joint.pin;
-    if ((!joint.is_end() && !only_leaf) || tree.same_position(child, last)) continue;
-    best.offer(child, (continues ? 2.0F : 1.0F) + std::min(joint.length, 0.5F));
-  }
-  return best.node;
-}
-
-/// Adds the chain unless it has no joints. Returns its last joint, or else its base.
-int add_chain(const JointTree& tree, Chain chain, Mapping& mapping) {
-  drop_taken(mapping, chain.joints);
-  if (chain.joints.empty()) return chain.base;
-  const int last = chain.joints.back();
-  const bool ends_freely = chain.role != ChainRole::Spine && chain.role != ChainRole::Clavicle;
-  const int tip = ends_freely ? tip_of(tree, last) : kNoNode;
-  if (std::ranges::count(mapping.slots, tip, &SlotMatch::node) == 0) chain.tip = tip;
-  mapping.chains.push_back(std::move(chain));
-  return last;
-}
-
-void add_limb_chains(const JointTree& tree, const Body& body, Side side, Mapping& mapping) {
-  const auto add = [&](std::string_view name, ChainRole role, Slot left, int count, int base) {
-    Chain chain{.name = sided_name(side, name), .role = role, .side = side, .base = base};
-    for (int step = 0; step < count; ++step) {
-      chain.joints.push_back(mapping.node(on_side(side, next_slot(left, step))));
-    }
-    return add_chain(tree, std::move(chain), mapping);
-  };
-  const int shoulder = add("Clavicle", ChainRole::Clavicle, Slot::LeftShoulder, 1, body.chest());
-  const int hand = add("Arm", ChainRole::Arm, Slot::LeftUpperArm, 3, shoulder);
-  add("Leg", ChainRole::Leg, Slot::LeftUpperLeg, 4, body.hips);
-  for (int finger = 0; finger < kFingerCount; ++finger) {
-    add(kFingerNames[finger], ChainRole::Finger, finger_slot(Side::Left, finger, 0),
-        kFingerJointCount, hand);
-  }
-}
-
-/// An IK target often points back from the heel, and then does not show where the toes are.
-void drop_backward_tips(const JointTree& tree, const Body& body, Mapping& mapping) {
-  for (Chain& chain : mapping.chains) {
-    if (chain.role != ChainRole::Leg || chain.tip == kNoNode) continue;
-    const int thigh = chain.joints.front();
-    const int foot = chain.joints.back();
-    if (tree.carries(thigh, foot)) continue;
-    const glm::vec3 forward = glm::cross(body.legs.across, tree[thigh].at - tree[foot].at);
-    if (glm::dot(tree[chain.tip].at - tree[foot].at, forward) < 0.0F) chain.tip = kNoNode;
-  }
-}
-
-void add_trunk_chains(const JointTree& tree, const Body& body, Mapping& mapping) {
-  add_chain(tree, {"spine", ChainRole::Spine, Side::Centre, body.spine, body.hips}, mapping);
-  std::vector<int> neck = body.neck;
-  neck.push_back(mapping.node(Slot::Head));
-  add_chain(tree, {"neck", ChainRole::Neck, Side::Centre, neck, body.chest()}, mapping);
-}
-
 int find_root(const JointTree& tree, const Mapping& mapping) {
   const std::vector<bool> mapped = mapped_nodes(tree, mapping);
   for (const int node : tree.path(kNoNode, mapping.node(Slot::Hips))) {
@@ -184,35 +74,205 @@ int find_root(const JointTree& tree, const Mapping& mapping) {
   return kNoNode;
 }
 
-Mapping map_tree(const JointTree& tree, const MapperInput& input) {
-  Body body = find_limbs(tree);
-  find_trunk(tree, body);
-  order_sides(tree, body);
-
-  Mapping mapping;
-  SlotFiller filler(tree, input, mapping);
-  fill_trunk(tree, body, filler);
-  add_trunk_chains(tree, body, mapping);
-  if (is_quadruped(tree, body)) {
-    mapping.plan = BodyPlan::Quadruped;
-    add_animal_legs(tree, body, mapping);
-  } else {
-    for (const Side side : kSides) fill_limbs(tree, body, side, filler);
-    for (const Side side : kSides) add_limb_chains(tree, body, side, mapping);
-    drop_backward_tips(tree, body, mapping);
+/// The whole bodies that the search found, and how likely each is.
+class Hypotheses {
+ public:
+  explicit Hypotheses(const JointTree& tree) : tree_(&tree) {
+    const auto pairs = [&](LimbKind kind) { return find_pairs(tree, kind, find_limbs(tree, kind)); };
+    bodies_ = with_heads(tree, find_bodies(tree, pairs(LimbKind::Arm), pairs(LimbKind::Leg)));
+    std::vector<float> scores(bodies_.size());
+    std::ranges::transform(bodies_, scores.begin(), &Body::score);
+    shares_ = probabilities(scores, caution_for(tree));
   }
-  mapping.root = find_root(tree, mapping);
-  add_twists(tree, mapping);
-  add_followers(tree, mapping);
-  add_extra_chains(tree, body, mapping);
-  return mapping;
-}
+
+  [[nodiscard]] const Body& best() const { return bodies_.front(); }
+
+  [[nodiscard]] float of_head() const {
+    return share_where([&](const Body& body) { return tree_->interchangeable(body.head, best().head); });
+  }
+  /// That `node` is at `rank` in a limb of that kind.
+  [[nodiscard]] float of_joint(LimbKind kind, int rank, int node) const {
+    return share_where([&](const Body& body) {
+      return body.plan == best().plan &&
+             std::ranges::any_of(body.pair(kind).limbs, [&](const LimbGuess& limb) {
+               return tree_->interchangeable(limb.joints[rank], node);
+             });
+    });
+  }
+  /// That the trunk runs between the same two places.
+  [[nodiscard]] float of_trunk() const {
+    return share_where([&](const Body& body) {
+      return body.arms.fork == best().arms.fork && body.legs.fork == best().legs.fork;
+    });
+  }
+
+ private:
+  [[nodiscard]] float share_where(const auto& holds) const {
+    float share = 0.0F;
+    for (std::size_t at = 0; at < bodies_.size(); ++at) {
+      if (holds(bodies_[at])) share += shares_[at];
+    }
+    return share;
+  }
+
+  const JointTree* tree_;
+  std::vector<Body> bodies_;
+  std::vector<float> shares_;
+};
+
+/// Makes the choices that are left once the limbs and the head are known, and fills the slots.
+class SlotFiller {
+ public:
+  SlotFiller(const JointTree& tree, const MapperInput& input)
+      : tree_(tree), hypotheses_(tree), body_(hypotheses_.best()) {
+    mapping_.plan = body_.plan;
+    for (const auto& [slot, pin] : input.pinned) {
+      mapping_.slots[index_of(slot)] = {*tree.pinned(slot), 1.0F, pin.reason};
+    }
+  }
+
+  Mapping finish() && {
+    fill_trunk();
+    const auto sides = choose(tree_, kAllSwaps, [&](Swaps swaps, Evidence& evidence) {
+      weigh_sides(tree_, body_, swaps, evidence);
+    }, [&](Swaps a, Swaps b) {
+      return (a[0] == b[0] || !body_.arms.found()) && (a[1] == b[1] || !body_.legs.found());
+    });
+    swap_sides(body_, sides.guess);
+    for (const Side side : kSides) {
+      if (body_.plan != BodyPlan::Biped) break;
+      fill_arm(side, sides.probability);
+      fill_leg(side, sides.probability);
+    }
+    add_body_chains(tree_, body_, mapping_);
+    mapping_.root = find_root(tree_, mapping_);
+    add_twists(tree_, mapping_);
+    add_followers(tree_, mapping_);
+    add_extra_chains(tree_, body_, mapping_);
+    return std::move(mapping_);
+  }
+
+ private:
+  Chosen<int> choose_joint(const std::vector<int>& guesses, const auto& weigh) const {
+    return choose(tree_, guesses, weigh,
+                  [&](int a, int b) { return tree_.interchangeable(a, b); });
+  }
+
+  /// One joint fills one slot, and pinned slots stay as they are.
+  void fill(Slot slot, int node, float probability, std::string reason) {
+    // Only the user's word is certain.
+    constexpr float kMostSure = 0.99F;
+    constexpr float kLeastSure = 0.01F;
+    if (node == kNoNode || tree_.pinned(slot)) return;
+    if (std::ranges::count(mapping_.slots, node, &SlotMatch::node) > 0) return;
+    const Joint& joint = tree_[node];
+    const NameFit fit = is_finger(slot) ? (joint.part == NameClass::Finger ? NameFit::Own : NameFit::Unnamed)
+                                        : name_fit(joint, slot);
+    const bool other_side = joint.side != Side::Centre && joint.side != side_of(slot);
+    if (tree_.has_skin()) reason += joint.branch.joints > 0 ? "; it moves skin" : "; it moves no skin";
+    if (fit == NameFit::Other || other_side) {
+      reason += "; its name suggests otherwise";
+    } else if (fit >= NameFit::Likely) {
+      reason += "; its name agrees";
+    }
+    mapping_.slots[index_of(slot)] = {node, std::clamp(probability, kLeastSure, kMostSure), std::move(reason)};
+  }
+
+  void fill_trunk() {
+    const auto hips = choose_joint(hips_guesses(tree_, body_), [&](int node, Evidence& evidence) {
+      weigh_hips(tree_, body_, node, evidence);
+    });
+    body_.hips = hips.guess;
+    if (body_.hips == body_.head) body_.head = kNoNode;
+    const std::vector<int> line = trunk_line(tree_, body_);
+    std::vector<int> splits(line.size() + 1);
+    std::iota(splits.begin(), splits.end(), 0);
+    const auto neck = choose(tree_, splits, [&](int split, Evidence& evidence) {
+      weigh_neck(tree_, body_, line, split, evidence);
+    });
+    body_.spine.assign(line.begin(), line.begin() + neck.guess);
+    body_.neck.assign(line.begin() + neck.guess, line.end());
+
+    const float base = hypotheses_.of_trunk() * hips.probability;
+    fill(Slot::Hips, body_.hips, base,
+         body_.legs.found() ? "where the legs and the torso meet" : "the base of the body");
+    const std::array spine = spine_slots(tree_, body_.spine);
+    fill(Slot::Spine, spine[0], base, "the first joint above the hips");
+    fill(Slot::Chest, spine[1], base * neck.probability, "further up the spine");
+    fill(Slot::UpperChest, spine[2], base * neck.probability, "the top of the spine");
+    const auto first = std::ranges::find_if(body_.neck, [&](int node) { return tree_[node].plain(); });
+    if (first != body_.neck.end()) {
+      // If the only joint of the neck is the head after all, there is no neck.
+      const float above = body_.neck.size() == 1 ? hypotheses_.of_head() : hypotheses_.of_trunk();
+      fill(Slot::Neck, *first, above * neck.probability, "the first joint between the spine and the head");
+    }
+    fill(Slot::Head, body_.head, hypotheses_.of_head(), "where the line of the spine ends");
+  }
+
+  /// Returns the probability of each of the limb's joints.
+  std::array<float, 3> fill_limb(LimbKind kind, Side side, float sided,
+                                 const std::array<const char*, 3>& reasons) {
+    const LimbGuess found = body_.pair(kind).limbs[index_of(side)];
+    if (kind == LimbKind::Arm) take_palm_as_hand(tree_, body_.arms.limbs[index_of(side)]);
+    std::array<float, 3> shares{};
+    for (int rank = 0; rank < 3; ++rank) {
+      const int node = body_.pair(kind).limbs[index_of(side)].joints[rank];
+      const int basis = node == found.joints[rank] ? rank : 1;
+      shares[rank] = sided * hypotheses_.of_joint(kind, basis, found.joints[basis]);
+      fill(on_side(side, next_slot(top_slot(kind), rank)), node, shares[rank], reasons[rank]);
+    }
+    return shares;
+  }
+
+  void fill_arm(Side side, float sided) {
+    const int limb = index_of(side);
+    const auto shares = fill_limb(LimbKind::Arm, side, sided,
+                                  {"the start of a limb at the top of the torso",
+                                   "the joint in the middle of the arm",
+                                   "where the long bones of the arm end"});
+    const auto clavicle =
+        choose_joint(clavicle_guesses(tree_, body_, limb), [&](int node, Evidence& evidence) {
+          weigh_clavicle(tree_, body_, limb, node, evidence);
+        });
+    fill(on_side(side, Slot::LeftShoulder), clavicle.guess, shares[0] * clavicle.probability,
+         "between the spine and the arm");
+    const Hand hand = find_fingers(tree_, body_, limb);
+    for (int finger = 0; finger < kFingerCount; ++finger) {
+      Evidence evidence(tree_.weights());
+      weigh_finger(tree_, hand, finger, evidence);
+      const float right = probabilities(std::array{evidence.score(), 0.0F}, caution_for(tree_))[0];
+      for (int joint = 0; joint < kFingerJointCount; ++joint) {
+        fill(finger_slot(side, finger, joint), hand[finger].joints[joint], shares[2] * right,
+             "by its place among the joints that branch from the hand");
+      }
+    }
+  }
+
+  void fill_leg(Side side, float sided) {
+    const int limb = index_of(side);
+    const auto shares = fill_limb(LimbKind::Leg, side, sided,
+                                  {"the start of a limb at the bottom of the torso",
+                                   "the joint in the middle of the leg",
+                                   "where the long bones of the leg end"});
+    const auto toes = choose_joint(toes_guesses(tree_, body_, limb), [&](int node, Evidence& evidence) {
+      weigh_toes(tree_, body_, limb, node, evidence);
+    });
+    fill(on_side(side, Slot::LeftToes), toes.guess, shares[2] * toes.probability,
+         "the joint ahead of the ankle");
+  }
+
+  const JointTree& tree_;
+  Hypotheses hypotheses_;
+  Body body_;
+  Mapping mapping_;
+};
 
 }  // namespace
 }  // namespace mapping
 
 Mapping map_skeleton(const MapperInput& input) {
-  return mapping::map_tree(mapping::JointTree(input), input);
+  const mapping::JointTree tree(input);
+  return mapping::SlotFiller(tree, input).finish();
 }
 
 }  // namespace understudy

@@ -1,4 +1,4 @@
-// Four-legged bodies: how to tell one from a person on all fours, and the joints of its legs.
+// The legs of a four-legged body, with all their segments, and tails.
 #include <algorithm>
 
 #include "math/math.h"
@@ -7,31 +7,13 @@
 namespace understudy::mapping {
 namespace {
 
-/// The direction from a pair's top joints to its ends.
-glm::vec3 hang(const JointTree& tree, const LimbPair& pair) {
-  glm::vec3 sum(0.0F);
-  for (const LimbCandidate& limb : pair.limbs) {
-    if (limb.end() != kNoNode) sum += tree[limb.end()].at - tree[limb.top()].at;
-  }
-  return unit_or(sum, glm::vec3(0.0F));
-}
-
-bool has_tail(const JointTree& tree, const Body& body) {
-  for (int node = 0; node < tree.size(); ++node) {
-    if (tree[node].part == NameClass::Tail) return true;
-  }
-  return body.hips != kNoNode && std::ranges::any_of(tree[body.hips].children, [&](int child) {
-           return tree[child].height > 1 && points_like_tail(tree, body, child);
-         });
-}
-
 /// Every joint from the trunk to the end of the limb's longest toe.
 std::vector<int> whole_limb(const JointTree& tree, const Body& body, const LimbPair& pair,
-                            const LimbCandidate& limb) {
+                            const LimbGuess& limb) {
   int last = limb.top();
   for (const int node : limb.joints) last = tree.carries(last, node) ? node : last;
   while (tree[last].height > 0) {
-    Best next{.score = kImpossible};
+    Best next{.score = -1.0F};
     for (const int child : tree[last].children) {
       const Joint& joint = tree[child];
       next.offer(child, joint.length + joint.reach + (joint.plain() ? 1.0F : 0.0F));
@@ -95,7 +77,7 @@ void add_pair(const JointTree& tree, const Body& body, ChainRole role, Mapping& 
 
 bool points_like_tail(const JointTree& tree, const Body& body, int first) {
   const Joint& joint = tree[first];
-  const auto carries_leg = [&](const LimbCandidate& leg) { return tree.carries(first, leg.top()); };
+  const auto carries_leg = [&](const LimbGuess& leg) { return tree.carries(first, leg.top()); };
   if (joint.part != NameClass::None || !body.legs.both() || !body.arms.found() ||
       tree.carries(first, body.arms.fork) || std::ranges::any_of(body.legs.limbs, carries_leg)) {
     return false;
@@ -103,31 +85,11 @@ bool points_like_tail(const JointTree& tree, const Body& body, int first) {
   const glm::vec3 trunk = body.arms.centre - body.legs.centre;
   const glm::vec3 left = unit_or(body.legs.across, glm::vec3(0.0F));
   const glm::vec3 offset = joint.at - body.legs.centre;
+  // It grows away from an animal's head, and from a biped's back.
+  const glm::vec3 ahead = body.plan == BodyPlan::Quadruped ? trunk : glm::cross(left, trunk);
+  const glm::vec3 further = joint.children.empty() ? offset : tree[joint.children[0]].at - body.legs.centre;
   return std::abs(glm::dot(offset, left)) < 0.2F * glm::length(body.legs.across) &&
-         glm::dot(offset, glm::cross(left, trunk)) < 0.0F &&
-         joint.reach > 0.4F * glm::length(trunk);
-}
-
-bool is_quadruped(const JointTree& tree, const Body& body) {
-  if (!body.arms.both() || !body.legs.both()) return false;
-  for (int slot = index_of(Slot::LeftShoulder); slot < kSlotCount; ++slot) {
-    if (tree.pinned(slot_at(slot)).value_or(kNoNode) != kNoNode) return false;
-  }
-  float evidence = has_tail(tree, body) ? 1.0F : 0.0F;
-  if (tree[body.arms.limbs[0].top()].has(kFront)) evidence += 3.0F;
-  if (find_fingers(tree, body, Side::Left)[kThumb][1] != kNoNode) evidence -= 1.5F;
-  const glm::vec3 trunk = body.arms.centre - body.legs.centre;
-  const float length = glm::length(trunk);
-  if (length < kSamePosition) return evidence > 2.0F;
-
-  // The stance alone is never enough: the build must be an animal's too.
-  const glm::vec3 belly = glm::cross(unit_or(body.legs.across, kLeft), trunk / length);
-  const float stance =
-      std::min(glm::dot(hang(tree, body.arms), belly), glm::dot(hang(tree, body.legs), belly));
-  evidence += 2.0F * smoothstep(0.3F, 0.7F, stance);
-  evidence += 1.5F * (1.0F - smoothstep(0.45F, 0.65F, glm::length(body.arms.across) / length));
-  evidence += 1.5F * (1.0F - smoothstep(1.1F, 1.5F, body.legs.length / length));
-  return evidence > 3.75F;
+         glm::dot(further, ahead) < 0.0F && joint.reach > 0.4F * glm::length(trunk);
 }
 
 void add_animal_legs(const JointTree& tree, const Body& body, Mapping& mapping) {

@@ -11,7 +11,7 @@ namespace understudy::mapping {
 /// What a word names. Of several in one name the later one here wins: "Leg_Ankle" is an ankle.
 enum class NameClass : std::uint8_t {
   // clang-format off
-  None, Root, Spine, Leg, Arm, Hips, Neck, Head, Shoulder, Clavicle,
+  None, Root, Waist, Spine, Leg, Arm, Hips, Neck, Head, Shoulder, Clavicle,
   Thigh, Shin, UpperArm, Forearm, Hand, Foot, Ankle, Palm, Finger, Toes,
   Wing, Tail, Face, Jaw, Ear, Accessory,
   // clang-format on

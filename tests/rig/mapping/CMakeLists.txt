@@ -1,2 +1,2 @@
 understudy_tests(mapping)
-target_link_libraries(mapping_tests PRIVATE nlohmann_json::nlohmann_json)
+target_link_libraries(mapping_tests PRIVATE nlohmann_json::nlohmann_json rig_generator)
