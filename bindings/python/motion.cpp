@@ -9,6 +9,9 @@
 namespace understudy::python {
 namespace {
 
+/// The last byte of a stepped clip's pickle.
+constexpr char kSteppedMark = 'S';
+
 template <typename Value>
 void drop_if_at_rest(std::vector<Value>& values, const Value& rest) {
   if (std::ranges::count(values, rest) == std::ssize(values)) values = std::vector<Value>();
@@ -117,6 +120,7 @@ std::string motion_to_bytes(const Motion& motion) {
   each_part(clip, plain, list);
   list(motion.removed_travel);
   plain(motion.removed_travel.data(), motion.removed_travel.size() * sizeof(Transform));
+  if (clip.stepped) bytes += kSteppedMark;
   return bytes;
 }
 
@@ -137,9 +141,12 @@ Motion motion_from_bytes(std::string_view bytes) {
   };
   Clip clip;
   each_part(clip, plain, list);
+  std::vector<Transform> travel;
+  list(travel);
+  plain(travel.data(), travel.size() * sizeof(Transform));
+  clip.stepped = bytes.starts_with(kSteppedMark);
   Motion motion = motion_of(std::move(clip));
-  list(motion.removed_travel);
-  plain(motion.removed_travel.data(), motion.removed_travel.size() * sizeof(Transform));
+  motion.removed_travel = std::move(travel);
   return motion;
 }
 

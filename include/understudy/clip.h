@@ -55,6 +55,8 @@ struct Clip {
   /// How a retargeted clip was made from its source, or empty. The text is Understudy's own. FBX
   /// and glTF files keep it with the clip, so that the two can be lined up again.
   std::string provenance;
+  /// Each frame is held until the next, as in stop motion. FBX and glTF files keep this.
+  bool stepped = false;
 
   /// From the first frame to the last.
   [[nodiscard]] double seconds() const {

@@ -101,11 +101,14 @@ Span frames_to_keep(const std::string& trim, const Clip& clip) {
 }
 
 Clip resampled(Clip clip, int frame_count, double step, double latest) {
+  constexpr double kOnFrame = 1e-4;
   for (Track& track : clip.tracks) make_continuous(track.rotations);
   each_channel(clip, [&](auto& values) {
     std::remove_reference_t<decltype(values)> samples(frame_count);
     for (int frame = 0; frame < frame_count; ++frame) {
-      samples[frame] = curved_at(values, std::min(frame * step, latest));
+      const double at = std::min(frame * step, latest);
+      const auto held = std::min(static_cast<std::size_t>(at + kOnFrame), values.size() - 1);
+      samples[frame] = clip.stepped ? values[held] : curved_at(values, at);
     }
     values = std::move(samples);
   });
@@ -140,7 +143,46 @@ Clip trimmed(Clip clip, const Span& frames) {
   return clip;
 }
 
+std::vector<int> step_frames(const Clip& clip) {
+  std::vector<int> steps{0};
+  for (int frame = 1; frame < clip.frame_count; ++frame) {
+    const auto changes = [frame](const auto& values) { return !values.empty() && values[frame] != values[frame - 1]; };
+    const auto moves = [&](const Track& track) { return changes(track.rotations) || changes(track.translations); };
+    if (std::ranges::any_of(clip.tracks, moves)) steps.push_back(frame);
+  }
+  return steps;
+}
+
+Clip with_inbetweens(Clip clip, std::span<const int> steps) {
+  const auto fill = [&](auto& values) {
+    for (std::size_t step = 1; step < steps.size() && !values.empty(); ++step) {
+      const int from = steps[step - 1];
+      const int to = steps[step];
+      for (int frame = from + 1; frame < to; ++frame) {
+        const float share = static_cast<float>(frame - from) / static_cast<float>(to - from);
+        values[frame] = (values[from] * (1.0F - share)) + (values[to] * share);
+      }
+    }
+  };
+  for (Track& track : clip.tracks) {
+    make_continuous(track.rotations);
+    fill(track.rotations);
+    fill(track.translations);
+    for (glm::quat& rotation : track.rotations) rotation = glm::normalize(rotation);
+  }
+  return clip;
+}
+
+void hold_steps(Clip& clip, std::span<const int> steps) {
+  for (Track& track : clip.tracks) {
+    hold_steps(track.rotations, steps);
+    hold_steps(track.translations, steps);
+  }
+  clip.stepped = true;
+}
+
 Clip smoothed(Clip clip, float seconds) {
+  clip.stepped = false;
   const auto radius = static_cast<float>(seconds * clip.rate.per_second());
   for (Track& track : clip.tracks) {
     smooth_values(track.translations, radius);

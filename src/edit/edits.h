@@ -13,7 +13,7 @@
 
 namespace understudy {
 
-/// Sets the edited source, if any setting changes the clip, and the first frame, and adds notes.
+/// Sets the edited source, if any setting changes the clip or it is not the size of its rig, and the first frame, and adds notes.
 /// Throws Error if the clip lacks the frames or the cycle that the settings ask for.
 void edit_source(const Setup& setup, const Clip& clip, Retargeted& result);
 

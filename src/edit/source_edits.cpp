@@ -8,6 +8,8 @@
 #include "retarget/scene/scene.h"
 #include "retarget/solver/ops.h"
 #include "understudy/clip.h"
+#include "retarget/scene/stretch.h"
+#include "rig/anatomy.h"
 
 namespace understudy {
 namespace {
@@ -18,6 +20,7 @@ class SourceEditor {
       : rig_(setup.source), settings_(setup.settings), original_(clip), result_(result) {}
 
   void run() {
+    match_size();
     cut();
     if (settings_.smooth > 0.0F) keep(smoothed(clip(), settings_.smooth));
     // A pose loops as it is.
@@ -42,10 +45,35 @@ class SourceEditor {
     result_.first_frame += frames.first;
   }
 
+  /// Scale keys on the armature, or keys that overrule the bones' lengths, make the body another
+  /// size than its rig. The floor and all limits go by the rig.
+  void match_size() {
+    constexpr int kFramesAsked = 24;
+    constexpr float kSameSize = 0.05F;
+    const float at_rest = leg_length(rig_.mapping, rig_.reference);
+    std::vector<float> lengths;
+    for (int frame = 0; frame < clip().frame_count; frame += 1 + (clip().frame_count / kFramesAsked)) {
+      lengths.push_back(leg_length(rig_.mapping, rig_.model_pose(clip(), frame)));
+    }
+    const float factor = at_rest / unstretched(lengths, at_rest);
+    if (!std::isnormal(factor) || std::abs(factor - 1.0F) < kSameSize) return;
+    Clip sized = clip();
+    for (int node = 0; node < rig_.skeleton.size(); ++node) {
+      const auto& [name, parent, rest, is_joint] = rig_.skeleton.nodes[node];
+      if (parent != kNoNode) continue;
+      Track& track = sized.tracks[node];
+      track.translations.resize(sized.frame_count, rest.translation);
+      track.scales.resize(sized.frame_count, rest.scale);
+      for (glm::vec3& translation : track.translations) translation *= factor;
+      for (glm::vec3& scale : track.scales) scale *= factor;
+    }
+    keep(std::move(sized));
+  }
+
   void cut() {
     Span frames = frames_to_keep(settings_.trim, original_);
     if (frames.first == 0 && frames.last > 0 && settings_.drop_calibration_frame &&
-        starts_with_calibration(rig_, original_)) {
+        starts_with_calibration(rig_, clip())) {
       frames.first = 1;
       result_.notes.emplace_back("its first frame is a calibration pose, and was dropped");
     }

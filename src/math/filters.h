@@ -48,6 +48,10 @@ std::vector<Value> blurred(std::vector<Value> values, float radius) {
 /// A smooth curve that is nowhere below `values`.
 std::vector<float> envelope(const std::vector<float>& values, float radius);
 
+/// `values`, with each change of more than `most` from one frame to the next spread out to either
+/// side. Where there is none, they stay exactly as they are.
+std::vector<float> slew_limited(std::vector<float> values, float most);
+
 /// Fills the frames between the `known` spans: each edge's value fades to zero over `frames`, or
 /// into the next edge's if that is nearer. Its slope carries on at first, so that there is no kink.
 template <typename Value>

@@ -17,6 +17,7 @@ inline void run_ops(const Settings& settings, Ops&& ops) {
   if (solves) {
     ops.plant_feet();
     ops.rest_on_floor();
+    ops.lift_tails();
     ops.pull_hands();
     ops.solve_arms();
   }

@@ -15,6 +15,10 @@
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
 #include "understudy/retargeter.h"
+#include "retarget/solver/short_legs.h"
+#include "retarget/scene/stretch.h"
+#include "retarget/solver/tails.h"
+#include <optional>
 
 namespace understudy {
 namespace {
@@ -74,7 +78,14 @@ struct ClipOps {
   void transfer() { transfer_motion(plan.transfer, motion); }
   void space_arms() { understudy::space_arms(setup, plan.arms, motion); }
 
+  void on_short_legs(decltype(stand_on_short_legs) step) {
+    for (int frame = 0; frame < motion.frame_count() && !plan.short_legs.empty(); ++frame) {
+      step(setup, plan.short_legs, motion.scene, motion.source[frame], motion.target[frame]);
+    }
+  }
+
   void plant_feet() {
+    on_short_legs(stand_on_short_legs);
     temper_pelvis(setup, plan.feet, motion);
     paths.resize(plan.feet.size());
     each_task(static_cast<int>(paths.size()), motion.scheduler,
@@ -85,13 +96,20 @@ struct ClipOps {
   }
 
   void rest_on_floor() {
-    if (!motion.ground.exists || settings.floor == 0.0F || paths.empty() || !setup.both_bipeds())
+    if (!motion.ground.exists || settings.floor == 0.0F || (paths.empty() && plan.short_legs.empty()) || !setup.both_bipeds())
       return;
     // Knees, seat and chest each move the others, so this is repeated.
     for (int round = 0; round < 3; ++round) {
       if (round < 2) rest_upper_body(setup, motion);
       if (!rest_hips(setup, motion)) break;
       reach_feet(setup, paths, motion);
+      on_short_legs(level_short_legs);
+    }
+  }
+
+  void lift_tails() {
+    for (const Chain* tail : plan.pairing.idle_tails) {
+      for (int frame = 0; frame < motion.frame_count() && motion.ground.exists; ++frame) lift_tail(setup, *tail, motion.target[frame]);
     }
   }
 
@@ -129,20 +147,52 @@ void check_size(const Setup& setup, const Clip& clip, const ClipContacts* given)
   }
 }
 
+/// Whether the source has fingers, and leaves them all straight throughout.
+bool has_idle_fingers(const RigData& source, const Clip& clip) {
+  constexpr float kStraight = 12.0F * kDegree;
+  const Chain* index = source.mapping.chain("leftIndex");
+  if (index == nullptr || clip.frame_count < 3 || moves_fingers(source, clip)) return false;
+  const Pose pose = source.model_pose(clip, 0);
+  return std::ranges::all_of(source.mapping.chains, [&](const Chain& chain) {
+    if (chain.role != ChainRole::Finger || chain.name.ends_with("Thumb")) return true;
+    return angle_between(source.delta_of(pose, chain.joints.front()), source.delta_of(pose, chain.joints.back())) < kStraight &&
+           angle_between(source.delta_of(pose, chain.base), source.delta_of(pose, chain.joints.front())) < 2.0F * kStraight;
+  });
+}
+
+ClipTraits traits_of(const RetargetPlan& plan, const Clip& clip) {
+  return {find_stretches(plan.setup.source, clip),
+          !plan.pairing.same_skeleton && has_idle_fingers(plan.setup.source, clip)};
+}
+
 /// The whole way of a clip: edit the source, run the ops, reduce the keys.
-Retargeted retarget_by(const RetargetPlan& plan, const Clip& original, const ClipContacts* given,
+Retargeted retarget_by(const RetargetPlan& usual, const Clip& original, const ClipContacts* given,
                        const Scheduler& scheduler) {
+  check_clip(original, usual.setup.source.skeleton);
+  Retargeted result;
+  edit_source(usual.setup, original, result);
+  const Clip& clip = result.edited_source ? *result.edited_source : original;
+  check_size(usual.setup, clip, given);
+
+  std::optional<RetargetPlan> special;
+  if (ClipTraits traits = traits_of(usual, clip); traits.any()) {
+    special.emplace(usual.source_rig, usual.target_rig, usual.settings, std::move(traits));
+  }
+  const RetargetPlan& plan = special ? *special : usual;
   const Setup& setup = plan.setup;
   const Pairing& pairing = plan.pairing;
   const auto& [source, target, settings] = setup;
-  check_clip(original, source.skeleton);
-  Retargeted result;
-  edit_source(setup, original, result);
-  const Clip& clip = result.edited_source ? *result.edited_source : original;
-  check_size(setup, clip, given);
-
   Motion motion{clip.rate, clip.frame_count > kStretchFrames ? scheduler : Scheduler()};
-  run_ops(settings, ClipOps{plan, clip, given, motion, result});
+  if (clip.stepped) {
+    // A foot that jumps from pose to pose would seem planted in all of them.
+    const std::vector<int> steps = step_frames(clip);
+    run_ops(settings, ClipOps{plan, with_inbetweens(clip, steps), given, motion, result});
+    hold_steps(result.clip, steps);
+    hold_steps(result.removed_travel, steps);
+  } else {
+    run_ops(settings, ClipOps{plan, clip, given, motion, result});
+  }
+  carry_scales(setup, pairing, clip, result.clip);
   result.clip.provenance = provenance_text(original, settings);
   if (const int node = first_unsound_track(result.clip); node != kNoNode) {
     fail(ErrorKind::Unusable,
@@ -150,7 +200,7 @@ Retargeted retarget_by(const RetargetPlan& plan, const Clip& original, const Cli
          "far out of proportion; correct that and export it again",
          target.skeleton.nodes[node].name);
   }
-  if (settings.reduce_keys) reduce_keys(setup, pairing, result.contacts, result.clip);
+  if (settings.reduce_keys && !clip.stepped) reduce_keys(setup, pairing, result.contacts, result.clip);
   if (settings.same_names) result.clip.curves = matching_curves(clip, target);
   result.scale = motion.scale * target.true_scale / source.true_scale;
   result.unused_joints = unused_joints(setup, pairing, clip);

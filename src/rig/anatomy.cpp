@@ -84,6 +84,17 @@ int toe_of(const Mapping& mapping, Side side) {
   return toes == kNoNode && leg != nullptr ? leg->tip : toes;
 }
 
+bool is_short_limb(const Mapping& mapping, const Chain& chain) {
+  const bool is_arm = chain.role == ChainRole::Arm;
+  if ((!is_arm && chain.role != ChainRole::Leg) || chain.side == Side::Centre) return false;
+  const Slot top = is_arm ? Slot::LeftUpperArm : Slot::LeftUpperLeg;
+  return chain.joints.front() == mapping.node(on_side(chain.side, top)) && !find_limb(mapping, chain.side, top);
+}
+
+float bend_of(const Limb& limb, const Pose& world) {
+  return angle_between(offset_between(world, limb.upper, limb.lower), offset_between(world, limb.lower, limb.end));
+}
+
 glm::vec3 hip_centre(const Mapping& mapping, const Pose& world) {
   const auto legs = find_twins(mapping, ChainRole::Leg);
   return legs ? midpoint(world, legs->left->joints[0], legs->right->joints[0])
@@ -165,7 +176,7 @@ float asymmetry(const Mapping& mapping, const Pose& world) {
 
 bool stands(const Mapping& mapping, const Pose& world) {
   const auto feet = feet_centre(mapping, world);
-  if (!feet) return true;
+  if (!feet || is_short_limb(mapping, *find_chain(mapping, ChainRole::Leg, Side::Left))) return true;
   const glm::vec3 hips = hip_centre(mapping, world);
   const glm::vec3 legs = hips - *feet;
   const float fold = angle_between(legs, world[top_of(mapping)].translation - hips);

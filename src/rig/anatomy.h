@@ -33,6 +33,9 @@ glm::vec3 offset_between(const World& world, int from, int to) {
   return world[to].translation - world[from].translation;
 }
 
+/// How far the knee or elbow is bent, in radians.
+float bend_of(const Limb& limb, const Pose& world);
+
 /// The midpoint of the hip joints, since pelvis joints sit at any height; without legs, the hips.
 glm::vec3 hip_centre(const Mapping& mapping, const Pose& world);
 /// The midpoint of the feet; none without both hind legs.
@@ -52,6 +55,9 @@ std::optional<glm::vec3> body_left(const Mapping& mapping, const Pose& world);
 float asymmetry(const Mapping& mapping, const Pose& world);
 /// Whether the legs hang from the body as in standing, and are not folded into a heap.
 bool stands(const Mapping& mapping, const Pose& world);
+
+/// Whether the chain is a biped's arm or leg that starts with its top joint, and lacks another.
+bool is_short_limb(const Mapping& mapping, const Chain& chain);
 
 /// Whether the chain is a leg that can be stood on.
 inline bool is_leg(const Chain& chain) {

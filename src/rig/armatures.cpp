@@ -32,12 +32,14 @@ struct Branch {
 };
 
 bool is_whole_body(const Mapping& mapping) {
-  constexpr float kSure = 0.5F;
-  const auto count = [&](ChainRole role) {
-    return std::ranges::count(mapping.chains, role, &Chain::role);
-  };
-  return mapping.slots[0].confidence > kSure && count(ChainRole::Leg) == 2 &&
-         count(ChainRole::Arm) + count(ChainRole::Foreleg) == 2;
+  constexpr float kPlausible = 0.15F;
+  const auto arms = std::ranges::count_if(mapping.chains, [](const Chain& chain) {
+    return chain.role == ChainRole::Arm || chain.role == ChainRole::Foreleg;
+  });
+  const auto legs = std::ranges::count_if(mapping.chains, [](const Chain& chain) {
+    return chain.role == ChainRole::Leg && chain.joints.size() > 1;
+  });
+  return mapping.slots[0].confidence > kPlausible && legs == 2 && arms == 2;
 }
 
 /// "Hips.001" and "Suit:Hips" are both after "Hips".

@@ -15,6 +15,7 @@
 #include "rig/rig_data.h"
 #include "rig/shape/loose_skin.h"
 #include "rig/shape/surface.h"
+#include "rig/mapping/remarks.h"
 
 namespace understudy {
 namespace {
@@ -52,6 +53,14 @@ void leave_bystanders(RigData& rig) {
   }
 }
 
+/// The joints of a short leg show only a part of its length.
+void measure_short_legs(RigData& rig) {
+  const Chain* leg = find_chain(rig.mapping, ChainRole::Leg, Side::Left);
+  if (leg == nullptr || !is_short_limb(rig.mapping, *leg)) return;
+  const float length = glm::distance(end_of_short_limb(rig, *leg).in(rig.reference), rig.reference[leg->joints.front()].translation);
+  if (length > 0.0F) rig.size = length;
+}
+
 RigData describe(const Asset& asset, const RigSpec& spec, const PoseReader& read) {
   limits::kNodes.check(asset.skeleton.size());
   if (asset.skeleton.nodes.empty()) {
@@ -62,15 +71,23 @@ RigData describe(const Asset& asset, const RigSpec& spec, const PoseReader& read
   choose_mapping(rig, asset, samples);
   rig.tree = BodyTree(rig.skeleton, rig.mapping);
   gather_loose_skin(rig, asset);
-  choose_reference(rig, asset, std::move(samples), read);
+  samples = choose_reference(rig, asset, std::move(samples), read);
+  Surfaces surfaces = find_surfaces(rig, asset);
+  rig.skin_centres = surfaces.centres;
+  if (level_feet(rig, surfaces)) surfaces = find_surfaces(rig, asset);
+  rig.skin_centres = surfaces.centres;
+  measure_short_legs(rig);
+  align(rig, samples);
+  apply_offsets(rig, asset);
   leave_bystanders(rig);
   settle_root(rig);
-  if (std::string gaps = describe_gaps(rig.mapping); !gaps.empty()) rig.notes.push_back(gaps);
+  for (std::string note : {describe_gaps(rig.mapping), describe_doubts(rig.skeleton, rig.mapping)}) {
+    if (!note.empty()) rig.notes.push_back(std::move(note));
+  }
   note_up_axis(rig, asset.file);
   measure_true_scale(rig, asset.file);
-  Surfaces surfaces = find_surfaces(rig, asset);
+  spread_over_body(rig, surfaces);
   rig.shape = fit_shape(rig, surfaces);
-  rig.skin_centres = std::move(surfaces.centres);
   stand_on_origin(rig);
   return rig;
 }
@@ -102,7 +119,10 @@ Pose RigData::model_pose(const Clip& clip, int frame) const {
 
 Rig::Rig(const Asset& asset, const RigSpec& spec, const PoseReader& read) {
   const std::string file = asset.file.path.empty() ? "the asset" : path_to_utf8(asset.file.path);
-  data_ = std::make_shared<RigData>(naming_file(file, [&] { return describe(asset, spec, read); }));
+  data_ = std::make_shared<RigData>(naming_file(file, [&] {
+    const std::optional<Asset> even = with_even_armature(asset);
+    return describe(even ? *even : asset, spec, read);
+  }));
 }
 
 const Skeleton& Rig::skeleton() const { return data_->skeleton; }

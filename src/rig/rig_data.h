@@ -28,6 +28,10 @@ struct RigData {
   float true_scale = 1.0F;  ///< True metres per metre of the asset; 1 unless the file's unit lies.
 
   PoseOrigin origin = PoseOrigin::Node;
+  /// Whether the rest is one that somebody modelled, and not a frame of motion.
+  bool is_modelled = false;
+  /// Whether the legs stay bent in `aligned`, as a beast-man's or a goblin's do.
+  bool has_own_stance = false;
   Pose reference;  ///< World pose in model space: the body standing on its floor.
   Pose aligned;    ///< The same with the limbs in the shared T-pose.
   /// Per node, the centre of the skin that it moves in `reference`; its own position if it has

@@ -24,7 +24,8 @@ float floor_level(const RigData& rig, bool has_skin) {
   const bool has_toes = rig.mapping.node(Slot::LeftToes) != kNoNode;
   const float bare = has_toes ? 0.1F : 0.2F;
   const bool plausible = lowest > -0.05F * rig.size && lowest < (has_skin ? 0.5F : bare) * rig.size;
-  return plausible ? 0.0F : lowest - (0.03F * rig.size);
+  if (plausible) return 0.0F;
+  return rig.shape.from_mesh ? rig.shape.floor : lowest - (0.03F * rig.size);
 }
 
 /// `nodes`, those that hip_centre reads, and the ancestors of all these, in the skeleton's order.

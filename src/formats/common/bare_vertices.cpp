@@ -69,6 +69,25 @@ class VertexTree {
 
 }  // namespace
 
+void unbind_neutral_bone(Asset& asset) {
+  const int neutral = asset.skeleton.find(kNeutralBone);
+  for (Mesh& mesh : asset.meshes) {
+    const auto is_neutral = [&](const Influence& influence) {
+      return influence.weight == 1.0F && asset.skins[mesh.skin].joints[influence.joint] == neutral;
+    };
+    if (neutral == kNoNode || std::ranges::all_of(mesh.influences, is_neutral)) continue;
+    std::vector<Influence> kept;
+    std::uint32_t at = 0;
+    for (std::uint32_t& start : mesh.influence_starts) {
+      for (; at < start; ++at) {
+        if (!is_neutral(mesh.influences[at])) kept.push_back(mesh.influences[at]);
+      }
+      start = static_cast<std::uint32_t>(kept.size());
+    }
+    mesh.influences = std::move(kept);
+  }
+}
+
 int count_bare_vertices(const Mesh& mesh) {
   if (!lacks_weights(mesh)) return 0;
   std::vector<bool> settled = weighted_vertices(mesh);

@@ -8,6 +8,12 @@
 
 namespace understudy {
 
+/// Blender's glTF exporter binds the vertices that have no weight to a joint of this name.
+inline constexpr std::string_view kNeutralBone = "neutral_bone";
+
+/// Makes the vertices on that joint bare again, in each mesh that has others.
+void unbind_neutral_bone(Asset& asset);
+
 /// Counts only those that a triangle uses.
 int count_bare_vertices(const Mesh& mesh);
 bool has_bare_vertices(const Asset& asset);

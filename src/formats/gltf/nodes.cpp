@@ -140,7 +140,15 @@ std::vector<bool> find_joints(const Value& root, const NodeTree& tree,
     joints[index] = declared[index] || (below_joint && (bare[index] || above_declared[index])) ||
                     (keyed[index] && !container && !scenery && !node["skin"]);
   }
-  return std::ranges::count(joints, true) > 0 ? joints : bare;
+  if (std::ranges::count(joints, true) > 0) return joints;
+  // A figure of rigid parts has each hang from the next, with or without a node between.
+  const auto is_part = [&](std::size_t index) { return bool(root["nodes"][index]["mesh"]); };
+  const bool is_figure = std::ranges::any_of(tree.order, [&](std::size_t index) {
+    const int parent = tree.nodes[index].parent;
+    return parent != kNoNode && is_part(parent) && root["nodes"][index]["children"].size() > 0;
+  });
+  for (const std::size_t index : tree.order) bare[index] = bare[index] || (is_figure && is_part(index));
+  return bare;
 }
 
 }  // namespace

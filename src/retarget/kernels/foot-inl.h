@@ -18,6 +18,11 @@ namespace understudy::UNDERSTUDY_LANES {
 inline Real clearance(const FootPoints& points, const Quat& rotation) {
   // Up, along the ankle's axes.
   const Vec up = conjugate(rotation) * Vec(kUp);
+  if (!points.rim.empty()) {
+    Real deepest = -INFINITY;
+    for (const glm::vec3& point : points.rim) deepest = max(deepest, -dot(up, point));
+    return deepest;
+  }
   // On its instep or its side, a foot is thicker under the ball than on its sole.
   const Real off_sole = max(smoothstep(0.0F, 0.6F, -dot(up, points.unalign * kUp)),
                             smoothstep(0.6F, 0.95F, abs(dot(up, points.unalign * kLeft))));
@@ -157,11 +162,17 @@ class FootSteps {
     return world.position_of(foot.bones[0]) - world.hip_centre();
   }
 
-  /// The source's scaled position, moved outward by the difference in hip width.
+  /// The source's scaled position, moved outward by the difference in hip width and stance.
   [[nodiscard]] Vec scaled_position(const Poses& from, const Poses& to) const {
     const Settings& settings = setup_.settings;
     const Vec hips = from.hip_centre();
-    const Vec build = stance_of(ours_, to) - stance_of(theirs_, from) * scale_;
+    Vec build = stance_of(ours_, to) - stance_of(theirs_, from) * scale_;
+    if (setup_.source.has_own_stance || setup_.target.has_own_stance) {
+      const glm::vec3 apart = offset_between(setup_.target.aligned, ours_.bones[0], ours_.ankle()) -
+                              (scale_ * offset_between(setup_.source.aligned, theirs_.bones[0], theirs_.ankle()));
+      // It goes with the foot, as a hock does.
+      build = build + from.delta_of(setup_.source, theirs_.ankle()) * Vec(apart);
+    }
     const Vec step = Vec(scene_.scale) * (from.position_of(theirs_.ankle()) - hips);
     Vec offset = step + build;
     if (settings.stride != 1.0F || settings.stance != 1.0F) {

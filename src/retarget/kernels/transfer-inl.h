@@ -85,6 +85,10 @@ HWY_INLINE void transfer_lanes(const Transfer& transfer, const SceneMap& scene, 
     Vec position = seated_translation(step.seat, target);
     Quat rotation =
         step.terms.empty() ? seated_rotation(step.seat, target) : mean_rotation(step.terms, source);
+    if (const auto& bone = step.stretch) {
+      const Real now = length(source.translation(bone->to) - source.translation(bone->from));
+      position = mix(target.translation(step.seat.parent), position, now / bone->length);
+    }
     if (const auto& by = step.across) {
       const Quat ours = target.rotation(step.seat.parent) * Quat(by->our_unalign);
       const Quat across =

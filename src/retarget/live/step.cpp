@@ -6,6 +6,8 @@
 #include "retarget/live/memory.h"
 #include "retarget/order.h"
 #include "retarget/scene/scene.h"
+#include "retarget/solver/short_legs.h"
+#include "retarget/solver/tails.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/live/step.cpp"
 #include <hwy/foreach_target.h>
@@ -103,7 +105,11 @@ struct LiveOps {
     for (const ArmPair& arm : plan.arms) space_arm(plan.setup, arm.target, to);
   }
   void plant_feet() {
+    stand_on_short_legs(plan.setup, plan.short_legs, memory.scene, from, to);
     if (plan.plants) lock_feet(memory, due.seconds, from, to);
+  }
+  void lift_tails() {
+    for (const Chain* tail : plan.pairing.idle_tails) lift_tail(plan.setup, *tail, to);
   }
   void pull_hands() {
     for (const ArmPair& arm : plan.arms) pull_hand(plan.setup, arm, memory.scene, from, to);

@@ -4,9 +4,34 @@
 #include <ranges>
 
 #include "rig/anatomy.h"
+#include "base/slots.h"
 
 namespace understudy {
 namespace {
+
+/// A hand that hangs at ease is curled, the more towards the little finger. One that was modelled
+/// more closed, as around a grip, stays so.
+void relax_finger(const RigData& rig, const Chain& finger, Pose& rest) {
+  constexpr std::array kDegrees{16.0F, 24.0F, 14.0F};  // At each joint of the index finger.
+  constexpr std::array kShares{0.0F, 1.0F, 1.2F, 1.4F, 1.6F};
+  if (!find_arm(rig.mapping, finger.side)) return;
+  const glm::vec3 axis = finger.side == Side::Left ? -kForward : kForward;
+  std::vector<std::pair<int, glm::quat>> relaxed;
+  float modelled = 0.0F;
+  float wanted = 0.0F;
+  for (int slot = 0; slot < kFingerCount * kFingerJointCount; ++slot) {
+    const int joint = rig.mapping.node(finger_slot(finger.side, 0, slot));
+    if (std::ranges::count(finger.joints, joint) == 0 || slot < kFingerJointCount) continue;
+    const float curl = kShares[slot / kFingerJointCount] * kDegrees[slot % kFingerJointCount] * kDegree;
+    const Transform& parent = rig.aligned[rig.tree.parent(joint)];
+    const Transform& straight = rig.aligned[joint];
+    relaxed.emplace_back(joint, relative_to(parent, rotated_about(straight, {}, glm::angleAxis(curl, axis))).rotation);
+    modelled += angle_between(rest[joint].rotation, relative_to(parent, straight).rotation);
+    wanted += curl;
+  }
+  if (modelled > wanted) return;
+  for (const auto& [joint, rotation] : relaxed) rest[joint].rotation = rotation;
+}
 
 Pose rest_on_parents(const RigData& rig, const Pairing& pairing) {
   Pose rest = rig.tree.to_relative(rig.aligned);
@@ -17,6 +42,7 @@ Pose rest_on_parents(const RigData& rig, const Pairing& pairing) {
     if (role != ChainRole::Arm && role != ChainRole::Leg && role != ChainRole::Finger) continue;
     for (const int joint : chain.joints) rest[joint] = modelled[joint];
   }
+  for (const Chain* finger : pairing.relaxed) relax_finger(rig, *finger, rest);
   // Joints such as Unreal's ik_foot_l sit on their leaders.
   for (const auto& [node, leader, snaps] : rig.mapping.followers) {
     if (snaps && rig.tree.parent(node) == leader && pairing.drives[node].shares.empty()) {

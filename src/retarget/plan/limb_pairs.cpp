@@ -1,6 +1,7 @@
 #include "retarget/plan/limb_pairs.h"
 
 #include "base/slots.h"
+#include <algorithm>
 
 namespace understudy {
 namespace {
@@ -19,6 +20,7 @@ FootPoints::FootPoints(const RigData& rig, const Foot& foot)
       ball_height(foot.ball_height) {
   const float standing = rig.reference[foot.ankle()].translation.y - rig.shape.floor;
   ankle_radius = std::min(0.55F * standing, standing);
+  for (const BodyPoint& point : foot.rim) rim.push_back(point.offset);
 }
 
 std::vector<FootPair> pair_feet(const Setup& setup, const Pairing& pairing) {
@@ -26,6 +28,7 @@ std::vector<FootPair> pair_feet(const Setup& setup, const Pairing& pairing) {
   std::vector<FootPair> pairs;
   for (const Foot& ours : target.shape.feet) {
     const Chain& chain = target.mapping.chains[ours.chain];
+    if (std::ranges::count(target.shape.short_legs, ours.chain, &ShortLeg::chain) > 0) continue;
     for (int foot = 0; foot < std::ssize(source.shape.feet); ++foot) {
       const Foot& theirs = source.shape.feet[foot];
       if (pairing.source_of(chain) != &source.mapping.chains[theirs.chain]) continue;
@@ -36,6 +39,19 @@ std::vector<FootPair> pair_feet(const Setup& setup, const Pairing& pairing) {
                        {target, ours},
                        {source, theirs},
                        ours.has_heel ? find_leg(target.mapping, chain.side) : std::nullopt});
+    }
+  }
+  return pairs;
+}
+
+std::vector<ShortLegPair> pair_short_legs(const Setup& setup, const Pairing& pairing) {
+  const auto& [source, target, settings] = setup;
+  std::vector<ShortLegPair> pairs;
+  for (const ShortLeg& ours : target.shape.short_legs) {
+    const Chain& chain = target.mapping.chains[ours.chain];
+    for (const Foot& theirs : source.shape.feet) {
+      if (pairing.source_of(chain) != &source.mapping.chains[theirs.chain]) continue;
+      pairs.push_back({&ours, &theirs, settings.foot_ik[chain.side] * settings.plant.weight});
     }
   }
   return pairs;

@@ -31,6 +31,7 @@ struct FootPoints {
   glm::quat unalign;
   float ball_height;
   float ankle_radius;
+  std::vector<glm::vec3> rim;
 };
 
 /// A target foot, and the source foot whose leg drives its leg.
@@ -45,6 +46,15 @@ struct FootPair {
 
 /// Those whose IK weight is above zero.
 std::vector<FootPair> pair_feet(const Setup& setup, const Pairing& pairing);
+
+/// A target leg that lacks joints, and the source foot whose leg drives it.
+struct ShortLegPair {
+  const ShortLeg* target = nullptr;
+  const Foot* source = nullptr;
+  float weight = 1.0F;
+};
+
+std::vector<ShortLegPair> pair_short_legs(const Setup& setup, const Pairing& pairing);
 
 /// Per frame, in world space.
 struct FootPath {

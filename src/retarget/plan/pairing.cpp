@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "base/fail.h"
 #include "base/text.h"
@@ -58,6 +59,19 @@ glm::vec3 direction_of(const RigData& rig, const Chain& chain) {
   return offset_between(rig.aligned, chain.joints.front(), last);
 }
 
+/// The target's bones stretch as those of their main sources do.
+void pair_stretches(Pairing& pairing, const RigData& rig, std::span<const Stretch> stretches) {
+  for (const auto& [chain, source] : pairing.chains) {
+    int from = chain->side == Side::Centre ? chain->base : kNoNode;
+    for (const int joint : chain->joints) {
+      const int start = std::exchange(from, joint);
+      const auto stretch = std::ranges::find(stretches, pairing.drives[joint].main_source(), &Stretch::to);
+      if (start == kNoNode || stretch == stretches.end() || !rig.tree.carries(start, joint)) continue;
+      for (int node = joint; node != start; node = rig.tree.parent(node)) pairing.drives[node].stretch = *stretch;
+    }
+  }
+}
+
 void drive_chain(Pairing& pairing, const Setup& setup, const Chain& source, const Chain& target,
                  const ChainPair& pair) {
   const RotationMode mode = pair.rotation == RotationMode::Automatic
@@ -82,7 +96,7 @@ void drive_chain(Pairing& pairing, const Setup& setup, const Chain& source, cons
 
 /// Returns, per target node, whether its chain has settled how it moves.
 std::vector<bool> pair_chains(Pairing& pairing, const Setup& setup,
-                              const std::vector<int>& namesakes) {
+                              const std::vector<int>& namesakes, bool idle_fingers) {
   const Settings& settings = setup.settings;
   for (const ChainPair& pair : settings.chains) {
     chain_named(setup.target.mapping, pair.target, "character");
@@ -101,10 +115,13 @@ std::vector<bool> pair_chains(Pairing& pairing, const Setup& setup,
     const Chain* source = pair.source.empty()
                               ? automatic_source(setup, chain)
                               : &chain_named(setup.source.mapping, pair.source, "source");
-    if (source != nullptr) {
+    if (chain.role == ChainRole::Finger && !is_stated && (source == nullptr || idle_fingers)) {
+      pairing.relaxed.push_back(&chain);
+    } else if (source != nullptr) {
       drive_chain(pairing, setup, *source, chain, pair);
-    } else if (chain.role != ChainRole::Finger && chain.role != ChainRole::Other && !is_stated) {
+    } else if (chain.role != ChainRole::Other && !is_stated) {
       idle.push_back(chain.name);
+      if (chain.role == ChainRole::Tail) pairing.idle_tails.push_back(&chain);
     }
   }
   if (!idle.empty()) {
@@ -194,7 +211,7 @@ const Chain* Pairing::source_of(const Chain& target) const {
   return nullptr;
 }
 
-Pairing pair_rigs(const Setup& setup) {
+Pairing pair_rigs(const Setup& setup, const ClipTraits& traits) {
   const std::vector<Node>& ours = setup.target.skeleton.nodes;
   Pairing pairing;
   pairing.drives.resize(ours.size());
@@ -207,7 +224,8 @@ Pairing pair_rigs(const Setup& setup) {
   }
   pairing.drives[setup.target.mapping.node(Slot::Hips)].shares = {
       {setup.source.mapping.node(Slot::Hips)}};
-  pair_namesakes(pairing, setup, namesakes, pair_chains(pairing, setup, namesakes));
+  pair_namesakes(pairing, setup, namesakes, pair_chains(pairing, setup, namesakes, traits.idle_fingers));
+  pair_stretches(pairing, setup.target, traits.stretches);
   pair_roots(pairing, setup);
   for (const Follower& follower : setup.target.mapping.followers) {
     if (follower.snaps) pairing.drives[follower.node] = {};

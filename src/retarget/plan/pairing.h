@@ -2,6 +2,7 @@
 #pragma once
 #include <string>
 #include <vector>
+#include <optional>
 
 #include "math/math.h"
 #include "retarget/motion.h"
@@ -13,6 +14,21 @@ struct Share {
   float weight = 1.0F;
 };
 
+/// A bone of the source that changes its length in a clip.
+struct Stretch {
+  int from = kNoNode;
+  int to = kNoNode;
+  float length = 1.0F;  ///< When it is neither squashed nor stretched.
+};
+
+/// What calls for a plan of its own, in one clip.
+struct ClipTraits {
+  std::vector<Stretch> stretches;
+  bool idle_fingers = false;  ///< The source's are straight and never move, so they mean nothing.
+
+  [[nodiscard]] bool any() const { return idle_fingers || !stretches.empty(); }
+};
+
 /// How one target node moves. With no shares it stays at rest on its parent.
 struct Drive {
   std::vector<Share> shares;  ///< The node rotates from the aligned pose as their mean does.
@@ -22,6 +38,7 @@ struct Drive {
   glm::quat correction = kIdentity;  ///< Lines up the aligned poses of unlike chains.
   float weight = 1.0F;
   TranslationMode translation = TranslationMode::None;
+  std::optional<Stretch> stretch;  ///< Its offset from its parent grows as this bone does.
 
   /// The source joint with the largest share, or kNoNode.
   [[nodiscard]] int main_source() const;
@@ -37,6 +54,8 @@ struct Pairing {
   std::vector<Drive> drives;  ///< One per target node.
   std::vector<RootPair> roots;
   std::vector<int> props;  ///< The target nodes that the settings pin.
+  std::vector<const Chain*> idle_tails;  ///< The tails that the source has nothing for.
+  std::vector<const Chain*> relaxed;  ///< The fingers that the source has nothing for.
   bool same_skeleton = false;
   std::vector<std::string> notes;
 
@@ -46,7 +65,7 @@ struct Pairing {
 };
 
 /// Throws Error if the settings name a chain that a rig lacks.
-Pairing pair_rigs(const Setup& setup);
+Pairing pair_rigs(const Setup& setup, const ClipTraits& traits = {});
 
 /// For each joint of `target`, the source joints whose rotations it blends, by distance along
 /// the chain.

@@ -40,9 +40,10 @@ Settings checked(const Rig& source, const Rig& target, Settings settings) {
 
 }  // namespace
 
-RetargetPlan::RetargetPlan(Rig source, Rig target, const Settings& chosen)
+RetargetPlan::RetargetPlan(Rig source, Rig target, const Settings& chosen, ClipTraits of_clip)
     : source_rig(std::move(source)),
       target_rig(with_skin_on_hips(std::move(target), chosen.root.motion == RootMotion::Extract)),
-      settings(checked(source_rig, target_rig, chosen)) {}
+      settings(checked(source_rig, target_rig, chosen)),
+      traits(std::move(of_clip)) {}
 
 }  // namespace understudy

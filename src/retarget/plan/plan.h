@@ -10,17 +10,19 @@ namespace understudy {
 /// Its parts refer to one another, so it stays where it is made.
 struct RetargetPlan {
   /// Throws Error if the settings are out of range or name something that the rigs lack.
-  RetargetPlan(Rig source, Rig target, const Settings& chosen);
+  RetargetPlan(Rig source, Rig target, const Settings& chosen, ClipTraits of_clip = {});
   RetargetPlan(const RetargetPlan&) = delete;
   RetargetPlan& operator=(const RetargetPlan&) = delete;
 
   Rig source_rig;
   Rig target_rig;
   Settings settings;
+  ClipTraits traits;
   Setup setup{RigData::of(source_rig), RigData::of(target_rig), settings};
-  Pairing pairing = pair_rigs(setup);
+  Pairing pairing = pair_rigs(setup, traits);
   std::vector<ArmPair> arms = pair_arms(setup, pairing);
   std::vector<FootPair> feet = pair_feet(setup, pairing);
+  std::vector<ShortLegPair> short_legs = pair_short_legs(setup, pairing);
   Props props{setup, arms};
   Layout layout = lay_out(setup, pairing);
   Transfer transfer{setup, pairing, layout.rest, layout.stored, body_nodes(setup.source)};

@@ -70,6 +70,7 @@ struct Transfer {
     float weight = 1.0F;
     std::optional<Across> across;
     std::optional<Root> root;
+    std::optional<Stretch> stretch;  ///< With the source's rows for its joints.
   };
 
   /// Works out the target's `wanted` nodes and their parents, and the source's `also` as well.

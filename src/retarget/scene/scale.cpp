@@ -1,16 +1,20 @@
-#include "math/statistics.h"
 #include "retarget/kernels/tracking.h"
 #include "retarget/scene/scene.h"
 #include "rig/anatomy.h"
+#include "retarget/scene/stretch.h"
 
 namespace understudy {
 namespace {
 
 float legs_of(const RigData& rig) { return leg_length(rig.mapping, rig.reference); }
 
-bool both_have_legs(const Setup& setup) {
-  return legs_of(setup.source) > 0.0F && legs_of(setup.target) > 0.0F;
+/// Whether it stands on straight legs with three joints each, as a person does.
+bool has_plain_legs(const RigData& rig) {
+  return rig.mapping.plan == BodyPlan::Biped && !rig.has_own_stance && legs_of(rig) > 0.0F &&
+         rig.shape.short_legs.size() <= rig.shape.feet.size();
 }
+
+bool has_legs(const RigData& rig) { return legs_of(rig) > 0.0F || !rig.shape.short_legs.empty(); }
 
 float hip_height(const RigData& rig) {
   return hip_centre(rig.mapping, rig.reference).y - rig.shape.floor;
@@ -20,10 +24,11 @@ float hip_height(const RigData& rig) {
 
 float body_ratio(const Setup& setup, const Pairing& pairing, float legs_in_clip) {
   const auto& [source, target, settings] = setup;
-  if (both_have_legs(setup)) {
-    if (!setup.both_bipeds() && hip_height(source) > 0.0F && hip_height(target) > 0.0F) {
-      return hip_height(target) / hip_height(source);
-    }
+  const bool plain = has_plain_legs(source) && has_plain_legs(target);
+  if (!plain && has_legs(source) && has_legs(target) && hip_height(source) > 0.0F && hip_height(target) > 0.0F) {
+    return hip_height(target) / hip_height(source);
+  }
+  if (legs_of(source) > 0.0F && legs_of(target) > 0.0F) {
     return legs_of(target) /
            (legs_in_clip > 0.0F && !pairing.same_skeleton ? legs_in_clip : legs_of(source));
   }
@@ -35,9 +40,9 @@ float body_ratio(const Setup& setup, const Pairing& pairing, float legs_in_clip)
 
 SceneMap map_scene(const Setup& setup, float ratio) {
   const auto& [source, target, settings] = setup;
-  // Bipeds are scaled about their ankles, so that legs at the same angles reach the floor. An
-  // animal's legs are bent by its build, so it is scaled about its standing hips.
-  const bool about_ankles = both_have_legs(setup) && setup.both_bipeds();
+  // Bipeds are scaled about their ankles, so that legs at the same angles reach the floor. Legs
+  // that are bent by their build, or lack joints, are scaled about the standing hips.
+  const bool about_ankles = has_plain_legs(source) && has_plain_legs(target);
   const auto anchor = [about_ankles](const RigData& rig) {
     glm::vec3 point = hip_centre(rig.mapping, rig.reference);
     if (about_ankles) point.y = feet_centre(rig.mapping, rig.reference)->y;
@@ -56,7 +61,8 @@ SceneMap map_scene(const Setup& setup, float ratio) {
 }
 
 void measure_scale(const Setup& setup, const Pairing& pairing, Motion& motion) {
-  motion.scale = body_ratio(setup, pairing, median(leg_lengths(setup.source, motion.source)));
+  const float legs = unstretched(leg_lengths(setup.source, motion.source), legs_of(setup.source));
+  motion.scale = body_ratio(setup, pairing, legs);
   motion.scene = map_scene(setup, motion.scale);
 }
 

@@ -227,13 +227,21 @@ inline void minimise_terms(const Setup& setup, std::span<const ArmPair> arms, Ha
         for (int i = 0; i < kUnknowns; ++i) angles[i] = load(series[i], at);
         angles = problem.solve(at, goals.at(at), angles);
         for (int i = 0; i < kUnknowns; ++i) store(angles[i], series[i], at);
-        for (std::size_t arm = 0; arm < arms.size() && &round == &kRounds.back(); ++arm) {
-          rotate_arm(setup.target, arms[arm].target, motion.target[at],
-                     &angles[arm * kArmUnknowns]);
-        }
       }
     });
   }
+  // An arm that changes sides of an obstacle grazes it for a moment, and does not jump.
+  constexpr float kFastestCorrection = 200.0F * kDegree;  // A second.
+  for (std::vector<float>& one : series) one = slew_limited(std::move(one), kFastestCorrection / motion.per_second());
+  each_stretch(motion.frame_count(), motion.scheduler, [&](Span frames) HWY_ATTR {
+    for (int at = frames.first; at <= frames.last; at += kLanes) {
+      ArmAngles angles;
+      for (int i = 0; i < kUnknowns; ++i) angles[i] = load(series[i], at);
+      for (std::size_t arm = 0; arm < arms.size(); ++arm) {
+        rotate_arm(setup.target, arms[arm].target, motion.target[at], &angles[arm * kArmUnknowns]);
+      }
+    }
+  });
 }
 
 }  // namespace understudy::UNDERSTUDY_LANES

@@ -74,15 +74,20 @@ std::vector<float> calming_reach(const RigData& rig, const FootPath& path, const
   const float shin = glm::length(offset_between(rig.aligned, leg.lower, leg.end));
   std::vector<float> further(count);
   if (thigh * shin < 1e-4F * rig.size * rig.size) return further;
-  const float straight = (thigh + shin) * (thigh + shin);
-  const float spread = 4.0F * thigh * shin;
-  const auto bend_at = [&](Real reach) HWY_ATTR {
-    return 2.0F * asin(sqrt(clamp((straight - (reach * reach)) / spread, 0.0F, 1.0F)));
-  };
+  // The bones may stretch, so they are measured in each frame.
+  std::vector<float> straights(count);
+  std::vector<float> spreads(count);
   std::vector<float> bends(count);
   std::vector<float> changes(count);
   for (int at = 0; at < count; at += kLanes) {
     const LimbPose pose(rig, leg, motion.target[at]);
+    const Real straight = pose.span() * pose.span();
+    const Real spread = max(4.0F * length(pose.middle - pose.root) * length(pose.end - pose.middle), 1e-20F);
+    const auto bend_at = [&](Real reach) HWY_ATTR {
+      return 2.0F * asin(sqrt(clamp((straight - (reach * reach)) / spread, 0.0F, 1.0F)));
+    };
+    store(straight, straights, at);
+    store(spread, spreads, at);
     const Real bend = bend_at(length(pose.end - pose.root));
     const Real distance = length(load(path.ankles, at) - pose.root);
     store(bend, bends, at);
@@ -93,7 +98,7 @@ std::vector<float> calming_reach(const RigData& rig, const FootPath& path, const
   for (int at = 0; at < count; at += kLanes) {
     const Real bend = load(bends, at);
     const Real half_sine = sine_and_cosine(0.5F * max(bend + load(changes, at), 0.5F * bend)).sine;
-    store(load(further, at) + sqrt(max(straight - (spread * half_sine * half_sine), 0.0F)), further,
+    store(load(further, at) + sqrt(max(load(straights, at) - (load(spreads, at) * half_sine * half_sine), 0.0F)), further,
           at);
   }
   return further;

@@ -65,7 +65,10 @@ std::vector<SkinPatch> sample_skin(const Asset& asset, const Pose& pose) {
 
 Clues::Clues(const Asset& asset, const SubSkeleton& body, const Pose& pose,
              std::span<const Pose> samples)
-    : skeleton(&body.skeleton), positions(positions_of(body.pick(pose))), skin(sample_skin(asset, pose)) {
+    : skeleton(&body.skeleton), positions(positions_of(body.pick(pose))) {
+  // A PMX model's skin is often on bones that only copy the ones which a motion turns.
+  if (asset.file.format == Format::Pmx) return;
+  skin = sample_skin(asset, pose);
   const std::vector<bool> weighted = weighted_joints(asset);
   for (int node = 0; node < body.skeleton.size(); ++node) {
     if (weighted[body.outer[node]]) skinned.push_back(node);

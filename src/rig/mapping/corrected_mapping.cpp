@@ -191,13 +191,30 @@ std::vector<ChainSpec> respelt(const Mapping& mapping, std::vector<ChainSpec> ch
   return chains;
 }
 
+/// Whether a mapper might find a chain of that name. Which it does find differs between versions,
+/// and a rig file that removes one must go on opening.
+bool could_be_automatic(const Skeleton& skeleton, const std::string& name) {
+  constexpr std::array kLimbs{"clavicle", "arm", "leg", "foreleg", "thumb", "index", "middle", "ring", "little", "tail", "wing"};
+  const std::string whole = lower_case(name);
+  // Chains that share a name are numbered.
+  const std::string stem = whole.substr(0, whole.find_last_not_of("0123456789") + 1);
+  const auto is_limb = [&](const std::string& limb) { return stem == "left" + limb || stem == "right" + limb; };
+  const auto starts_at = [&](const Node& node) {
+    const std::string own = lower_case(node.name.substr(node.name.find_last_of(":|") + 1));
+    return !own.empty() && (own == whole || own == stem);
+  };
+  return stem == "spine" || stem == "neck" || stem == "tail" || std::ranges::any_of(kLimbs, is_limb) ||
+         std::ranges::any_of(skeleton.nodes, starts_at);
+}
+
 /// A misspelt name would otherwise remove nothing, and say nothing.
-void check_removals(const Mapping& mapping, const RigSpec& spec) {
+void check_removals(const Skeleton& skeleton, const Mapping& mapping, const RigSpec& spec) {
   std::vector<std::string> names;
   names.reserve(mapping.chains.size());
   for (const Chain& chain : mapping.chains) names.push_back(chain.name);
   for (const ChainSpec& chain : spec.chains) {
     if (!chain.joints.empty() || mapping.chain(chain.name) != nullptr) continue;
+    if (could_be_automatic(skeleton, chain.name)) continue;
     fail(ErrorKind::Usage, "there is no chain '{}' to remove; {}", chain.name,
          suggest(chain.name, names));
   }
@@ -232,7 +249,7 @@ void choose_mapping(RigData& rig, const Asset& asset, std::span<const Pose> samp
          "one, name the hips in a rig file",
          asset.skeleton.size());
   }
-  check_removals(mapping, spec);
+  check_removals(asset.skeleton, mapping, spec);
   for (const ChainSpec& chain : respelt(mapping, spec.chains)) {
     apply_chain(mapping, asset.skeleton, chain);
   }
@@ -250,30 +267,6 @@ void settle_root(RigData& rig) {
        node = nodes[node].parent) {
     if (rig.is_near_floor(node) && nodes[node].is_joint) rig.mapping.root = node;
   }
-}
-
-std::string describe_gaps(const Mapping& mapping) {
-  std::vector<std::string> gaps;
-  const auto add_limb = [&](const std::string& limb, Slot left, Side side) {
-    const std::string name = (side == Side::Left ? "left " : "right ") + limb;
-    std::vector<std::string> empty;
-    for (int step = 0; step < 3; ++step) {
-      const Slot slot = on_side(side, next_slot(left, step));
-      if (mapping.node(slot) == kNoNode) empty.emplace_back(slot_name(slot));
-    }
-    if (empty.size() == 3) empty = {name};
-    gaps.insert(gaps.end(), empty.begin(), empty.end());
-  };
-  if (mapping.node(Slot::Head) == kNoNode) gaps.emplace_back("head");
-  if (mapping.plan == BodyPlan::Biped) {
-    for (const Side side : kSides) add_limb("arm", Slot::LeftUpperArm, side);
-    for (const Side side : kSides) add_limb("leg", Slot::LeftUpperLeg, side);
-  }
-  if (gaps.empty()) return {};
-  return fmt::format(
-      "a partial rig, with no {}: the rest is retargeted, and a limb that is not whole gets no IK; "
-      "if those joints exist, name them in a rig file",
-      list_some(gaps, 8));
 }
 
 }  // namespace understudy

@@ -15,7 +15,4 @@ void choose_mapping(RigData& rig, const Asset& asset, std::span<const Pose> samp
 /// and tumbles, so the root is the top joint that is well below the hips, or none.
 void settle_root(RigData& rig);
 
-/// What a partial rig lacks and what follows from that, for the user to read. Empty if it is whole.
-std::string describe_gaps(const Mapping& mapping);
-
 }  // namespace understudy

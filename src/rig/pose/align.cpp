@@ -114,16 +114,68 @@ void align_limb(Pose& world, const RigData& rig, const Limb& limb, std::span<con
   align_fingers(world, rig, limb.side);
 }
 
+/// A rigger bends the knees a little to show IK its way. More than that, with the feet under the
+/// hips, is how the creature stands.
+bool is_built_bent(const RigData& rig, const Limb& leg) {
+  constexpr float kCrouch = 40.0F * kDegree;
+  constexpr float kMostSlant = 35.0F * kDegree;
+  if (angle_between(offset_between(rig.reference, leg.end, leg.upper), kUp) > kMostSlant) return false;
+  return is_digitigrade(rig, leg) || (rig.is_modelled && bend_of(leg, rig.reference) > kCrouch);
+}
+
+void align_short_limb(Pose& world, const RigData& rig, const Chain& limb) {
+  const bool is_leg = limb.role == ChainRole::Leg;
+  const BodyPoint end = end_of_short_limb(rig, limb);
+  // The skin of a foot draws the end of a leg forward, though the leg is upright.
+  if (is_leg && end.offset != glm::vec3(0.0F) && limb.tip == kNoNode) return;
+  for (std::size_t at = 0; at < limb.joints.size(); ++at) {
+    const int joint = limb.joints[at];
+    const glm::vec3 next = joint == end.node ? end.in(world) : world[limb.joints[std::min(at + 1, limb.joints.size() - 1)]].translation;
+    if (next == world[joint].translation) break;
+    rig.tree.rotate(world, joint, arc(next - world[joint].translation, is_leg ? -kUp : outward(limb.side)));
+  }
+  if (is_leg && end.offset == glm::vec3(0.0F)) rig.tree.orient(world, end.node, rig.reference[end.node].rotation);
+}
+
 }  // namespace
 
 glm::vec3 aligned_hinge(const Limb& limb) {
   return glm::cross(aligned_direction(limb), limb.is_leg ? -kForward : kForward);
 }
 
-Pose align(const RigData& rig, std::span<const Pose> samples) {
+bool is_digitigrade(const RigData& rig, const Limb& leg) {
+  constexpr float kHockHeight = 0.27F;  // Over the toes, in lengths of thigh and shin.
+  constexpr float kLeastBend = 25.0F * kDegree;
+  const int toe = toe_of(rig.mapping, leg.side);
+  return toe != kNoNode && bend_of(leg, rig.reference) > kLeastBend &&
+         offset_between(rig.reference, toe, leg.end).y > kHockHeight * rig.size;
+}
+
+BodyPoint end_of_short_limb(const RigData& rig, const Chain& limb) {
+  const Slot top = limb.role == ChainRole::Arm ? Slot::LeftUpperArm : Slot::LeftUpperLeg;
+  if (const int end = rig.mapping.node(on_side(limb.side, next_slot(top, 2))); end != kNoNode) return {end};
+  const int last = limb.joints.back();
+  const glm::vec3& joint = rig.reference[last].translation;
+  glm::vec3 end = (2.0F * rig.skin_centres[last]) - joint;
+  if (limb.tip != kNoNode) {
+    end = rig.reference[limb.tip].translation;
+  } else if (end == joint) {
+    end += offset_between(rig.reference, limb.joints.front(), last);
+  }
+  return BodyPoint::at(rig.reference, last, end);
+}
+
+void align(RigData& rig, std::span<const Pose> samples) {
   Pose world = rig.reference;
-  for (const Limb& limb : find_limbs(rig.mapping)) align_limb(world, rig, limb, samples);
-  return world;
+  for (const Limb& limb : find_limbs(rig.mapping)) {
+    const bool stays = limb.is_leg && is_built_bent(rig, limb);
+    if (!stays) align_limb(world, rig, limb, samples);
+    rig.has_own_stance = rig.has_own_stance || stays;
+  }
+  for (const Chain& chain : rig.mapping.chains) {
+    if (is_short_limb(rig.mapping, chain)) align_short_limb(world, rig, chain);
+  }
+  rig.aligned = std::move(world);
 }
 
 }  // namespace understudy

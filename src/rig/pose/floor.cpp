@@ -17,7 +17,8 @@ void place_on_floor(RigData& rig, std::span<const Pose> samples, bool height_is_
     rig.tree.shift(rig.reference, hips, -centre);
   }
   const auto feet = feet_centre(rig.mapping, rig.reference);
-  if (!feet || (height_is_meant && feet->y > 0.0F && feet->y < 0.45F * rig.size)) return;
+  const bool has_ankles = feet && !is_short_limb(rig.mapping, *find_chain(rig.mapping, ChainRole::Leg, Side::Left));
+  if (!has_ankles || (height_is_meant && feet->y > 0.0F && feet->y < 0.45F * rig.size)) return;
   const float height = standing_height(rig.mapping, samples).value_or(kAnkleHeight * rig.size);
   rig.tree.shift(rig.reference, hips, (height - feet->y) * kUp);
 }
@@ -26,6 +27,9 @@ float floor_under(const RigData& rig, const Surfaces& surfaces) {
   float joints = INFINITY;
   for (const Chain& chain : rig.mapping.chains) {
     if (is_leg(chain)) joints = std::min(joints, rig.reference[chain.joints.back()].translation.y);
+    if (chain.role == ChainRole::Leg && is_short_limb(rig.mapping, chain)) {
+      joints = std::min(joints, end_of_short_limb(rig, chain).in(rig.reference).y);
+    }
   }
   if (!std::isfinite(joints)) return 0.0F;
   float skin = INFINITY;
@@ -33,7 +37,7 @@ float floor_under(const RigData& rig, const Surfaces& surfaces) {
   if (std::abs(skin - joints) < 0.7F * rig.size) return skin;
 
   const auto feet = feet_centre(rig.mapping, rig.reference);
-  if (!feet || rig.mapping.plan != BodyPlan::Biped) return joints;
+  if (!feet || !find_leg(rig.mapping, Side::Left)) return joints;
   const float ankle = feet->y / rig.size;
   const bool stands_on_origin = ankle > 0.04F && ankle < 0.2F && joints > -0.02F * rig.size;
   return stands_on_origin ? 0.0F : std::min(feet->y - (kAnkleHeight * rig.size), joints);

@@ -73,10 +73,21 @@ void flatten_feet(Pose& stance, const RigData& rig, std::span<const Pose> sample
 /// The axis about which `limb` bends in the T-pose: elbows bend forward and knees back.
 glm::vec3 aligned_hinge(const Limb& limb);
 
-/// `rig.reference` with arms out, palms down, fingers straight, legs down and feet forward. Trunk,
-/// shoulders and the tilt of the feet are anatomy, and stay. `samples` of the motion, if any, show
-/// how elbows and knees bend where the reference pose does not.
-Pose align(const RigData& rig, std::span<const Pose> samples);
+/// Where a limb that lacks joints ends: at its hand or foot, or else where its skin does.
+BodyPoint end_of_short_limb(const RigData& rig, const Chain& limb);
+
+/// Sets `rig.aligned`: the reference with arms out, palms down, fingers straight, legs down and feet
+/// forward. Trunk, shoulders, the tilt of the feet and legs that are built bent are anatomy, and
+/// stay. `samples` of the motion, if any, show how elbows and knees bend where the reference pose
+/// does not. The skin's centres are known.
+void align(RigData& rig, std::span<const Pose> samples);
+
+/// Whether a biped's leg stands on its toes by its build, with the ankle far up as a hock.
+bool is_digitigrade(const RigData& rig, const Limb& leg);
+
+/// Turns feet that were modelled pointed or on tiptoe until their soles lie flat, and lets the body
+/// down by as much. Returns whether `rig.reference` has changed.
+bool level_feet(RigData& rig, const Surfaces& surfaces);
 
 /// Moves a stance that the file leaves anywhere to the origin, with its feet on the motion's floor.
 void place_on_floor(RigData& rig, std::span<const Pose> samples, bool height_is_meant);
@@ -88,9 +99,17 @@ float floor_under(const RigData& rig, const Surfaces& surfaces);
 /// that is far off, with its origin at the hips, is placed by whoever uses it.
 void stand_on_origin(RigData& rig);
 
-/// Fills in `rig`'s stage, size, origin, reference pose and aligned pose; its mapping and tree are
-/// known. `samples` are the asset's motion_samples.
-void choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> samples,
-                      const PoseReader& read);
+/// Fills in `rig`'s model space, size, origin and reference pose; its mapping and tree are known.
+/// `samples` are the asset's motion_samples. Returns those that `align` should go by.
+std::vector<Pose> choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> samples,
+                                   const PoseReader& read);
+
+/// Adds the rig file's offsets to the aligned pose.
+void apply_offsets(RigData& rig, const Asset& asset);
+
+/// A copy of `asset` in which the armature is scaled evenly, if it is not. Under an uneven scale
+/// joints shear as they turn, but it is one linear map of the whole: what stands still in the copy
+/// does so in the file.
+std::optional<Asset> with_even_armature(const Asset& asset);
 
 }  // namespace understudy

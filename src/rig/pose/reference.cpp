@@ -30,10 +30,31 @@ bool named_as_rest(const Clip& clip) {
       [&](const char* word) { return name.find(word) != std::string::npos; });
 }
 
+/// Whether the body is rigid meshes on its joints, with no skin.
+bool is_made_of_parts(const Asset& asset) {
+  constexpr int kFewestParts = 5;
+  return !bind_pose(asset) && !asset.meshes.empty() && std::ranges::count(weighted_joints(asset), true) >= kFewestParts;
+}
+
+/// An exporter that has no rest pose to write leaves the nodes at a clip's first frame.
+bool nodes_hold_a_frame(const Asset& asset) {
+  constexpr float kSame = 0.5F * kDegree;
+  return std::ranges::any_of(asset.clips, [&](const Clip& clip) {
+    return !named_as_rest(clip) &&
+           std::ranges::equal(clip.pose_at(asset.skeleton, 0), asset.skeleton.nodes, [](const Transform& a, const Node& b) {
+             return !differ(a.rotation, b.rest.rotation, kSame);
+           });
+  });
+}
+
 Candidate best_stance(const Asset& asset, const Mapping& mapping) {
   // A rigger chose the bind pose, so it may stoop or be a little lopsided.
-  if (auto bind = bind_pose(asset); bind && asymmetry(mapping, *bind) < 15.0F * kDegree) {
+  constexpr float kLopsided = 15.0F * kDegree;
+  if (auto bind = bind_pose(asset); bind && asymmetry(mapping, *bind) < kLopsided) {
     return {PoseOrigin::Bind, *std::move(bind)};
+  }
+  if (is_made_of_parts(asset) && asymmetry(mapping, node_pose(asset)) < kLopsided) {
+    return {PoseOrigin::Node, node_pose(asset)};
   }
   std::vector<Candidate> candidates{{PoseOrigin::Node, node_pose(asset)}};
   for (const Clip& clip : asset.clips) {
@@ -117,18 +138,6 @@ void gather_loose_joints(RigData& rig, const Asset& asset) {
   }
 }
 
-void apply_offsets(RigData& rig, const PoseSpec& spec) {
-  std::vector<glm::quat> rotations(rig.skeleton.nodes.size(), kIdentity);
-  for (const auto& [label, degrees] : spec.offsets) {
-    rotations[find_joint(rig.skeleton, label, "a pose offset")] = from_euler(degrees, {0, 1, 2});
-  }
-  // Children first, so that each rotation is about the axes of the unedited T-pose.
-  const auto order = rig.tree.order();
-  std::for_each(order.rbegin(), order.rend(), [&](int node) {
-    if (rotations[node] != kIdentity) rig.tree.rotate(rig.aligned, node, rotations[node]);
-  });
-}
-
 PoseSpec pose_in_use(const RigSpec& spec, const Asset& asset) {
   if (spec.pose.empty()) return spec.poses.size() == 1 ? spec.poses.begin()->second : PoseSpec{};
   std::vector<std::string> known;
@@ -153,7 +162,7 @@ PoseSpec pose_in_use(const RigSpec& spec, const Asset& asset) {
 
 }  // namespace
 
-void choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> samples,
+std::vector<Pose> choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> samples,
                       const PoseReader& read) {
   const PoseSpec spec = pose_in_use(rig.spec, asset);
   const Candidate stance = requested_stance(asset, rig.mapping, spec, read);
@@ -179,12 +188,25 @@ void choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> sample
   // A skin settles how the body stands. A bare skeleton leaves that to its motion, and the zero
   // pose of BVH and ASF is a diagram: its feet need not be flat, nor on the floor.
   const bool is_diagram = asset.file.format == Format::Bvh || asset.file.format == Format::Acclaim;
-  const bool settled = bind && (rig.origin == PoseOrigin::Bind || rig.origin == PoseOrigin::Node);
+  rig.is_modelled = rig.origin == PoseOrigin::Bind || (rig.origin == PoseOrigin::Node && !is_diagram && !nodes_hold_a_frame(asset));
+  const bool settled = (bind || is_made_of_parts(asset)) && (rig.origin == PoseOrigin::Bind || rig.origin == PoseOrigin::Node);
   if (is_diagram && !recovering) flatten_feet(rig.reference, rig, samples, 35.0F * kDegree);
   if (!settled) place_on_floor(rig, samples, !is_diagram && !recovering);
   if (!is_diagram && !recovering) samples.clear();
-  rig.aligned = align(rig, samples);
-  apply_offsets(rig, spec);
+  return samples;
+}
+
+void apply_offsets(RigData& rig, const Asset& asset) {
+  const PoseSpec spec = pose_in_use(rig.spec, asset);
+  std::vector<glm::quat> rotations(rig.skeleton.nodes.size(), kIdentity);
+  for (const auto& [label, degrees] : spec.offsets) {
+    rotations[find_joint(rig.skeleton, label, "a pose offset")] = from_euler(degrees, {0, 1, 2});
+  }
+  // Children first, so that each rotation is about the axes of the unedited T-pose.
+  const auto order = rig.tree.order();
+  std::for_each(order.rbegin(), order.rend(), [&](int node) {
+    if (rotations[node] != kIdentity) rig.tree.rotate(rig.aligned, node, rotations[node]);
+  });
 }
 
 }  // namespace understudy

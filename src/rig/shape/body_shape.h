@@ -24,8 +24,18 @@ struct Foot {
   BodyPoint ball;         ///< What the foot rolls over: the toes' joint, or the sole near its tip.
   BodyPoint tip;          ///< On the sole.
   float ball_height = 0.0F;  ///< Above the sole.
+  /// For a foot that has no toes to bend, the points of its skin that can touch the floor.
+  std::vector<BodyPoint> rim;
 
   [[nodiscard]] int ankle() const { return bones.back(); }
+};
+
+/// A biped's leg that cannot reach by bending: it lacks a knee or an ankle, or is a mere stub.
+struct ShortLeg {
+  int chain = 0;  ///< Index into the mapping's chains.
+  BodyPoint sole;  ///< Its middle.
+  bool has_ankle = false;
+  std::vector<BodyPoint> rim;  ///< The points of its skin that can touch the floor.
 };
 
 /// Every biped has the same parts, whatever its joints, so that a touch carries over.
@@ -68,6 +78,7 @@ struct ArmShape {
 struct BodyShape {
   float floor = 0.0F;  ///< The height of the soles in the reference pose.
   std::vector<Foot> feet;
+  std::vector<ShortLeg> short_legs;
   std::array<std::optional<PartShape>, kPartCount> parts;  ///< Bipeds only.
   std::array<ArmShape, 2> arms;                            ///< Left, then right.
   bool from_mesh = false;  ///< Else the parts are an average adult's.

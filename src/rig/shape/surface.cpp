@@ -13,18 +13,29 @@ namespace {
 constexpr float kSurfacePoints = 9000.0F;
 constexpr float kHandDensity = 5.0F;
 
+constexpr float kShortChain = 0.15F;  ///< Leg lengths.
+
+/// Further toes, or the joints of a long one.
+bool is_on_foot(const RigData& rig, const Chain& chain) {
+  return std::ranges::any_of(kSides, [&](Side side) {
+    const int foot = rig.mapping.node(on_side(side, Slot::LeftFoot));
+    return foot != kNoNode && rig.tree.carries(foot, chain.joints.front());
+  });
+}
+
 /// Per node, the joint whose body part its skin belongs to; kNoNode for what hangs loose.
 std::vector<int> part_owners(const RigData& rig) {
   constexpr int kInherits = -2;
   std::vector<int> owners(rig.skeleton.nodes.size(), kInherits);
   owners[rig.mapping.node(Slot::Hips)] = rig.mapping.node(Slot::Hips);
   for (const Chain& chain : rig.mapping.chains) {
-    const bool loose = chain.role == ChainRole::Tail || chain.role == ChainRole::Wing ||
+    const bool extra = chain.role == ChainRole::Tail || chain.role == ChainRole::Wing ||
                        chain.role == ChainRole::Other;
-    // The first joint of an extra chain may well be a jaw or a breast.
-    for (std::size_t i = loose ? 1 : 0; i < chain.joints.size(); ++i) {
-      owners[chain.joints[i]] = loose ? kNoNode : chain.joints[i];
-    }
+    if (extra && is_on_foot(rig, chain)) continue;
+    // The first joint of a short extra chain may well be a jaw or a breast.
+    const float length = glm::length(offset_between(rig.reference, chain.joints.front(), chain.joints.back()));
+    const bool keeps_first = extra && length < kShortChain * rig.size;
+    for (const int joint : std::span(chain.joints).subspan(keeps_first ? 1 : 0)) owners[joint] = extra ? kNoNode : joint;
   }
   for (const int node : rig.tree.order()) {
     const int parent = rig.tree.parent(node);
@@ -32,13 +43,6 @@ std::vector<int> part_owners(const RigData& rig) {
   }
   return owners;
 }
-
-struct PosedMesh {
-  const Mesh* mesh;
-  bool rigid;
-  std::vector<glm::vec3> positions;
-  std::vector<int> owners;
-};
 
 /// The part with the most weight on a vertex, counting its twist and corrective joints too.
 int vertex_owner(std::span<const Influence> influences, const std::vector<int>& joint_owners) {
@@ -170,23 +174,33 @@ std::vector<SurfacePoint> foot_vertices(const std::vector<PosedMesh>& meshes, co
 
 Surfaces find_surfaces(const RigData& rig, const Asset& asset) {
   Surfaces surfaces;
-  std::vector<PosedMesh> meshes = pose_meshes(rig, asset, surfaces.centres);
+  std::vector<PosedMesh>& meshes = surfaces.meshes;
+  meshes = pose_meshes(rig, asset, surfaces.centres);
   disown_things_held(meshes, rig);
   surfaces.feet = foot_vertices(meshes, rig, false);
   // Peg legs have no skin on their feet.
   if (surfaces.feet.empty()) surfaces.feet = foot_vertices(meshes, rig, true);
-  if (rig.mapping.plan != BodyPlan::Biped) return surfaces;
+  return surfaces;
+}
 
-  surfaces.body = spread_points(meshes, rig);
+void spread_over_body(const RigData& rig, Surfaces& surfaces) {
+  if (rig.mapping.plan != BodyPlan::Biped) return;
+  surfaces.body = spread_points(surfaces.meshes, rig);
   // A mesh that is only a prop or a marker says nothing of the body.
-  const std::vector<Limb> limbs = find_limbs(rig.mapping);
-  surfaces.from_mesh = !limbs.empty() && std::ranges::all_of(limbs, [&](const Limb& limb) {
+  std::vector<int> tops;
+  for (const Chain& chain : rig.mapping.chains) {
+    if (chain.role == ChainRole::Arm || chain.role == ChainRole::Leg) tops.push_back(chain.joints.front());
+  }
+  surfaces.from_mesh = !tops.empty() && std::ranges::all_of(tops, [&](int top) {
     return std::ranges::any_of(surfaces.body, [&](const SurfacePoint& point) {
-      return rig.tree.carries(limb.upper, point.owner);
+      return rig.tree.carries(top, point.owner);
     });
   });
-  if (!surfaces.from_mesh) surfaces.body = mannequin_surface(rig);
-  return surfaces;
+  if (surfaces.from_mesh) {
+    drop_loose_clothes(rig, surfaces.body);
+  } else {
+    surfaces.body = mannequin_surface(rig);
+  }
 }
 
 }  // namespace understudy

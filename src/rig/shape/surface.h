@@ -11,7 +11,16 @@ struct SurfacePoint {
   int owner = kNoNode;
 };
 
+/// A mesh in the reference pose.
+struct PosedMesh {
+  const Mesh* mesh;
+  bool rigid;
+  std::vector<glm::vec3> positions;
+  std::vector<int> owners;
+};
+
 struct Surfaces {
+  std::vector<PosedMesh> meshes;
   /// The vertices of feet and toes, in the reference pose. None without a mesh.
   std::vector<SurfacePoint> feet;
   /// Spread evenly over the skin, and more densely on the hands, in the aligned pose. Hair, tails
@@ -22,7 +31,13 @@ struct Surfaces {
   bool from_mesh = false;
 };
 
+/// All but `body`. `asset` must outlive the result.
 Surfaces find_surfaces(const RigData& rig, const Asset& asset);
+/// Fills in `body`, once the rig has its aligned pose.
+void spread_over_body(const RigData& rig, Surfaces& surfaces);
+
+/// Takes out the points of wide sleeves and skirts that are weighted to the body's own joints.
+void drop_loose_clothes(const RigData& rig, std::vector<SurfacePoint>& body);
 
 /// The `body` points of an adult of average build on a biped's aligned pose.
 std::vector<SurfacePoint> mannequin_surface(const RigData& rig);

@@ -113,7 +113,7 @@ TEST(Bodies, AHandAsLongAsTheArmIsItsForearm) {
   rig.add_pair("arm.#", "chest", {0.18, 1.45, 0});
   rig.add_pair("hand.#", "arm.#", {0.42, 1.45, 0});
   rig.add_pair("weapon.#", "hand.#", {0.75, 1.45, 0});
-  EXPECT_EQ(rig.chain(rig.map(), "leftArm"), "chest: arm.L hand.L weapon.L");
+  EXPECT_EQ(rig.chain(rig.map(), "leftArm"), "chest: arm.L hand.L");
 }
 
 TEST(Bodies, TheMiddlePalmBoneStandsForAMissingHand) {

@@ -50,7 +50,8 @@ TEST(CorpusMapping, EveryBodyIsWholeAndSurvivesItsRigFile) {
       const Chain* left = mapping.chain("left" + limb);
       const Chain* right = mapping.chain("right" + limb);
       ASSERT_TRUE(left != nullptr && right != nullptr) << limb;
-      EXPECT_GE(left->joints.size(), 3U) << limb;
+      const bool handless = limb == "Arm" && file.stem() == "barbarian-french-names";
+      EXPECT_GE(left->joints.size(), handless ? 2U : 3U) << limb;
       EXPECT_EQ(left->joints.size(), right->joints.size()) << limb;
     }
     const Rig again(asset, parse_rig_file(rig_file_text(rig.to_spec(), "x.json"), "x.json"));

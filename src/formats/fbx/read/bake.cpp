@@ -116,6 +116,7 @@ class Baker {
     clip.tracks.reserve(document_.node_models.size());
     for (const int model : document_.node_models) clip.tracks.push_back(bake_track(model));
     for (const int shape : shapes_) clip.curves.push_back(bake_curve(shape));
+    clip.stepped = is_stepped(clip);
     return clip;
   }
 
@@ -166,6 +167,25 @@ class Baker {
     check_finite(track.rotations, model.object->name);
     check_finite(track.scales, model.object->name);
     return track;
+  }
+
+  /// Whether the first few joints that turn all do so in jumps, with nothing between the frames.
+  bool is_stepped(const Clip& clip) {
+    constexpr int kJointsAsked = 4;
+    int asked = 0;
+    for (std::size_t node = 0; node < clip.tracks.size() && asked < kJointsAsked; ++node) {
+      const std::vector<glm::quat>& rotations = clip.tracks[node].rotations;
+      const auto change = std::ranges::adjacent_find(rotations, std::not_equal_to{});
+      if (change == rotations.end()) continue;
+      const auto frame = static_cast<int>(change - rotations.begin());
+      const auto degrees_at = [&](double share) {
+        return evaluator_.value(Animated::Rotation, document_.node_models[node],
+                                std::lerp(seconds_at(frame), seconds_at(frame + 1), share));
+      };
+      if (degrees_at(0.5) != degrees_at(0.0) && degrees_at(0.5) != degrees_at(1.0)) return false;
+      ++asked;
+    }
+    return asked > 0;
   }
 
   Curve bake_curve(int shape) {

@@ -133,14 +133,19 @@ class ClipReader {
     Clip clip{.rate = timing.rate, .frame_count = timing.frame_count};
     clip.tracks.resize(node_count);
     std::map<std::string, std::size_t> curves;
+    int lead = 0;  // Of stepped rotations over others. Exporters step those that never change.
     for (const Channel& channel : channels) {
       const int node = tree_.nodes[channel.target.node].in_skeleton;
       if (channel.target.path == "weights") {
         read_curves(channel, timing, curves, clip);
       } else if (node != kNoNode) {
         read_track(channel, timing, clip.tracks[node]);
+        const std::vector<glm::quat>& rotations = clip.tracks[node].rotations;
+        if (channel.target.path != "rotation" || std::ranges::count(rotations, rotations[0]) == clip.frame_count) continue;
+        lead += channel.sampler["interpolation"].text() == "STEP" ? 1 : -1;
       }
     }
+    clip.stepped = lead > 0;
     return clip;
   }
 

@@ -4,6 +4,8 @@
 #include "base/fail.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/read/parts.h"
+#include "formats/common/bare_vertices.h"
+#include "formats/gltf/draco.h"
 
 namespace understudy::gltf {
 namespace {
@@ -89,6 +91,9 @@ Asset GltfDocument::read(const ReadOptions& options) const {
   } else if (options.meshes) {
     read_meshes(root(), tree, bind_frames, accessors, nullptr, asset);
   }
+  // The weights in a Draco mesh cannot be mended, so there the joint must follow the body.
+  const auto is_draco = [](const Value& used) { return used.text() == kDracoExtension; };
+  if (std::ranges::none_of(root()["extensionsUsed"].items(), is_draco)) unbind_neutral_bone(asset);
   read_animations(root(), tree, accessors, options.clips, asset);
   return asset;
 }

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <glm/gtc/type_precision.hpp>
 #include <glm/gtc/type_ptr.hpp>
+#include <map>
 
 #include "formats/gltf/draco.h"
 #include "formats/gltf/write/draft.h"
@@ -19,7 +20,8 @@ struct WeightedVertices {
   std::vector<bool> weighted;
   std::vector<std::size_t> starts{0};  ///< Of each primitive, and the end.
 
-  void add(const Value& attributes, Accessors& accessors) {
+  /// `neutral` is the index of the skin's neutral bone, or -1.
+  void add(const Value& attributes, int neutral, Accessors& accessors) {
     const std::vector<float> places = accessors.floats(attributes["POSITION"], 3);
     const auto four_each = [&](std::string_view name) {
       std::vector<float> values;
@@ -33,16 +35,21 @@ struct WeightedVertices {
       positions.push_back(glm::make_vec3(&places[3 * vertex]));
       joints.emplace_back(glm::clamp(glm::make_vec4(&indices[4 * vertex]), 0.0F, 65535.0F));
       weights.push_back(glm::make_vec4(&shares[4 * vertex]));
-      weighted.push_back(glm::any(glm::greaterThan(weights.back(), glm::vec4(0.0F))));
+      const glm::vec4 counts = glm::notEqual(glm::ivec4(joints.back()), glm::ivec4(neutral));
+      weighted.push_back(glm::any(glm::greaterThan(counts * weights.back(), glm::vec4(0.0F))));
     }
   }
 };
 
-void weigh_mesh(Draft& draft, const Value& root, std::size_t mesh, Accessors& accessors) {
+void weigh_mesh(Draft& draft, const Value& root, std::size_t mesh, const Value& skin, Accessors& accessors) {
+  int neutral = -1;
+  for (std::size_t joint = 0; joint < skin["joints"].size(); ++joint) {
+    if (skin["joints"][joint].follow("nodes")["name"].text() == kNeutralBone) neutral = static_cast<int>(joint);
+  }
   WeightedVertices all;
   for (const Value& primitive : root["meshes"][mesh]["primitives"].items()) {
     if (primitive["attributes"]["POSITION"] && !primitive["extensions"][kDracoExtension]) {
-      all.add(primitive["attributes"], accessors);
+      all.add(primitive["attributes"], neutral, accessors);
     }
     all.starts.push_back(all.positions.size());
   }
@@ -72,12 +79,12 @@ void weigh_mesh(Draft& draft, const Value& root, std::size_t mesh, Accessors& ac
 
 void weigh_bare_vertices(Draft& draft, const GltfDocument& document) {
   const Value root = document.root();
-  std::set<std::size_t> skinned;
+  std::map<std::size_t, Value> skins;  // By mesh.
   for (const Value& node : root["nodes"].items()) {
-    if (node["skin"] && node["mesh"]) skinned.insert(node["mesh"].index_in("meshes"));
+    if (node["skin"] && node["mesh"]) skins.emplace(node["mesh"].index_in("meshes"), node["skin"].follow("skins"));
   }
   Accessors accessors(document);
-  for (const std::size_t mesh : skinned) weigh_mesh(draft, root, mesh, accessors);
+  for (const auto& [mesh, skin] : skins) weigh_mesh(draft, root, mesh, skin, accessors);
 }
 
 }  // namespace understudy::gltf

@@ -197,7 +197,7 @@ struct AnimationWriter {
       targets.push_back({{"sampler", samplers.size()},
                          {"target", {{"node", channel.node}, {"path", channel.path}}}});
       samplers.push_back(
-          {{"input", input->second}, {"interpolation", "LINEAR"}, {"output", output}});
+          {{"input", input->second}, {"interpolation", clip.stepped ? "STEP" : "LINEAR"}, {"output", output}});
     });
     Json animation{
         {"name", name}, {"channels", std::move(targets)}, {"samplers", std::move(samplers)}};

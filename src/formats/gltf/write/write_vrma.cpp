@@ -52,6 +52,7 @@ class Humanoid {
   [[nodiscard]] Clip normalised(const Clip& clip) const {
     Clip result{clip.name, clip.rate, clip.frame_count, std::vector<Track>(skeleton.nodes.size())};
     result.provenance = clip.provenance;
+    result.stepped = clip.stepped;
     for (int frame = 0; frame < clip.frame_count; ++frame) {
       const Pose world = character_.skeleton.to_world(clip.pose_at(character_.skeleton, frame));
       std::vector<glm::quat> turns;

@@ -3,7 +3,7 @@ import { editedBody } from "./bodies";
 import { picking, setSlot } from "./rig_edits";
 import { server } from "./server";
 
-export const LOW_CONFIDENCE = 0.6;
+export const LOW_CONFIDENCE = 0.9;
 
 /** "leftUpperArm" as "Left upper arm". */
 export function inWords(name: string): string {
