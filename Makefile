@@ -10,7 +10,7 @@ DEVELOP := cmake --preset develop --log-level=WARNING -DPython_EXECUTABLE="$$(co
 
 WEB := npm --prefix apps/studio/web run --silent
 
-.PHONY: all demo studio develop test quick generate changed sweep lint format bench deb sanitize threads fuzz damage
+.PHONY: all demo studio develop test quick fit generate changed sweep lint format bench deb sanitize threads fuzz damage
 .NOTPARALLEL:
 
 all:
@@ -54,6 +54,10 @@ test:
 
 quick: develop
 	$(CTEST) --progress
+
+# Fits the mapper's weights to generated rigs again, after a change to either.
+fit: develop
+	build/bin/understudy-fit src/rig/mapping/body_model.h
 
 generate: all
 	scripts/generate.py

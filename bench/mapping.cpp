@@ -8,6 +8,7 @@
 #include "inputs.h"
 #include "rig/mapping/mapper.h"
 #include "samples/figure.h"
+#include "understudy/rig.h"
 
 namespace understudy::bench {
 namespace {
@@ -56,6 +57,20 @@ void map_joints(benchmark::State& state, bool with_names) {
   }
   state.SetLabel(fmt::format("{}, {} joints", placed.label, placed.skeleton.size()));
 }
+
+/// The mapping, the reference pose and the shape.
+void describe_rig(benchmark::State& state) {
+  const PlacedSkeleton placed = metahuman_body();
+  Asset asset{.skeleton = placed.skeleton};
+  for (int node = 0; node < asset.skeleton.size(); ++node) {
+    Node& joint = asset.skeleton.nodes[node];
+    joint.rest = {placed.positions[node] -
+                  (joint.parent == kNoNode ? glm::vec3(0.0F) : placed.positions[joint.parent])};
+  }
+  for ([[maybe_unused]] const auto round : state) benchmark::DoNotOptimize(Rig(asset));
+  state.SetLabel(fmt::format("{}, {} joints", placed.label, placed.skeleton.size()));
+}
+BENCHMARK(describe_rig)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(map_joints, named, true)->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(map_joints, nameless, false)->Unit(benchmark::kMillisecond);
 

@@ -146,8 +146,12 @@ Clip trimmed(Clip clip, const Span& frames) {
 std::vector<int> step_frames(const Clip& clip) {
   std::vector<int> steps{0};
   for (int frame = 1; frame < clip.frame_count; ++frame) {
-    const auto changes = [frame](const auto& values) { return !values.empty() && values[frame] != values[frame - 1]; };
-    const auto moves = [&](const Track& track) { return changes(track.rotations) || changes(track.translations); };
+    const auto changes = [frame](const auto& values) {
+      return !values.empty() && values[frame] != values[frame - 1];
+    };
+    const auto moves = [&](const Track& track) {
+      return changes(track.rotations) || changes(track.translations);
+    };
     if (std::ranges::any_of(clip.tracks, moves)) steps.push_back(frame);
   }
   return steps;

@@ -1,9 +1,9 @@
 // Changes to a clip that need no knowledge of its skeleton.
 #pragma once
+#include <algorithm>
 #include <cmath>
 #include <span>
 #include <string>
-#include <algorithm>
 
 #include "math/filters.h"
 #include "understudy/clip.h"

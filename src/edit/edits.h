@@ -13,8 +13,9 @@
 
 namespace understudy {
 
-/// Sets the edited source, if any setting changes the clip or it is not the size of its rig, and the first frame, and adds notes.
-/// Throws Error if the clip lacks the frames or the cycle that the settings ask for.
+/// Sets the edited source, if any setting changes the clip or it is not the size of its rig, and
+/// the first frame, and adds notes. Throws Error if the clip lacks the frames or the cycle that the
+/// settings ask for.
 void edit_source(const Setup& setup, const Clip& clip, Retargeted& result);
 
 /// `name` with each word or lone letter for a side swapped: "hand_L" gives "hand_R".

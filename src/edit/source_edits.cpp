@@ -6,10 +6,10 @@
 #include "retarget/plan/layout.h"
 #include "retarget/scene/cycle.h"
 #include "retarget/scene/scene.h"
-#include "retarget/solver/ops.h"
-#include "understudy/clip.h"
 #include "retarget/scene/stretch.h"
+#include "retarget/solver/ops.h"
 #include "rig/anatomy.h"
+#include "understudy/clip.h"
 
 namespace understudy {
 namespace {
@@ -52,7 +52,8 @@ class SourceEditor {
     constexpr float kSameSize = 0.05F;
     const float at_rest = leg_length(rig_.mapping, rig_.reference);
     std::vector<float> lengths;
-    for (int frame = 0; frame < clip().frame_count; frame += 1 + (clip().frame_count / kFramesAsked)) {
+    for (int frame = 0; frame < clip().frame_count;
+         frame += 1 + (clip().frame_count / kFramesAsked)) {
       lengths.push_back(leg_length(rig_.mapping, rig_.model_pose(clip(), frame)));
     }
     const float factor = at_rest / unstretched(lengths, at_rest);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <optional>
 
 #include "base/clip_check.h"
 #include "base/fail.h"
@@ -10,15 +11,14 @@
 #include "retarget/provenance.h"
 #include "retarget/scene/cycle.h"
 #include "retarget/scene/scene.h"
+#include "retarget/scene/stretch.h"
 #include "retarget/solver/ops.h"
+#include "retarget/solver/short_legs.h"
+#include "retarget/solver/tails.h"
 #include "retarget/stretches.h"
 #include "rig/anatomy.h"
 #include "rig/joint_names.h"
 #include "understudy/retargeter.h"
-#include "retarget/solver/short_legs.h"
-#include "retarget/scene/stretch.h"
-#include "retarget/solver/tails.h"
-#include <optional>
 
 namespace understudy {
 namespace {
@@ -96,7 +96,8 @@ struct ClipOps {
   }
 
   void rest_on_floor() {
-    if (!motion.ground.exists || settings.floor == 0.0F || (paths.empty() && plan.short_legs.empty()) || !setup.both_bipeds())
+    if (!motion.ground.exists || settings.floor == 0.0F ||
+        (paths.empty() && plan.short_legs.empty()) || !setup.both_bipeds())
       return;
     // Knees, seat and chest each move the others, so this is repeated.
     for (int round = 0; round < 3; ++round) {
@@ -109,7 +110,8 @@ struct ClipOps {
 
   void lift_tails() {
     for (const Chain* tail : plan.pairing.idle_tails) {
-      for (int frame = 0; frame < motion.frame_count() && motion.ground.exists; ++frame) lift_tail(setup, *tail, motion.target[frame]);
+      for (int frame = 0; frame < motion.frame_count() && motion.ground.exists; ++frame)
+        lift_tail(setup, *tail, motion.target[frame]);
     }
   }
 
@@ -155,8 +157,10 @@ bool has_idle_fingers(const RigData& source, const Clip& clip) {
   const Pose pose = source.model_pose(clip, 0);
   return std::ranges::all_of(source.mapping.chains, [&](const Chain& chain) {
     if (chain.role != ChainRole::Finger || chain.name.ends_with("Thumb")) return true;
-    return angle_between(source.delta_of(pose, chain.joints.front()), source.delta_of(pose, chain.joints.back())) < kStraight &&
-           angle_between(source.delta_of(pose, chain.base), source.delta_of(pose, chain.joints.front())) < 2.0F * kStraight;
+    return angle_between(source.delta_of(pose, chain.joints.front()),
+                         source.delta_of(pose, chain.joints.back())) < kStraight &&
+           angle_between(source.delta_of(pose, chain.base),
+                         source.delta_of(pose, chain.joints.front())) < 2.0F * kStraight;
   });
 }
 
@@ -200,7 +204,8 @@ Retargeted retarget_by(const RetargetPlan& usual, const Clip& original, const Cl
          "far out of proportion; correct that and export it again",
          target.skeleton.nodes[node].name);
   }
-  if (settings.reduce_keys && !clip.stepped) reduce_keys(setup, pairing, result.contacts, result.clip);
+  if (settings.reduce_keys && !clip.stepped)
+    reduce_keys(setup, pairing, result.contacts, result.clip);
   if (settings.same_names) result.clip.curves = matching_curves(clip, target);
   result.scale = motion.scale * target.true_scale / source.true_scale;
   result.unused_joints = unused_joints(setup, pairing, clip);

@@ -88,11 +88,13 @@ bool is_short_limb(const Mapping& mapping, const Chain& chain) {
   const bool is_arm = chain.role == ChainRole::Arm;
   if ((!is_arm && chain.role != ChainRole::Leg) || chain.side == Side::Centre) return false;
   const Slot top = is_arm ? Slot::LeftUpperArm : Slot::LeftUpperLeg;
-  return chain.joints.front() == mapping.node(on_side(chain.side, top)) && !find_limb(mapping, chain.side, top);
+  return chain.joints.front() == mapping.node(on_side(chain.side, top)) &&
+         !find_limb(mapping, chain.side, top);
 }
 
 float bend_of(const Limb& limb, const Pose& world) {
-  return angle_between(offset_between(world, limb.upper, limb.lower), offset_between(world, limb.lower, limb.end));
+  return angle_between(offset_between(world, limb.upper, limb.lower),
+                       offset_between(world, limb.lower, limb.end));
 }
 
 glm::vec3 hip_centre(const Mapping& mapping, const Pose& world) {
@@ -176,7 +178,8 @@ float asymmetry(const Mapping& mapping, const Pose& world) {
 
 bool stands(const Mapping& mapping, const Pose& world) {
   const auto feet = feet_centre(mapping, world);
-  if (!feet || is_short_limb(mapping, *find_chain(mapping, ChainRole::Leg, Side::Left))) return true;
+  if (!feet || is_short_limb(mapping, *find_chain(mapping, ChainRole::Leg, Side::Left)))
+    return true;
   const glm::vec3 hips = hip_centre(mapping, world);
   const glm::vec3 legs = hips - *feet;
   const float fold = angle_between(legs, world[top_of(mapping)].translation - hips);

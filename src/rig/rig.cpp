@@ -11,11 +11,11 @@
 #include "math/math.h"
 #include "rig/anatomy.h"
 #include "rig/mapping/corrected_mapping.h"
+#include "rig/mapping/remarks.h"
 #include "rig/pose/pose.h"
 #include "rig/rig_data.h"
 #include "rig/shape/loose_skin.h"
 #include "rig/shape/surface.h"
-#include "rig/mapping/remarks.h"
 
 namespace understudy {
 namespace {
@@ -57,7 +57,8 @@ void leave_bystanders(RigData& rig) {
 void measure_short_legs(RigData& rig) {
   const Chain* leg = find_chain(rig.mapping, ChainRole::Leg, Side::Left);
   if (leg == nullptr || !is_short_limb(rig.mapping, *leg)) return;
-  const float length = glm::distance(end_of_short_limb(rig, *leg).in(rig.reference), rig.reference[leg->joints.front()].translation);
+  const float length = glm::distance(end_of_short_limb(rig, *leg).in(rig.reference),
+                                     rig.reference[leg->joints.front()].translation);
   if (length > 0.0F) rig.size = length;
 }
 
@@ -81,7 +82,8 @@ RigData describe(const Asset& asset, const RigSpec& spec, const PoseReader& read
   apply_offsets(rig, asset);
   leave_bystanders(rig);
   settle_root(rig);
-  for (std::string note : {describe_gaps(rig.mapping), describe_doubts(rig.skeleton, rig.mapping)}) {
+  for (std::string note :
+       {describe_gaps(rig.mapping), describe_doubts(rig.skeleton, rig.mapping)}) {
     if (!note.empty()) rig.notes.push_back(std::move(note));
   }
   note_up_axis(rig, asset.file);

@@ -147,7 +147,8 @@ std::vector<bool> find_joints(const Value& root, const NodeTree& tree,
     const int parent = tree.nodes[index].parent;
     return parent != kNoNode && is_part(parent) && root["nodes"][index]["children"].size() > 0;
   });
-  for (const std::size_t index : tree.order) bare[index] = bare[index] || (is_figure && is_part(index));
+  for (const std::size_t index : tree.order)
+    bare[index] = bare[index] || (is_figure && is_part(index));
   return bare;
 }
 

@@ -168,8 +168,9 @@ class FootSteps {
     const Vec hips = from.hip_centre();
     Vec build = stance_of(ours_, to) - stance_of(theirs_, from) * scale_;
     if (setup_.source.has_own_stance || setup_.target.has_own_stance) {
-      const glm::vec3 apart = offset_between(setup_.target.aligned, ours_.bones[0], ours_.ankle()) -
-                              (scale_ * offset_between(setup_.source.aligned, theirs_.bones[0], theirs_.ankle()));
+      const glm::vec3 apart =
+          offset_between(setup_.target.aligned, ours_.bones[0], ours_.ankle()) -
+          (scale_ * offset_between(setup_.source.aligned, theirs_.bones[0], theirs_.ankle()));
       // It goes with the foot, as a hock does.
       build = build + from.delta_of(setup_.source, theirs_.ankle()) * Vec(apart);
     }

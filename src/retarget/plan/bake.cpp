@@ -21,8 +21,9 @@ std::vector<Freedom> freedoms(const RigData& rig, const Pairing& pairing) {
   for (int node = 0; node < rig.skeleton.size(); ++node) {
     const Drive& drive = pairing.drives[node];
     const bool detached = rig.tree.parent(node) != rig.skeleton.nodes[node].parent;
-    free[node] = {.rotates = detached || drive.stretch || !drive.shares.empty() || !rig.spec.poses.empty(),
-                  .moves = detached || drive.translation != TranslationMode::None || drive.stretch};
+    free[node] = {
+        .rotates = detached || drive.stretch || !drive.shares.empty() || !rig.spec.poses.empty(),
+        .moves = detached || drive.translation != TranslationMode::None || drive.stretch};
   }
   for (const Chain& chain : rig.mapping.chains) {
     for (const int joint : chain.joints) {

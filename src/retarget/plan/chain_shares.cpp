@@ -84,17 +84,25 @@ void suit_limb(const Setup& setup, const Chain& source, const Chain& target,
                std::vector<std::vector<Share>>& shares) {
   constexpr float kFolded = 170.0F * kDegree;
   const auto limb_of = [](const RigData& rig, const Chain& chain) {
-    return chain.role == ChainRole::Arm ? find_arm(rig.mapping, chain.side) : find_leg(rig.mapping, chain.side);
+    return chain.role == ChainRole::Arm ? find_arm(rig.mapping, chain.side)
+                                        : find_leg(rig.mapping, chain.side);
   };
-  if (source.role != target.role || (target.role != ChainRole::Arm && target.role != ChainRole::Leg)) return;
+  if (source.role != target.role ||
+      (target.role != ChainRole::Arm && target.role != ChainRole::Leg))
+    return;
   const auto theirs = limb_of(setup.source, source);
   if (!theirs || shares[0].empty() || shares[0][0].source != theirs->upper) return;
-  const auto has_middle = [&](int joint) { return index_by_slot(setup.target.mapping, target, joint) == 1; };
-  if (std::ranges::none_of(target.joints, has_middle)) shares[0] = {{theirs->upper, 0.5F}, {theirs->lower, 0.5F}};
+  const auto has_middle = [&](int joint) {
+    return index_by_slot(setup.target.mapping, target, joint) == 1;
+  };
+  if (std::ranges::none_of(target.joints, has_middle))
+    shares[0] = {{theirs->upper, 0.5F}, {theirs->lower, 0.5F}};
   const auto ours = limb_of(setup.target, target);
   if (!ours || !ours->is_leg || !setup.target.has_own_stance) return;
-  const float share = (kFolded - bend_of(*ours, setup.target.aligned)) / (kFolded - bend_of(*theirs, setup.source.aligned));
-  if (share > 0.0F && share < 0.99F) shares[1] = {{theirs->lower, share}, {theirs->upper, 1.0F - share}};
+  const float share = (kFolded - bend_of(*ours, setup.target.aligned)) /
+                      (kFolded - bend_of(*theirs, setup.source.aligned));
+  if (share > 0.0F && share < 0.99F)
+    shares[1] = {{theirs->lower, share}, {theirs->upper, 1.0F - share}};
 }
 
 }  // namespace

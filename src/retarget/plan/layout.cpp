@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <ranges>
 
-#include "rig/anatomy.h"
 #include "base/slots.h"
+#include "rig/anatomy.h"
 
 namespace understudy {
 namespace {
@@ -22,10 +22,13 @@ void relax_finger(const RigData& rig, const Chain& finger, Pose& rest) {
   for (int slot = 0; slot < kFingerCount * kFingerJointCount; ++slot) {
     const int joint = rig.mapping.node(finger_slot(finger.side, 0, slot));
     if (std::ranges::count(finger.joints, joint) == 0 || slot < kFingerJointCount) continue;
-    const float curl = kShares[slot / kFingerJointCount] * kDegrees[slot % kFingerJointCount] * kDegree;
+    const float curl =
+        kShares[slot / kFingerJointCount] * kDegrees[slot % kFingerJointCount] * kDegree;
     const Transform& parent = rig.aligned[rig.tree.parent(joint)];
     const Transform& straight = rig.aligned[joint];
-    relaxed.emplace_back(joint, relative_to(parent, rotated_about(straight, {}, glm::angleAxis(curl, axis))).rotation);
+    relaxed.emplace_back(
+        joint,
+        relative_to(parent, rotated_about(straight, {}, glm::angleAxis(curl, axis))).rotation);
     modelled += angle_between(rest[joint].rotation, relative_to(parent, straight).rotation);
     wanted += curl;
   }

@@ -1,7 +1,8 @@
 #include "retarget/plan/limb_pairs.h"
 
-#include "base/slots.h"
 #include <algorithm>
+
+#include "base/slots.h"
 
 namespace understudy {
 namespace {

@@ -65,9 +65,12 @@ void pair_stretches(Pairing& pairing, const RigData& rig, std::span<const Stretc
     int from = chain->side == Side::Centre ? chain->base : kNoNode;
     for (const int joint : chain->joints) {
       const int start = std::exchange(from, joint);
-      const auto stretch = std::ranges::find(stretches, pairing.drives[joint].main_source(), &Stretch::to);
-      if (start == kNoNode || stretch == stretches.end() || !rig.tree.carries(start, joint)) continue;
-      for (int node = joint; node != start; node = rig.tree.parent(node)) pairing.drives[node].stretch = *stretch;
+      const auto stretch =
+          std::ranges::find(stretches, pairing.drives[joint].main_source(), &Stretch::to);
+      if (start == kNoNode || stretch == stretches.end() || !rig.tree.carries(start, joint))
+        continue;
+      for (int node = joint; node != start; node = rig.tree.parent(node))
+        pairing.drives[node].stretch = *stretch;
     }
   }
 }
@@ -224,7 +227,8 @@ Pairing pair_rigs(const Setup& setup, const ClipTraits& traits) {
   }
   pairing.drives[setup.target.mapping.node(Slot::Hips)].shares = {
       {setup.source.mapping.node(Slot::Hips)}};
-  pair_namesakes(pairing, setup, namesakes, pair_chains(pairing, setup, namesakes, traits.idle_fingers));
+  pair_namesakes(pairing, setup, namesakes,
+                 pair_chains(pairing, setup, namesakes, traits.idle_fingers));
   pair_stretches(pairing, setup.target, traits.stretches);
   pair_roots(pairing, setup);
   for (const Follower& follower : setup.target.mapping.followers) {

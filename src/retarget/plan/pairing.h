@@ -1,8 +1,8 @@
 // Decides which source joints drive which target joints.
 #pragma once
+#include <optional>
 #include <string>
 #include <vector>
-#include <optional>
 
 #include "math/math.h"
 #include "retarget/motion.h"
@@ -53,9 +53,9 @@ struct RootPair {
 struct Pairing {
   std::vector<Drive> drives;  ///< One per target node.
   std::vector<RootPair> roots;
-  std::vector<int> props;  ///< The target nodes that the settings pin.
+  std::vector<int> props;                ///< The target nodes that the settings pin.
   std::vector<const Chain*> idle_tails;  ///< The tails that the source has nothing for.
-  std::vector<const Chain*> relaxed;  ///< The fingers that the source has nothing for.
+  std::vector<const Chain*> relaxed;     ///< The fingers that the source has nothing for.
   bool same_skeleton = false;
   std::vector<std::string> notes;
 

@@ -30,7 +30,8 @@ bool goes_by_parent(const Setup& setup, const Drive& drive, int node) {
 std::vector<bool> with_drivers(const Setup& setup, const Pairing& pairing, const Rows& rows,
                                std::vector<bool> nodes) {
   for (const int node : rows.nodes()) {
-    if (const auto& stretch = pairing.drives[node].stretch) nodes[stretch->from] = nodes[stretch->to] = true;
+    if (const auto& stretch = pairing.drives[node].stretch)
+      nodes[stretch->from] = nodes[stretch->to] = true;
     for (const Share& share : pairing.drives[node].shares) {
       for (const int joint : {share.source, setup.source.tree.parent(share.source),
                               bone_end(setup.source.mapping, share.source)}) {
@@ -107,7 +108,8 @@ Transfer::Transfer(const Setup& setup, const Pairing& pairing, const Pose& rest,
       step.terms.push_back(term_of(setup, pairing, source.rows, share, node));
     }
     if (drive.stretch) {
-      step.stretch = {source.rows.of(drive.stretch->from), source.rows.of(drive.stretch->to), drive.stretch->length};
+      step.stretch = {source.rows.of(drive.stretch->from), source.rows.of(drive.stretch->to),
+                      drive.stretch->length};
     }
     if (goes_by_parent(setup, drive, node)) {
       step.across = across_of(setup, source.rows, drive, node);

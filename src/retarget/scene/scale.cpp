@@ -1,7 +1,7 @@
 #include "retarget/kernels/tracking.h"
 #include "retarget/scene/scene.h"
-#include "rig/anatomy.h"
 #include "retarget/scene/stretch.h"
+#include "rig/anatomy.h"
 
 namespace understudy {
 namespace {
@@ -25,7 +25,8 @@ float hip_height(const RigData& rig) {
 float body_ratio(const Setup& setup, const Pairing& pairing, float legs_in_clip) {
   const auto& [source, target, settings] = setup;
   const bool plain = has_plain_legs(source) && has_plain_legs(target);
-  if (!plain && has_legs(source) && has_legs(target) && hip_height(source) > 0.0F && hip_height(target) > 0.0F) {
+  if (!plain && has_legs(source) && has_legs(target) && hip_height(source) > 0.0F &&
+      hip_height(target) > 0.0F) {
     return hip_height(target) / hip_height(source);
   }
   if (legs_of(source) > 0.0F && legs_of(target) > 0.0F) {

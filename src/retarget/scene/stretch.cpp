@@ -1,9 +1,10 @@
+#include "retarget/scene/stretch.h"
+
 #include <algorithm>
 #include <ranges>
 
 #include "math/statistics.h"
 #include "retarget/plan/layout.h"
-#include "retarget/scene/stretch.h"
 #include "retarget/solver/ops.h"
 #include "rig/anatomy.h"
 
@@ -27,7 +28,8 @@ bool varies(const std::vector<glm::vec3>& values, float most) {
 }
 
 bool is_scaled(const Track& track) {
-  return !track.scales.empty() && varies(track.scales, kPlainScaling * glm::length(track.scales[0]));
+  return !track.scales.empty() &&
+         varies(track.scales, kPlainScaling * glm::length(track.scales[0]));
 }
 
 /// Per frame, the scale over what it is when unstretched. Empty if it is steady.
@@ -38,7 +40,8 @@ std::vector<glm::vec3> scalings_of(const Track& track, const glm::vec3& at_rest)
     std::vector<float> values;
     for (const glm::vec3& scale : track.scales) values.push_back(scale[axis]);
     const float usual = unstretched(values, at_rest[axis]);
-    for (glm::vec3& ratio : ratios) ratio[axis] = usual == 0.0F ? 1.0F : std::abs(ratio[axis] / usual);
+    for (glm::vec3& ratio : ratios)
+      ratio[axis] = usual == 0.0F ? 1.0F : std::abs(ratio[axis] / usual);
   }
   return ratios;
 }
@@ -51,7 +54,8 @@ std::vector<std::vector<glm::vec3>> world_scalings(const Skeleton& skeleton, con
     const int parent = skeleton.nodes[node].parent;
     if (parent == kNoNode || world[parent].empty()) continue;
     world[node].resize(clip.frame_count, glm::vec3(1.0F));
-    for (int frame = 0; frame < clip.frame_count; ++frame) world[node][frame] *= world[parent][frame];
+    for (int frame = 0; frame < clip.frame_count; ++frame)
+      world[node][frame] *= world[parent][frame];
   }
   return world;
 }
@@ -91,7 +95,8 @@ std::vector<Stretch> find_stretches(const RigData& source, const Clip& clip) {
     const int parent = source.skeleton.nodes[node].parent;
     if (!body[node] || parent == kNoNode) return false;
     const float most = kPlainShift * source.size / glm::length(source.reference[parent].scale);
-    return is_scaled(clip.tracks[node]) || (node != hips && varies(clip.tracks[node].translations, most));
+    return is_scaled(clip.tracks[node]) ||
+           (node != hips && varies(clip.tracks[node].translations, most));
   };
   if (std::ranges::none_of(source.tree.branch(hips), could_stretch)) return {};
 
@@ -105,12 +110,15 @@ std::vector<Stretch> find_stretches(const RigData& source, const Clip& clip) {
       const int start = std::exchange(from, to);
       if (start == kNoNode) continue;
       std::vector<float> lengths;
-      for (const FrameView world : poses) lengths.push_back(glm::length(offset_between(world, start, to)));
-      const float usual = unstretched(lengths, glm::length(offset_between(source.reference, start, to)));
+      for (const FrameView world : poses)
+        lengths.push_back(glm::length(offset_between(world, start, to)));
+      const float usual =
+          unstretched(lengths, glm::length(offset_between(source.reference, start, to)));
       const auto [shortest, longest] = std::ranges::minmax(lengths);
       const float change = std::max(longest - usual, usual - shortest);
       const float least = kPlainShift * source.size;
-      if (usual > least && change > std::max(kPlainStretch * usual, least)) stretches.push_back({start, to, usual});
+      if (usual > least && change > std::max(kPlainStretch * usual, least))
+        stretches.push_back({start, to, usual});
     }
   }
   return stretches;
@@ -134,7 +142,8 @@ void carry_scales(const Setup& setup, const Pairing& pairing, const Clip& clip, 
     const std::vector<Share>& shares = pairing.drives[node].shares;
     const int driver = shares.size() == 1 ? shares[0].source : kNoNode;
     own = driver == kNoNode ? inherited : theirs[driver];
-    if (driver != kNoNode) take_over(own, source.aligned[driver].rotation, target.aligned[node].rotation);
+    if (driver != kNoNode)
+      take_over(own, source.aligned[driver].rotation, target.aligned[node].rotation);
     // An uneven scale would shear the joints below.
     for (glm::vec3& scaling : own) {
       if (carries_body[node]) scaling = glm::vec3(std::cbrt(scaling.x * scaling.y * scaling.z));

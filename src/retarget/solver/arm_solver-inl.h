@@ -232,7 +232,8 @@ inline void minimise_terms(const Setup& setup, std::span<const ArmPair> arms, Ha
   }
   // An arm that changes sides of an obstacle grazes it for a moment, and does not jump.
   constexpr float kFastestCorrection = 200.0F * kDegree;  // A second.
-  for (std::vector<float>& one : series) one = slew_limited(std::move(one), kFastestCorrection / motion.per_second());
+  for (std::vector<float>& one : series)
+    one = slew_limited(std::move(one), kFastestCorrection / motion.per_second());
   each_stretch(motion.frame_count(), motion.scheduler, [&](Span frames) HWY_ATTR {
     for (int at = frames.first; at <= frames.last; at += kLanes) {
       ArmAngles angles;

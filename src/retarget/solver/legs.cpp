@@ -82,7 +82,8 @@ std::vector<float> calming_reach(const RigData& rig, const FootPath& path, const
   for (int at = 0; at < count; at += kLanes) {
     const LimbPose pose(rig, leg, motion.target[at]);
     const Real straight = pose.span() * pose.span();
-    const Real spread = max(4.0F * length(pose.middle - pose.root) * length(pose.end - pose.middle), 1e-20F);
+    const Real spread =
+        max(4.0F * length(pose.middle - pose.root) * length(pose.end - pose.middle), 1e-20F);
     const auto bend_at = [&](Real reach) HWY_ATTR {
       return 2.0F * asin(sqrt(clamp((straight - (reach * reach)) / spread, 0.0F, 1.0F)));
     };
@@ -98,8 +99,9 @@ std::vector<float> calming_reach(const RigData& rig, const FootPath& path, const
   for (int at = 0; at < count; at += kLanes) {
     const Real bend = load(bends, at);
     const Real half_sine = sine_and_cosine(0.5F * max(bend + load(changes, at), 0.5F * bend)).sine;
-    store(load(further, at) + sqrt(max(load(straights, at) - (load(spreads, at) * half_sine * half_sine), 0.0F)), further,
-          at);
+    store(load(further, at) +
+              sqrt(max(load(straights, at) - (load(spreads, at) * half_sine * half_sine), 0.0F)),
+          further, at);
   }
   return further;
 }

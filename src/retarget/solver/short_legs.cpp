@@ -1,6 +1,6 @@
-#include <algorithm>
-
 #include "retarget/solver/short_legs.h"
+
+#include <algorithm>
 
 namespace understudy {
 
@@ -26,12 +26,15 @@ void aim_leg(const Setup& setup, const ShortLegPair& pair, const SceneMap& scene
   const int last = ours.sole.node;
   // The middle of a sole moves least while the foot rolls from heel to ball.
   const auto their_step = [&](const auto& world) {
-    return ((theirs.heel.in(world) + theirs.ball.in(world)) / 2.0F) - world[theirs.bones.front()].translation;
+    return ((theirs.heel.in(world) + theirs.ball.in(world)) / 2.0F) -
+           world[theirs.bones.front()].translation;
   };
-  const glm::vec3 apart = ours.sole.in(setup.target.aligned) - setup.target.aligned[hip].translation -
+  const glm::vec3 apart = ours.sole.in(setup.target.aligned) -
+                          setup.target.aligned[hip].translation -
                           (scene.scale * their_step(setup.source.aligned));
   const float heading = twist_angle(setup.source.delta_of(source, theirs.ankle()), kUp);
-  glm::vec3 goal = (scene.scale * their_step(source)) + (glm::angleAxis(heading, kUp) * horizontal(apart));
+  glm::vec3 goal =
+      (scene.scale * their_step(source)) + (glm::angleAxis(heading, kUp) * horizontal(apart));
 
   const float share = standing_share(pair, source);
   if (ours.has_ankle) {
@@ -41,7 +44,7 @@ void aim_leg(const Setup& setup, const ShortLegPair& pair, const SceneMap& scene
   const glm::vec3 end = ours.has_ankle ? target[last].translation : ours.sole.in(target);
   const glm::vec3 leg = end - target[hip].translation;
   const float length = glm::length(leg);
-  goal = horizontal(goal - (ours.sole.in(target) - end));
+  goal = horizontal(goal - (ours.sole.in(target)-end));
   if (glm::length(goal) > kMostLean * length) goal = kMostLean * length * glm::normalize(goal);
   goal.y = -std::sqrt(std::max((length * length) - glm::dot(goal, goal), 0.0F));
   const glm::quat foot = target[last].rotation;
@@ -51,7 +54,8 @@ void aim_leg(const Setup& setup, const ShortLegPair& pair, const SceneMap& scene
 
 /// How far the sole is above its floor.
 float height_of(const RigData& rig, const Foot& foot, FrameView world) {
-  return std::min(foot.heel.in(world).y, foot.ball.in(world).y - foot.ball_height) - rig.shape.floor;
+  return std::min(foot.heel.in(world).y, foot.ball.in(world).y - foot.ball_height) -
+         rig.shape.floor;
 }
 
 float height_of(const RigData& rig, const ShortLeg& leg, FrameView world) {
@@ -62,16 +66,19 @@ float height_of(const RigData& rig, const ShortLeg& leg, FrameView world) {
 
 /// Rocks the pelvis, which is the only way to lift a leg that does not bend. The legs and the trunk
 /// keep their directions.
-void waddle(const Setup& setup, std::span<const ShortLegPair> legs, const SceneMap& scene, float share,
-            FrameView source, const Frame& target) {
+void waddle(const Setup& setup, std::span<const ShortLegPair> legs, const SceneMap& scene,
+            float share, FrameView source, const Frame& target) {
   const RigData& rig = setup.target;
   const auto lacking = [&](const ShortLegPair& pair) {
-    return (scene.scale.y * height_of(setup.source, *pair.source, source)) - height_of(rig, *pair.target, target);
+    return (scene.scale.y * height_of(setup.source, *pair.source, source)) -
+           height_of(rig, *pair.target, target);
   };
   std::array kept{rig.mapping.chains[legs[0].target->chain].joints.front(),
-                  rig.mapping.chains[legs[1].target->chain].joints.front(), rig.mapping.node(Slot::Spine)};
+                  rig.mapping.chains[legs[1].target->chain].joints.front(),
+                  rig.mapping.node(Slot::Spine)};
   const glm::vec3 across = offset_between(target, kept[1], kept[0]);
-  const float wanted = (lacking(legs[0]) - lacking(legs[1])) / std::max(glm::length(across), 0.01F * rig.size);
+  const float wanted =
+      (lacking(legs[0]) - lacking(legs[1])) / std::max(glm::length(across), 0.01F * rig.size);
   const glm::quat rock = glm::angleAxis(share * kMostWaddle * std::tanh(wanted / kMostWaddle),
                                         unit_or(glm::cross(across, kUp), kForward));
   const glm::vec3 centre = hip_centre(rig.mapping, target);
@@ -84,8 +91,8 @@ void waddle(const Setup& setup, std::span<const ShortLegPair> legs, const SceneM
 
 }  // namespace
 
-void stand_on_short_legs(const Setup& setup, std::span<const ShortLegPair> legs, const SceneMap& scene,
-                         FrameView source, const Frame& target) {
+void stand_on_short_legs(const Setup& setup, std::span<const ShortLegPair> legs,
+                         const SceneMap& scene, FrameView source, const Frame& target) {
   float standing = 0.0F;
   for (const ShortLegPair& pair : legs) {
     aim_leg(setup, pair, scene, source, target);
@@ -105,7 +112,8 @@ void level_short_legs(const Setup& setup, std::span<const ShortLegPair> legs, co
     ours = std::min(ours, height_of(setup.target, *pair.target, target));
     standing = std::max(standing, standing_share(pair, source));
   }
-  if (standing > 0.0F) target.shift(target.rows().hips(), standing * ((scene.scale.y * theirs) - ours) * kUp);
+  if (standing > 0.0F)
+    target.shift(target.rows().hips(), standing * ((scene.scale.y * theirs) - ours) * kUp);
 }
 
 }  // namespace understudy

@@ -71,8 +71,8 @@ int nearest_leader(const JointTree& tree, const Mapping& mapping, std::span<cons
   if (of_face && mapping.node(Slot::Head) != kNoNode) return mapping.node(Slot::Head);
   if (!tree.has_geometry()) return kNoNode;
   constexpr float kFarthest = 0.15F;  // Body sizes; pole targets lie beyond.
-  const bool of_trunk = joint.part == NameClass::Hips || joint.part == NameClass::Waist || joint.part == NameClass::Spine ||
-                        joint.part == NameClass::Tail;
+  const bool of_trunk = joint.part == NameClass::Hips || joint.part == NameClass::Waist ||
+                        joint.part == NameClass::Spine || joint.part == NameClass::Tail;
   Best best{.score = -kFarthest};
   for (const Segment& bone : bones) {
     float gap = distance_to(tree, bone, node);

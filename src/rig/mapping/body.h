@@ -144,7 +144,8 @@ void weigh_finger(const JointTree& tree, const Hand& hand, int finger, Evidence&
 // Left and right: sides.cpp.
 /// Whether the arms, and the legs, are to change places.
 using Swaps = std::array<bool, 2>;
-inline const std::vector<Swaps> kAllSwaps{{false, false}, {true, true}, {false, true}, {true, false}};
+inline const std::vector<Swaps> kAllSwaps{
+    {false, false}, {true, true}, {false, true}, {true, false}};
 void weigh_sides(const JointTree& tree, const Body& body, Swaps swaps, Evidence& evidence);
 void swap_sides(Body& body, Swaps swaps);
 

@@ -63,7 +63,8 @@ bool has_named(const JointTree& tree, int top, const auto& is_wanted) {
 
 bool has_tail(const JointTree& tree, const Body& body) {
   constexpr std::size_t kMostChildren = 32;
-  if (body.legs.fork == kNoNode || tree[body.legs.fork].children.size() > kMostChildren) return false;
+  if (body.legs.fork == kNoNode || tree[body.legs.fork].children.size() > kMostChildren)
+    return false;
   return std::ranges::any_of(tree[body.legs.fork].children, [&](int child) {
     return tree[child].part == NameClass::Tail ||
            (tree[child].height > 1 && points_like_tail(tree, body, child));
@@ -87,8 +88,9 @@ void weigh_animal(const JointTree& tree, const Body& body, const TrunkAxis& axis
   evidence.add("animal");
   evidence.add_if(has_tail(tree, body), "animal has a tail");
   evidence.add_if(tree[left.top()].has(kFront), "animal's forelegs are so named");
-  evidence.add_if(!tree[left.last()].has(kFront | kOfLeg) && tree[left.last()].part == NameClass::Hand,
-                  "animal's forelegs are named as arms");
+  evidence.add_if(
+      !tree[left.last()].has(kFront | kOfLeg) && tree[left.last()].part == NameClass::Hand,
+      "animal's forelegs are named as arms");
   evidence.add_if(tree[left.last()].long_branches > 2, "animal has fingers");
   evidence.add_if(has_named(tree, left.last(), [](const Joint& j) { return j.digit == kThumb; }),
                   "animal has thumbs");
@@ -107,7 +109,8 @@ void weigh_animal(const JointTree& tree, const Body& body, const TrunkAxis& axis
     return unit_or(far_point(tree, limb) - tree[limb.top()].at, {});
   };
   evidence.add("animal's forelegs are parallel", glm::dot(hang(left), hang(right)));
-  const glm::vec3 between_paws = body.arms.centre + body.arms.hang - body.legs.centre - body.legs.hang;
+  const glm::vec3 between_paws =
+      body.arms.centre + body.arms.hang - body.legs.centre - body.legs.hang;
   const glm::vec3 down = unit_or(body.arms.hang + body.legs.hang, {});
   evidence.add("animal's paws are uneven", std::abs(glm::dot(unit_or(between_paws, {}), down)));
   evidence.add("animal's back is level", 1.0F - std::abs(axis.up.y));
@@ -190,7 +193,8 @@ void weigh_pair(const JointTree& tree, LimbKind kind, const LimbPair& pair, Evid
     evidence.add(kind, "hangs from joints far apart",
                  std::min(tree.distance(above, tree[b.top()].parent) / pair.length, 1.0F));
     if (tree[above].branch.shows()) {
-      evidence.add(kind, "leaves skin above it", 1.0F - (tree[a.top()].branch.share / tree[above].branch.share));
+      evidence.add(kind, "leaves skin above it",
+                   1.0F - (tree[a.top()].branch.share / tree[above].branch.share));
     }
   }
   const float from_fork =
@@ -203,8 +207,10 @@ void weigh_body(const JointTree& tree, const Body& body, Evidence& evidence) {
   if (!body.arms.found() || !body.legs.found()) return;
   evidence.add("body has four limbs");
   if (body.arms.fork != body.legs.fork) {
-    evidence.add_if(tree.carries(body.legs.fork, body.arms.fork), "body's hips carry its shoulders");
-    evidence.add_if(tree.carries(body.arms.fork, body.legs.fork), "body's shoulders carry its hips");
+    evidence.add_if(tree.carries(body.legs.fork, body.arms.fork),
+                    "body's hips carry its shoulders");
+    evidence.add_if(tree.carries(body.arms.fork, body.legs.fork),
+                    "body's shoulders carry its hips");
   }
   const TrunkAxis axis(tree, body);
   if (tree.has_geometry() && body.arms.both() && body.legs.both()) {

@@ -1,8 +1,9 @@
+#include "rig/mapping/clues.h"
+
 #include <algorithm>
 #include <glm/geometric.hpp>
 
 #include "math/math.h"
-#include "rig/mapping/clues.h"
 #include "rig/pose/pose.h"
 
 namespace understudy {
@@ -10,7 +11,7 @@ namespace understudy {
 namespace {
 
 /// Triangles, shared among the meshes.
-constexpr std::size_t kMostTriangles = 3000;
+constexpr std::size_t kMostTriangles = 2000;
 constexpr std::size_t kFewestPerMesh = 24;
 constexpr float kLeastWeight = 0.05F;
 constexpr std::size_t kMostFrames = 16;

@@ -9,9 +9,12 @@ namespace understudy {
 /// All that an asset shows the mapper of some of its nodes, in one world pose.
 struct Clues {
   /// `samples` are the asset's motion_samples.
-  Clues(const Asset& asset, const SubSkeleton& body, const Pose& pose, std::span<const Pose> samples);
+  Clues(const Asset& asset, const SubSkeleton& body, const Pose& pose,
+        std::span<const Pose> samples);
 
-  [[nodiscard]] MapperInput input() const { return {*skeleton, positions, skinned, {}, skin, motion}; }
+  [[nodiscard]] MapperInput input() const {
+    return {*skeleton, positions, skinned, {}, skin, motion};
+  }
 
   const Skeleton* skeleton;
   std::vector<glm::vec3> positions;

@@ -194,17 +194,20 @@ std::vector<ChainSpec> respelt(const Mapping& mapping, std::vector<ChainSpec> ch
 /// Whether a mapper might find a chain of that name. Which it does find differs between versions,
 /// and a rig file that removes one must go on opening.
 bool could_be_automatic(const Skeleton& skeleton, const std::string& name) {
-  constexpr std::array kLimbs{"clavicle", "arm", "leg", "foreleg", "thumb", "index", "middle", "ring", "little", "tail", "wing"};
+  constexpr std::array kLimbs{"clavicle", "arm",  "leg",    "foreleg", "thumb", "index",
+                              "middle",   "ring", "little", "tail",    "wing"};
   const std::string whole = lower_case(name);
   // Chains that share a name are numbered.
   const std::string stem = whole.substr(0, whole.find_last_not_of("0123456789") + 1);
-  const auto is_limb = [&](const std::string& limb) { return stem == "left" + limb || stem == "right" + limb; };
+  const auto is_limb = [&](const std::string& limb) {
+    return stem == "left" + limb || stem == "right" + limb;
+  };
   const auto starts_at = [&](const Node& node) {
     const std::string own = lower_case(node.name.substr(node.name.find_last_of(":|") + 1));
     return !own.empty() && (own == whole || own == stem);
   };
-  return stem == "spine" || stem == "neck" || stem == "tail" || std::ranges::any_of(kLimbs, is_limb) ||
-         std::ranges::any_of(skeleton.nodes, starts_at);
+  return stem == "spine" || stem == "neck" || stem == "tail" ||
+         std::ranges::any_of(kLimbs, is_limb) || std::ranges::any_of(skeleton.nodes, starts_at);
 }
 
 /// A misspelt name would otherwise remove nothing, and say nothing.

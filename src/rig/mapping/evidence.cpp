@@ -1,6 +1,6 @@
-#include <cmath>
-
 #include "rig/mapping/evidence.h"
+
+#include <cmath>
 
 namespace understudy::mapping {
 

@@ -62,7 +62,8 @@ std::vector<Digit> find_digits(const JointTree& tree, const LimbGuess& arm) {
     Digit run = digit_to(tree, hand, top, node);
     if (run.joints.size() > (run.finger == kNoDigit ? 1U : 0U)) runs.push_back(std::move(run));
   }
-  std::ranges::stable_sort(runs, std::greater{}, [](const Digit& run) { return std::pair(run.is_pinned, run.score); });
+  std::ranges::stable_sort(runs, std::greater{},
+                           [](const Digit& run) { return std::pair(run.is_pinned, run.score); });
 
   std::vector<Digit> digits;
   std::set<int> taken;
@@ -88,7 +89,9 @@ float way_from_wrist(const JointTree& tree, int hand, const Digit& digit) {
 void order_by_position(const JointTree& tree, int hand, std::vector<Digit>& digits) {
   std::ranges::stable_sort(digits, {},
                            [&](const Digit& digit) { return way_from_wrist(tree, hand, digit); });
-  const auto base = [&](const Digit& digit) { return tree[digit.joints[std::min<std::size_t>(1, digit.joints.size() - 1)]].at; };
+  const auto base = [&](const Digit& digit) {
+    return tree[digit.joints[std::min<std::size_t>(1, digit.joints.size() - 1)]].at;
+  };
   const std::span fingers = std::span(digits).subspan(1);
   glm::vec3 across(0.0F);
   for (const Digit& a : fingers) {
@@ -110,7 +113,8 @@ void identify(const JointTree& tree, int hand, std::vector<Digit>& digits) {
         digit.joints, [&](int node) { return tree[node].digit != kNoDigit && !tree[node].pin; });
   };
   const auto generic = [&](const Digit& digit) {
-    return tree[digit.joints.back()].part == NameClass::Finger;
+    return std::ranges::any_of(digit.joints,
+                               [&](int node) { return tree[node].part == NameClass::Finger; });
   };
   if (const auto known = std::ranges::count_if(digits, worded); known > 0) {
     // Beside four named fingers, a whole fifth needs no name that we know.
@@ -122,7 +126,11 @@ void identify(const JointTree& tree, int hand, std::vector<Digit>& digits) {
   digits.resize(std::min<std::size_t>(digits.size(), kFingerCount));
   if (digits.empty() || (digits.size() == 1 && !generic(digits[0]))) return;
 
-  const auto number = [&](const Digit& digit) { return tree[digit.joints.back()].finger_number; };
+  const auto number = [&](const Digit& digit) {
+    int found = -1;
+    for (const int node : digit.joints) found = std::max(found, tree[node].finger_number);
+    return found;
+  };
   std::set<int> numbers;
   for (const Digit& digit : digits) numbers.insert(number(digit));
   if (numbers.size() == digits.size()) {
@@ -237,10 +245,13 @@ void weigh_finger(const JointTree& tree, const Hand& hand, int finger, Evidence&
   const auto is_there = [](const Finger& other) { return other.joints[1] != kNoNode; };
   evidence.add("finger is found");
   evidence.add_if(tree[node].digit == finger, "finger is named");
-  evidence.add_if(tree[node].digit == kNoDigit && tree[node].finger_number >= 0, "finger is numbered");
+  evidence.add_if(tree[node].digit == kNoDigit && tree[node].finger_number >= 0,
+                  "finger is numbered");
   evidence.add_if(std::ranges::all_of(hand, is_there), "finger is one of five");
   evidence.add_if(whole, "finger has three joints");
-  evidence.add_if(whole && tree[third].part == NameClass::None && tree[third].children.empty() && !tree.has_skin(), "finger ends in an unnamed leaf");
+  evidence.add_if(whole && tree[third].part == NameClass::None && tree[third].children.empty() &&
+                      !tree.has_skin(),
+                  "finger ends in an unnamed leaf");
   evidence.add_if(finger == kThumb && !whole, "finger is a short thumb");
   evidence.add_if(!tree.has_geometry(), "finger has no positions");
 }

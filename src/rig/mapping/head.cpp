@@ -14,7 +14,8 @@ bool is_fork(const JointTree& tree, const Joint& joint) {
   constexpr float kApart = 25.0F * kDegree;
   if (joint.children.size() == 1) {
     const Joint& child = tree[joint.children.front()];
-    return joint.plain() && joint.skinned && child.length < kSamePosition && child.children.size() > 2;
+    return joint.plain() && joint.skinned && child.length < kSamePosition &&
+           child.children.size() > 2;
   }
   if (joint.children.size() != 2) return joint.children.size() > 2;
   const Joint& a = tree[joint.children[0]];
@@ -33,7 +34,8 @@ void weigh_leaf(const JointTree& tree, const Body& body, const Joint& head, Evid
     const int foot = body.legs.limbs[0].end();
     evidence.add_if(!tree[head.children.front()].is_joint, "head has an end site");
     evidence.add("head has one leaf");
-    evidence.add_if(foot != kNoNode && tree[foot].height > 1, "head has one leaf, and toes have ends");
+    evidence.add_if(foot != kNoNode && tree[foot].height > 1,
+                    "head has one leaf, and toes have ends");
   }
   if (head.size > 1) return;
   evidence.add("head is a leaf");
@@ -62,7 +64,16 @@ void weigh_place(const JointTree& tree, const Body& body, int node, Evidence& ev
   if (head.reach < kSamePosition || head.children.empty()) {
     evidence.measure("head, as a leaf, from its parent", head.length / axis.length);
   } else if (head.children.size() == 1 && tree[head.children.front()].length > kSamePosition) {
-    evidence.measure("head to its only child", tree[head.children.front()].length / axis.length);
+    // Straight on lies the crown or else the head itself; off to the front, a jaw.
+    constexpr float kStraightOn = 40.0F * kDegree;
+    const int child = head.children.front();
+    const glm::vec3 onward =
+        body.plan == BodyPlan::Biped ? axis.up : tree.direction(head.parent, node);
+    if (angle_between(tree.direction(node, child), onward) < kStraightOn) {
+      evidence.measure("head to its only child", tree[child].length / axis.length);
+    } else {
+      evidence.add("head has one child, off to the front");
+    }
   }
 }
 
@@ -91,9 +102,11 @@ void weigh_run(const JointTree& tree, const Body& body, int node, Evidence& evid
   const auto main = std::ranges::find_if(head.children, is_main);
   if (main != head.children.end() && tree[*main].part < NameClass::Face) {
     evidence.add_if(is_fork(tree, tree[*main]), "head is before a fork");
-    evidence.add_if(tree[*main].height > 0 && !is_fork(tree, tree[*main]), "head is before a plain run");
+    evidence.add_if(tree[*main].height > 0 && !is_fork(tree, tree[*main]),
+                    "head is before a plain run");
   }
-  evidence.add("head is on a side branch", 1.0F - ((head.size + necks) / static_cast<float>(tree[first].size)));
+  evidence.add("head is on a side branch",
+               1.0F - ((head.size + necks) / static_cast<float>(tree[first].size)));
   if (!tree.has_skin()) return;
   evidence.add_if(head.branch.joints == 0, "head is bare");
   evidence.add_if(head.own.joints > 0, "head has skin");
@@ -114,8 +127,8 @@ std::vector<int> head_guesses(const JointTree& tree, const Body& body) {
     const Joint& joint = tree[node];
     if (!joint.is_joint || joint.pin) continue;
     // With no trunk to show the way, only a name makes a head.
-    const bool in_view = axis.known() ? axis.height(joint.at) > -0.5F
-                                      : tree.carries(body.arms.fork, node);
+    const bool in_view =
+        axis.known() ? axis.height(joint.at) > -0.5F : tree.carries(body.arms.fork, node);
     if (!in_view && joint.part != NameClass::Head) continue;
     if (!body.in_limb(tree, node) && !carries_limb(tree, body, node)) guesses.push_back(node);
   }
@@ -138,7 +151,8 @@ void weigh_head(const JointTree& tree, const Body& body, int head, Evidence& evi
   // An end marker in a named rig says so in its name.
   if (fit == NameFit::Unnamed) weigh_leaf(tree, body, joint, evidence);
   const auto continues = [&](int child) {
-    return tree[child].plain() && name_fit(tree[child], Slot::Head) >= std::max(fit, NameFit::Possible);
+    return tree[child].plain() &&
+           name_fit(tree[child], Slot::Head) >= std::max(fit, NameFit::Possible);
   };
   evidence.add_if(std::ranges::any_of(joint.children, continues), "head has a child named as well");
   evidence.add_if(!tree.frames().empty() && tree.turn_between(head, joint.parent) < kStill,

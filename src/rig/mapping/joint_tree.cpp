@@ -6,8 +6,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <ranges>
-#include <utility>
 #include <set>
+#include <utility>
 
 #include "base/slots.h"
 #include "math/math.h"
@@ -138,8 +138,8 @@ void JointTree::place(const MapperInput& input) {
 
   // A skin that is far smaller or larger than the skeleton is no body's.
   const double skin = input.skin.empty() ? 0.0 : diameter_of(input.skin, &SkinPatch::position);
-  const bool has_body = std::ssize(input.skinned) >= kFewestSkinned && skin > scale / 4.0 &&
-                        skin < scale * 8.0;
+  const bool has_body =
+      std::ssize(input.skinned) >= kFewestSkinned && skin > scale / 4.0 && skin < scale * 8.0;
   if (has_body) scale = std::max(scale, std::min(skin, 2.0 * scale));
   const auto scaled = [&](const glm::vec3& position) {
     const glm::dvec3 offset = glm::dvec3(position) - glm::dvec3(positions.back());
@@ -200,7 +200,8 @@ float JointTree::turn_between(int node, int other) const {
   };
   const glm::quat first = between(frames_.front());
   float least = 1.0F;
-  for (const Pose* pose : frames_) least = std::min(least, std::abs(glm::dot(first, between(pose))));
+  for (const Pose* pose : frames_)
+    least = std::min(least, std::abs(glm::dot(first, between(pose))));
   return 2.0F * std::acos(least);
 }
 
@@ -230,7 +231,10 @@ glm::vec3 JointTree::direction(int from, int to) const {
 }
 
 bool JointTree::interchangeable(int a, int b) const {
-  return a == b || ((carries(a, b) || carries(b, a)) && same_position(a, b));
+  if (a == b) return true;
+  if (carries(b, a)) std::swap(a, b);
+  return carries(a, b) && same_position(a, b) &&
+         joints_[a].branch.joints - joints_[b].branch.joints <= joints_[a].own.joints;
 }
 
 int JointTree::fork(int a, int b) const {

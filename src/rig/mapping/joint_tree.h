@@ -44,8 +44,8 @@ struct Joint : Label {
   Flesh own;              ///< What it moves itself.
   Flesh branch;           ///< What it and all below it move.
   bool is_joint = true;
-  bool skinned = true;   ///< True also when the skin is unknown.
-  bool is_prop = false;  ///< By its name; a pin leaves this as it is.
+  bool skinned = true;      ///< True also when the skin is unknown.
+  bool is_prop = false;     ///< By its name; a pin leaves this as it is.
   bool is_foreleg = false;  ///< By the user's word.
   std::optional<Slot> pin;
 

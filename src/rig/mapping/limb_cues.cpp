@@ -1,4 +1,5 @@
-// What speaks for three joints being an arm or a leg. Most cues go by lengths, which survive posing.
+// What speaks for three joints being an arm or a leg. Most cues go by lengths, which survive
+// posing.
 #include <algorithm>
 #include <cmath>
 #include <utility>
@@ -70,6 +71,7 @@ void weigh_bone(const JointTree& tree, int from, int to, Evidence& evidence) {
       evidence.add("bone passes a plain joint");
     }
     evidence.add_if(joint.long_branches > 2, "bone passes a fork");
+    evidence.add_if(joint.long_branches == 2, "bone passes a branch");
   }
   evidence.add_if(even, "bone is cut evenly");
   evidence.add("bone is crooked", crookedness(way, tree.distance(from, to)));
@@ -85,8 +87,8 @@ void weigh_form(const JointTree& tree, LimbKind kind, const LimbGuess& limb, Evi
     evidence.add_if(last.long_branches > 2, kind, "fans out at its end");
     evidence.add_if(last.children.empty(), kind, "ends in a leaf");
     // The "hand" is then just one of the fingers.
-    const bool beside_fingers = last.long_branches < 2 && last.height > 0 && last.parent != kNoNode &&
-                                tree[last.parent].long_branches > 2;
+    const bool beside_fingers = last.long_branches < 2 && last.height > 0 &&
+                                last.parent != kNoNode && tree[last.parent].long_branches > 2;
     evidence.add_if(beside_fingers, kind, "fans out at its middle");
     return;
   }
@@ -180,7 +182,8 @@ void weigh_skin(const JointTree& tree, LimbKind kind, const LimbGuess& limb, Evi
     next = node;
   }
   if (const Joint& last = tree[limb.last()]; limb.end() == kNoNode && last.branch.shows()) {
-    evidence.add(kind, "stump has skin on later joints", 1.0F - (last.own.share / last.branch.share));
+    evidence.add(kind, "stump has skin on later joints",
+                 1.0F - (last.own.share / last.branch.share));
   }
   if (share <= 0.0F) return;
   evidence.add(kind, "has skin");
@@ -246,6 +249,10 @@ void weigh_limb(const JointTree& tree, LimbKind kind, const LimbGuess& limb, Evi
     if (node == kNoNode) continue;
     weigh_name(tree, node, next_slot(top_slot(kind), rank), evidence);
     if (previous != kNoNode) weigh_bone(tree, previous, node, evidence);
+    const int parent = tree[node].parent;
+    evidence.add_if(previous != kNoNode && parent != kNoNode && tree.carries(previous, parent) &&
+                        tree[parent].plain() && tree.same_position(node, parent),
+                    "limb joint sits on its parent");
     previous = node;
   }
   weigh_form(tree, kind, limb, evidence);
@@ -284,7 +291,8 @@ void weigh_limb_in_clips(const JointTree& tree, LimbKind kind, const LimbGuess& 
   evidence.add(kind, "bends in clips", bends);
   evidence.add(kind, "is stiff in clips", 1.0F - bends);
   if (total > 0.0F) {
-    evidence.add(kind, "bends as a hinge", bends * smoothstep(0.8F, 1.0F, glm::length(axis) / total));
+    evidence.add(kind, "bends as a hinge",
+                 bends * smoothstep(0.8F, 1.0F, glm::length(axis) / total));
   }
 }
 

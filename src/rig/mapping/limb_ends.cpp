@@ -11,8 +11,11 @@ namespace {
 /// Whether the joint is one of several toes, in a foot that has no ball joint.
 bool is_separate_toe(const JointTree& tree, int node, int foot) {
   const auto like_toe = [&](int child) {
+    const bool in_a_row = tree[child].height > 0 &&
+                          std::abs(tree[child].height - tree[node].height) <= 1 &&
+                          tree.distance(child, node) < 0.7F * tree.distance(foot, node);
     return tree[child].plain() && (tree[child].part == NameClass::Toes ||
-                                   (tree[child].part == NameClass::None && tree[child].height > 0));
+                                   (tree[child].part == NameClass::None && in_a_row));
   };
   const int parent = tree[node].parent;
   return tree.carries(foot, parent) && std::ranges::count_if(tree[parent].children, like_toe) > 2;
@@ -42,9 +45,10 @@ std::vector<int> clavicle_guesses(const JointTree& tree, const Body& body, int l
     if (!joint.is_joint || central || body.in_limb(tree, node)) continue;
     const bool by_name = named != Side::Centre && joint.side == named &&
                          name_fit(joint, Slot::LeftShoulder) >= NameFit::Likely;
-    const bool by_place = arm != kNoNode && tree.has_geometry() && joint.part == NameClass::None &&
-                          joint.parent == tree[arm].parent &&
-                          glm::dot(joint.at - body.arms.centre, tree[arm].at - body.arms.centre) > 0.0F;
+    const bool by_place =
+        arm != kNoNode && tree.has_geometry() && joint.part == NameClass::None &&
+        joint.parent == tree[arm].parent &&
+        glm::dot(joint.at - body.arms.centre, tree[arm].at - body.arms.centre) > 0.0F;
     if (tree.carries(node, arm) || by_name || by_place) guesses.push_back(node);
   }
   return guesses;
@@ -74,7 +78,8 @@ void weigh_clavicle(const JointTree& tree, const Body& body, int limb, int clavi
   evidence.add_if(tree.same_position(clavicle, arm), "clavicle is in the arm's place");
   if (carries_arm) return;
   // A rig that hangs its arms from the spine seldom has a clavicle beside them.
-  evidence.add_if(tree[arm].parent == body.arms.fork && tree.carries(body.hips, arm), "clavicle is detached");
+  evidence.add_if(tree[arm].parent == body.arms.fork && tree.carries(body.hips, arm),
+                  "clavicle is detached");
   evidence.add("clavicle is out of place", std::min(off_collar(tree, body, arm, clavicle), 2.0F));
 }
 
@@ -107,7 +112,8 @@ void weigh_toes(const JointTree& tree, const Body& body, int limb, int toes, Evi
   evidence.add_if(fit == NameFit::Other, "toes have another name");
   evidence.add_if(is_separate_toe(tree, toes, foot), "toes are one of several");
   if (tree.carries(foot, toes)) {
-    const auto passed = std::ranges::count_if(tree.path(foot, joint.parent), [&](int node) { return tree[node].plain(); });
+    const auto passed = std::ranges::count_if(tree.path(foot, joint.parent),
+                                              [&](int node) { return tree[node].plain(); });
     evidence.add("toes are far down the foot", std::min<int>(passed, kMostSteps));
     const float reach = tree.distance(foot, toes) + joint.reach + kSamePosition;
     evidence.add("toes are on a short branch",
@@ -118,11 +124,14 @@ void weigh_toes(const JointTree& tree, const Body& body, int limb, int toes, Evi
   if (joint.children.empty() && fit == NameFit::Unnamed) {
     const int hand = body.arms.limbs[0].end();
     evidence.add("toes are a leaf");
-    evidence.add_if(hand != kNoNode && tree[hand].height == 1, "toes are a leaf, and hands have ends");
+    evidence.add_if(hand != kNoNode && tree[hand].height == 1,
+                    "toes are a leaf, and hands have ends");
     evidence.add("toes are a leaf, and fingers have ends", finger_ends(tree, hand));
-    evidence.add_if(hand != kNoNode && tree[hand].height == 0, "toes are a leaf, and hands have none");
+    evidence.add_if(hand != kNoNode && tree[hand].height == 0,
+                    "toes are a leaf, and hands have none");
     evidence.add_if(tree[foot].children.size() > 1, "toes are a leaf beside others");
-    evidence.add_if(body.head != kNoNode && tree[body.head].size == 1, "toes are a leaf, and the head is one too");
+    evidence.add_if(body.head != kNoNode && tree[body.head].size == 1,
+                    "toes are a leaf, and the head is one too");
     evidence.add_if(body.head != kNoNode && tree[body.head].size == 2,
                     "toes are a leaf, and the head has an end");
   }
@@ -131,7 +140,8 @@ void weigh_toes(const JointTree& tree, const Body& body, int limb, int toes, Evi
   }
   evidence.add_if(tree.has_skin() && joint.own.joints > 0, "toes have skin");
   evidence.add_if(tree.has_skin() && joint.branch.joints == 0, "toes are bare");
-  evidence.add_if(!tree.frames().empty() && tree.turn_between(toes, foot) < kStill, "toes never turn");
+  evidence.add_if(!tree.frames().empty() && tree.turn_between(toes, foot) < kStill,
+                  "toes never turn");
 }
 
 void take_palm_as_hand(const JointTree& tree, LimbGuess& arm) {

@@ -78,7 +78,9 @@ int find_root(const JointTree& tree, const Mapping& mapping) {
 class Hypotheses {
  public:
   explicit Hypotheses(const JointTree& tree) : tree_(&tree) {
-    const auto pairs = [&](LimbKind kind) { return find_pairs(tree, kind, find_limbs(tree, kind)); };
+    const auto pairs = [&](LimbKind kind) {
+      return find_pairs(tree, kind, find_limbs(tree, kind));
+    };
     bodies_ = with_heads(tree, find_bodies(tree, pairs(LimbKind::Arm), pairs(LimbKind::Leg)));
     std::vector<float> scores(bodies_.size());
     std::ranges::transform(bodies_, scores.begin(), &Body::score);
@@ -88,7 +90,8 @@ class Hypotheses {
   [[nodiscard]] const Body& best() const { return bodies_.front(); }
 
   [[nodiscard]] float of_head() const {
-    return share_where([&](const Body& body) { return tree_->interchangeable(body.head, best().head); });
+    return share_where(
+        [&](const Body& body) { return tree_->interchangeable(body.head, best().head); });
   }
   /// That `node` is at `rank` in a limb of that kind.
   [[nodiscard]] float of_joint(LimbKind kind, int rank, int node) const {
@@ -133,11 +136,12 @@ class SlotFiller {
 
   Mapping finish() && {
     fill_trunk();
-    const auto sides = choose(tree_, kAllSwaps, [&](Swaps swaps, Evidence& evidence) {
-      weigh_sides(tree_, body_, swaps, evidence);
-    }, [&](Swaps a, Swaps b) {
-      return (a[0] == b[0] || !body_.arms.found()) && (a[1] == b[1] || !body_.legs.found());
-    });
+    const auto sides = choose(
+        tree_, kAllSwaps,
+        [&](Swaps swaps, Evidence& evidence) { weigh_sides(tree_, body_, swaps, evidence); },
+        [&](Swaps a, Swaps b) {
+          return (a[0] == b[0] || !body_.arms.found()) && (a[1] == b[1] || !body_.legs.found());
+        });
     swap_sides(body_, sides.guess);
     for (const Side side : kSides) {
       if (body_.plan != BodyPlan::Biped) break;
@@ -154,8 +158,7 @@ class SlotFiller {
 
  private:
   Chosen<int> choose_joint(const std::vector<int>& guesses, const auto& weigh) const {
-    return choose(tree_, guesses, weigh,
-                  [&](int a, int b) { return tree_.interchangeable(a, b); });
+    return choose(tree_, guesses, weigh, [&](int a, int b) { return tree_.interchangeable(a, b); });
   }
 
   /// One joint fills one slot, and pinned slots stay as they are.
@@ -166,16 +169,19 @@ class SlotFiller {
     if (node == kNoNode || tree_.pinned(slot)) return;
     if (std::ranges::count(mapping_.slots, node, &SlotMatch::node) > 0) return;
     const Joint& joint = tree_[node];
-    const NameFit fit = is_finger(slot) ? (joint.part == NameClass::Finger ? NameFit::Own : NameFit::Unnamed)
-                                        : name_fit(joint, slot);
+    const NameFit fit = is_finger(slot)
+                            ? (joint.part == NameClass::Finger ? NameFit::Own : NameFit::Unnamed)
+                            : name_fit(joint, slot);
     const bool other_side = joint.side != Side::Centre && joint.side != side_of(slot);
-    if (tree_.has_skin()) reason += joint.branch.joints > 0 ? "; it moves skin" : "; it moves no skin";
+    if (tree_.has_skin())
+      reason += joint.branch.joints > 0 ? "; it moves skin" : "; it moves no skin";
     if (fit == NameFit::Other || other_side) {
       reason += "; its name suggests otherwise";
     } else if (fit >= NameFit::Likely) {
       reason += "; its name agrees";
     }
-    mapping_.slots[index_of(slot)] = {node, std::clamp(probability, kLeastSure, kMostSure), std::move(reason)};
+    mapping_.slots[index_of(slot)] = {node, std::clamp(probability, kLeastSure, kMostSure),
+                                      std::move(reason)};
   }
 
   void fill_trunk() {
@@ -200,11 +206,13 @@ class SlotFiller {
     fill(Slot::Spine, spine[0], base, "the first joint above the hips");
     fill(Slot::Chest, spine[1], base * neck.probability, "further up the spine");
     fill(Slot::UpperChest, spine[2], base * neck.probability, "the top of the spine");
-    const auto first = std::ranges::find_if(body_.neck, [&](int node) { return tree_[node].plain(); });
+    const auto first =
+        std::ranges::find_if(body_.neck, [&](int node) { return tree_[node].plain(); });
     if (first != body_.neck.end()) {
       // If the only joint of the neck is the head after all, there is no neck.
       const float above = body_.neck.size() == 1 ? hypotheses_.of_head() : hypotheses_.of_trunk();
-      fill(Slot::Neck, *first, above * neck.probability, "the first joint between the spine and the head");
+      fill(Slot::Neck, *first, above * neck.probability,
+           "the first joint between the spine and the head");
     }
     fill(Slot::Head, body_.head, hypotheses_.of_head(), "where the line of the spine ends");
   }
@@ -214,11 +222,14 @@ class SlotFiller {
                                  const std::array<const char*, 3>& reasons) {
     const LimbGuess found = body_.pair(kind).limbs[index_of(side)];
     if (kind == LimbKind::Arm) take_palm_as_hand(tree_, body_.arms.limbs[index_of(side)]);
+    // Too much else looks like a limb with joints missing for its shape alone to settle it.
+    constexpr float kUnconfirmed = 0.85F;
+    const float most = found.whole() || tree_.has_names() ? 1.0F : kUnconfirmed;
     std::array<float, 3> shares{};
     for (int rank = 0; rank < 3; ++rank) {
       const int node = body_.pair(kind).limbs[index_of(side)].joints[rank];
       const int basis = node == found.joints[rank] ? rank : 1;
-      shares[rank] = sided * hypotheses_.of_joint(kind, basis, found.joints[basis]);
+      shares[rank] = std::min(sided * hypotheses_.of_joint(kind, basis, found.joints[basis]), most);
       fill(on_side(side, next_slot(top_slot(kind), rank)), node, shares[rank], reasons[rank]);
     }
     return shares;
@@ -226,14 +237,13 @@ class SlotFiller {
 
   void fill_arm(Side side, float sided) {
     const int limb = index_of(side);
-    const auto shares = fill_limb(LimbKind::Arm, side, sided,
-                                  {"the start of a limb at the top of the torso",
-                                   "the joint in the middle of the arm",
-                                   "where the long bones of the arm end"});
-    const auto clavicle =
-        choose_joint(clavicle_guesses(tree_, body_, limb), [&](int node, Evidence& evidence) {
-          weigh_clavicle(tree_, body_, limb, node, evidence);
-        });
+    const auto shares =
+        fill_limb(LimbKind::Arm, side, sided,
+                  {"the start of a limb at the top of the torso",
+                   "the joint in the middle of the arm", "where the long bones of the arm end"});
+    const auto clavicle = choose_joint(
+        clavicle_guesses(tree_, body_, limb),
+        [&](int node, Evidence& evidence) { weigh_clavicle(tree_, body_, limb, node, evidence); });
     fill(on_side(side, Slot::LeftShoulder), clavicle.guess, shares[0] * clavicle.probability,
          "between the spine and the arm");
     const Hand hand = find_fingers(tree_, body_, limb);
@@ -250,13 +260,13 @@ class SlotFiller {
 
   void fill_leg(Side side, float sided) {
     const int limb = index_of(side);
-    const auto shares = fill_limb(LimbKind::Leg, side, sided,
-                                  {"the start of a limb at the bottom of the torso",
-                                   "the joint in the middle of the leg",
-                                   "where the long bones of the leg end"});
-    const auto toes = choose_joint(toes_guesses(tree_, body_, limb), [&](int node, Evidence& evidence) {
-      weigh_toes(tree_, body_, limb, node, evidence);
-    });
+    const auto shares =
+        fill_limb(LimbKind::Leg, side, sided,
+                  {"the start of a limb at the bottom of the torso",
+                   "the joint in the middle of the leg", "where the long bones of the leg end"});
+    const auto toes = choose_joint(
+        toes_guesses(tree_, body_, limb),
+        [&](int node, Evidence& evidence) { weigh_toes(tree_, body_, limb, node, evidence); });
     fill(on_side(side, Slot::LeftToes), toes.guess, shares[2] * toes.probability,
          "the joint ahead of the ankle");
   }

@@ -63,7 +63,6 @@ void JointTree::promote_first_halves(const std::map<std::pair<NameClass, Side>, 
   }
 }
 
-
 /// Acclaim's wrist is the last third of the forearm, and the hand follows in line with it.
 void JointTree::mark_forearm_ends() {
   constexpr float kShortestPiece = 0.05F;

@@ -207,7 +207,14 @@ std::vector<Label> read_names(const Skeleton& skeleton) {
     label.control_prefix = !tokens.empty() && tokens.front() == "c";
     c_has_sides = c_has_sides || (label.control_prefix && label.side != Side::Centre);
   }
-  for (Label& label : labels) label.control_prefix = label.control_prefix && c_has_sides;
+  // As "centre", it would be on every joint of the spine.
+  const auto has_spine = [&](bool prefixed) {
+    return std::ranges::count_if(labels, [&](const Label& label) {
+             return label.part == NameClass::Spine && label.control_prefix == prefixed;
+           }) > 1;
+  };
+  const bool means_control = c_has_sides || (has_spine(true) && has_spine(false));
+  for (Label& label : labels) label.control_prefix = label.control_prefix && means_control;
   return labels;
 }
 

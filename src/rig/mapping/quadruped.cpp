@@ -87,7 +87,8 @@ bool points_like_tail(const JointTree& tree, const Body& body, int first) {
   const glm::vec3 offset = joint.at - body.legs.centre;
   // It grows away from an animal's head, and from a biped's back.
   const glm::vec3 ahead = body.plan == BodyPlan::Quadruped ? trunk : glm::cross(left, trunk);
-  const glm::vec3 further = joint.children.empty() ? offset : tree[joint.children[0]].at - body.legs.centre;
+  const glm::vec3 further =
+      joint.children.empty() ? offset : tree[joint.children[0]].at - body.legs.centre;
   return std::abs(glm::dot(offset, left)) < 0.2F * glm::length(body.legs.across) &&
          glm::dot(further, ahead) < 0.0F && joint.reach > 0.4F * glm::length(trunk);
 }

@@ -1,9 +1,11 @@
-#include <algorithm>
+#include "rig/mapping/remarks.h"
+
 #include <fmt/format.h>
+
+#include <algorithm>
 
 #include "base/slots.h"
 #include "base/text.h"
-#include "rig/mapping/remarks.h"
 
 namespace understudy {
 
@@ -31,7 +33,6 @@ std::string describe_gaps(const Mapping& mapping) {
       list_some(gaps, 8));
 }
 
-
 std::string describe_doubts(const Skeleton& skeleton, const Mapping& mapping) {
   constexpr float kSure = 0.9F;
   constexpr std::size_t kMostNamed = 6;
@@ -45,12 +46,14 @@ std::string describe_doubts(const Skeleton& skeleton, const Mapping& mapping) {
   std::ranges::stable_sort(slots, {}, [&](int slot) { return mapping.slots[slot].confidence; });
   std::vector<std::string> doubts;
   for (const int slot : slots) {
-    doubts.push_back(fmt::format("{} ('{}')", slot_name(slot_at(slot)), joint_label(skeleton, mapping.slots[slot].node)));
+    doubts.push_back(fmt::format("{} ('{}')", slot_name(slot_at(slot)),
+                                 joint_label(skeleton, mapping.slots[slot].node)));
   }
   if (fingers) doubts.emplace_back("the fingers");
   if (doubts.empty()) return {};
-  return fmt::format("not sure of {}; look at the mapping, and confirm or correct those slots in a rig file",
-                     list_some(doubts, kMostNamed));
+  return fmt::format(
+      "not sure of {}; look at the mapping, and confirm or correct those slots in a rig file",
+      list_some(doubts, kMostNamed));
 }
 
 }  // namespace understudy

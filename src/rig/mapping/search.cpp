@@ -15,11 +15,23 @@ constexpr std::size_t kMostLimbs = 64;
 constexpr std::size_t kMostPairs = 24;
 constexpr std::size_t kMostBodies = 16;
 constexpr std::size_t kMostHeads = 6;
+/// A guess that scores so much below the best of its step is dropped.
+constexpr float kHopeless = 22.0F;
 /// How many guesses may share a joint, so that one limb's variants leave room for other limbs.
 constexpr int kMostSharing = 10;
 
 constexpr int kMostJointsInBone = 6;
 constexpr float kShortestBone = 0.02F;
+constexpr float kShortestLimb = 0.1F;
+/// The way through the joints inside a bone, over the straight line.
+constexpr float kMostDetour = 1.15F;
+
+template <typename Guess>
+void drop_hopeless(std::vector<Guess>& guesses) {
+  if (guesses.empty()) return;
+  const float least = std::ranges::max(guesses, {}, &Guess::score).score - kHopeless;
+  std::erase_if(guesses, [least](const Guess& guess) { return guess.score < least; });
+}
 
 template <typename Guess, typename JointsOf>
 void keep_varied(std::vector<Guess>& guesses, std::size_t most, JointsOf joints_of) {
@@ -34,7 +46,8 @@ void keep_varied(std::vector<Guess>& guesses, std::size_t most, JointsOf joints_
     // Joints that all guesses share, such as stated ones, crowd nothing out.
     const auto fresh = [&](int node) { return node != kNoNode && uses[node] == 0; };
     if (std::ranges::any_of(joints, crowded) && std::ranges::none_of(joints, fresh)) continue;
-    if (std::ranges::any_of(joints, [&](int n) { return crowded(n) && uses[n] >= 2 * kMostSharing; }))
+    if (std::ranges::any_of(joints,
+                            [&](int n) { return crowded(n) && uses[n] >= 2 * kMostSharing; }))
       continue;
     if (std::ranges::any_of(kept, same)) continue;
     for (const int node : joints) ++uses[node];
@@ -48,17 +61,23 @@ void keep_varied(std::vector<Guess>& guesses, std::size_t most, JointsOf joints_
 std::vector<std::vector<int>> joints_before(const JointTree& tree) {
   constexpr std::size_t kMostLoose = 48;
   constexpr std::size_t kMostMet = 3;
+  constexpr int kMostBelowLoose = 4;  // Twist joints and an end marker.
   std::vector<std::vector<int>> before(tree.size());
   std::vector<int> loose;
   for (int node = 0; node < tree.size(); ++node) {
     if (!tree[node].is_joint) continue;
-    int above = tree[node].parent;
-    for (int step = 0; step < kMostJointsInBone && above != kNoNode; ++step) {
-      const bool is_bone = !tree.has_geometry() || tree.distance(above, node) > kShortestBone;
-      if (is_bone && tree[above].is_joint) before[node].push_back(above);
+    float way = 0.0F;
+    int above = node;
+    for (int step = 0; step < kMostJointsInBone && tree[above].parent != kNoNode; ++step) {
+      way += tree[above].length;
       above = tree[above].parent;
+      const float length = tree.distance(above, node);
+      const bool is_bone =
+          !tree.has_geometry() || (length > kShortestBone && way < kMostDetour * length);
+      if (is_bone && tree[above].is_joint) before[node].push_back(above);
     }
-    if (tree[node].height <= 3 && tree[node].reach > 2.0F * kShortestBone) loose.push_back(node);
+    if (tree[node].height <= kMostBelowLoose && tree[node].reach > 2.0F * kShortestBone)
+      loose.push_back(node);
   }
   std::ranges::stable_sort(loose, std::greater{}, [&](int node) { return tree[node].reach; });
   loose.resize(std::min(loose.size(), kMostLoose));
@@ -88,8 +107,8 @@ std::vector<int> named_for(const JointTree& tree, Slot slot, Side side) {
   }
   std::ranges::stable_sort(nodes, std::greater{}, [&](int node) {
     const Joint& joint = tree[node];
-    return std::tuple(joint.pin == on_side(side, slot), joint.plain(), !joint.has(kTwist), !joint.control_prefix,
-                      name_fit(joint, slot), tree.quality(node));
+    return std::tuple(joint.pin == on_side(side, slot), joint.plain(), !joint.has(kTwist),
+                      !joint.control_prefix, name_fit(joint, slot), tree.quality(node));
   });
   nodes.resize(std::min(nodes.size(), kMost));
   nodes.push_back(kNoNode);
@@ -133,6 +152,13 @@ bool can_be_alone(const JointTree& tree, LimbKind kind, const LimbGuess& limb) {
   return false;
 }
 
+/// Any fork in a plant or a machine would pass for half a body with short limbs.
+bool is_enough(const JointTree& tree, const LimbPair& arms, const LimbPair& legs) {
+  if (arms.found() == legs.found()) return true;
+  const LimbGuess& limb = (arms.found() ? arms : legs).limbs[0];
+  return limb.whole() || can_be_alone(tree, arms.found() ? LimbKind::Arm : LimbKind::Leg, limb);
+}
+
 }  // namespace
 
 std::vector<LimbGuess> find_limbs(const JointTree& tree, LimbKind kind) {
@@ -145,14 +171,19 @@ std::vector<LimbGuess> find_limbs(const JointTree& tree, LimbKind kind) {
     if (!evidence.is_ruled_out()) limbs.push_back(limb);
   };
   const std::vector<std::vector<int>> before = joints_before(tree);
+  const auto offer_if_long = [&](const std::array<int, 3>& joints) {
+    if (!tree.has_geometry() || length_of(tree, {joints}) > kShortestLimb) offer(joints);
+  };
   for (int last = 0; last < tree.size(); ++last) {
+    // A corrective or an end marker gets a slot only by the rest of its name.
+    if (tree[last].has(kHelper | kEnd) && tree.has_names()) continue;
     // Without a name, a short limb needs something that shows where it ends.
     const bool has_stump = tree[last].is_joint && tree[last].reach > kShortestBone;
-    if (has_stump) offer({last, kNoNode, kNoNode});
+    if (has_stump) offer_if_long({last, kNoNode, kNoNode});
     for (const int previous : before[last]) {
-      if (has_stump) offer({previous, last, kNoNode});
-      if (has_stump) offer({previous, kNoNode, last});
-      for (const int top : before[previous]) offer({top, previous, last});
+      if (has_stump) offer_if_long({previous, last, kNoNode});
+      if (has_stump) offer_if_long({previous, kNoNode, last});
+      for (const int top : before[previous]) offer_if_long({top, previous, last});
     }
   }
   for (const Side side : kSides) offer_named(tree, top_slot(kind), side, offer);
@@ -168,18 +199,22 @@ std::vector<LimbGuess> find_limbs(const JointTree& tree, LimbKind kind) {
 std::vector<LimbPair> find_pairs(const JointTree& tree, LimbKind kind,
                                  std::span<const LimbGuess> limbs) {
   std::vector<LimbPair> pairs;
+  float best = 0.0F;
   const auto offer = [&](const LimbGuess& first, const LimbGuess& second) {
     LimbPair& pair = pairs.emplace_back(pair_up(tree, first, second));
     Evidence evidence(tree.weights());
     weigh_pair(tree, kind, pair, evidence);
     pair.score = first.score + second.score + evidence.score();
+    best = std::max(best, pair.score);
   };
   for (auto first = limbs.begin(); first != limbs.end(); ++first) {
     if (can_be_alone(tree, kind, *first)) offer(*first, {});
     for (auto second = first + 1; second != limbs.end(); ++second) {
-      if (!overlap(tree, *first, *second)) offer(*first, *second);
+      const bool hopeless = first->score + second->score < best - (1.5F * kHopeless);
+      if (!hopeless && !overlap(tree, *first, *second)) offer(*first, *second);
     }
   }
+  drop_hopeless(pairs);
   keep_varied(pairs, kMostPairs, [](const LimbPair& pair) {
     const auto& [a, b] = pair.limbs;
     return std::array{a.joints[0], a.joints[1], a.end(), b.joints[0], b.joints[1], b.end()};
@@ -193,7 +228,7 @@ std::vector<Body> find_bodies(const JointTree& tree, std::span<const LimbPair> a
   std::vector<Body> bodies;
   for (const LimbPair& front : arms) {
     for (const LimbPair& hind : legs) {
-      if (overlap(tree, front, hind)) continue;
+      if (overlap(tree, front, hind) || !is_enough(tree, front, hind)) continue;
       for (const BodyPlan plan : {BodyPlan::Biped, BodyPlan::Quadruped}) {
         if (plan == BodyPlan::Quadruped && !(front.both() && hind.both())) continue;
         Body& body = bodies.emplace_back(Body{front, hind, plan});
@@ -203,6 +238,7 @@ std::vector<Body> find_bodies(const JointTree& tree, std::span<const LimbPair> a
       }
     }
   }
+  drop_hopeless(bodies);
   std::ranges::stable_sort(bodies, std::greater{}, &Body::score);
   bodies.resize(std::min(bodies.size(), kMostBodies));
   return bodies;

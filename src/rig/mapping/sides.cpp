@@ -47,7 +47,8 @@ void weigh_legs(const JointTree& tree, const LimbPair& legs, Evidence& evidence)
     const float bend = glm::dot(glm::cross(tree.direction(hip, knee), shin), left);
     evidence.add("sides agree with the knees", (std::tanh(bend / kSlightBend) / 2.0F) + bend);
     // A foot that is an IK target may point anywhere.
-    if (tree.carries(hip, foot)) evidence.add("sides agree with the toes", ahead(toward_children(tree, foot)));
+    if (tree.carries(hip, foot))
+      evidence.add("sides agree with the toes", ahead(toward_children(tree, foot)));
     evidence.add("sides agree with the skin of the feet",
                  ahead(unit_or(tree[foot].skin_end() - tree[foot].at, {})));
   }
@@ -82,8 +83,9 @@ void weigh_upper_body(const JointTree& tree, const Body& body, Evidence& evidenc
     const glm::vec3 bend = tree.direction(elbow, hand) - tree.direction(shoulder, elbow);
     evidence.add("sides agree with the elbows", std::tanh(glm::dot(bend, forward) / kSlightBend));
     const Hand fingers = find_fingers(tree, body, limb);
-    evidence.add("sides agree with the thumbs",
-                 glm::dot(tree.direction(fingers[2].joints[0], fingers[kThumb].joints[1]), forward));
+    evidence.add(
+        "sides agree with the thumbs",
+        glm::dot(tree.direction(fingers[2].joints[0], fingers[kThumb].joints[1]), forward));
   }
   if (body.head != kNoNode) {
     evidence.add("sides agree with the face", glm::dot(toward_children(tree, body.head), forward));

@@ -26,7 +26,8 @@ int find_face_base(const JointTree& tree) {
   constexpr int kFewestFaceJoints = 3;
   std::vector<int> face;
   for (int node = 0; node < tree.size(); ++node) {
-    if (tree[node].part == NameClass::Face || tree[node].part == NameClass::Jaw) face.push_back(node);
+    if (tree[node].part == NameClass::Face || tree[node].part == NameClass::Jaw)
+      face.push_back(node);
   }
   if (std::ssize(face) < kFewestFaceJoints) return kNoNode;
   for (const int node : tree.path(kNoNode, face.front())) {
@@ -56,8 +57,8 @@ bool wears_chest(const TrunkAxis& axis, const Joint& joint) {
 int worn_by(const JointTree& tree, int node, int top) {
   if (!tree.has_skin() || tree[node].own.joints > 0 || tree[node].pin) return node;
   for (const int child : tree[node].children) {
-    const bool is_twin = tree[child].size <= 2 && tree[child].own.joints > 0 && tree[child].side == Side::Centre &&
-                         tree.same_position(node, child);
+    const bool is_twin = tree[child].size <= 2 && tree[child].own.joints > 0 &&
+                         tree[child].side == Side::Centre && tree.same_position(node, child);
     if (is_twin && !tree.carries(child, top)) return child;
   }
   return node;
@@ -107,6 +108,7 @@ std::vector<int> hips_guesses(const JointTree& tree, const Body& body) {
 void weigh_hips(const JointTree& tree, const Body& body, int hips, Evidence& evidence) {
   constexpr int kMostSteps = 4;
   constexpr float kShortestYardstick = 0.4F;  // Short legs must not make every joint seem far away.
+  constexpr float kLoose = 0.65F;             // Leg lengths.
   constexpr float kPlainTurn = 10.0F * kDegree;
   if (hips == kNoNode) return;
   const Joint& joint = tree[hips];
@@ -114,8 +116,10 @@ void weigh_hips(const JointTree& tree, const Body& body, int hips, Evidence& evi
   const NameFit fit = name_fit(joint, Slot::Hips);
   evidence.add_if(fit == NameFit::Own, "hips have their own name");
   evidence.add_if(fit == NameFit::Likely, "hips have a likely name");
-  evidence.add_if(fit == NameFit::Possible && joint.part == NameClass::Root, "hips are named the root");
-  evidence.add_if(fit == NameFit::Possible && joint.part != NameClass::Root, "hips are named the spine");
+  evidence.add_if(fit == NameFit::Possible && joint.part == NameClass::Root,
+                  "hips are named the root");
+  evidence.add_if(fit == NameFit::Possible && joint.part != NameClass::Root,
+                  "hips are named the spine");
   evidence.add_if(fit == NameFit::Other, "hips have another name");
   evidence.add_if(joint.side != Side::Centre, "hips have a side");
   // MMD's motions turn the pelvis with it, and seldom with the joints above.
@@ -123,8 +127,13 @@ void weigh_hips(const JointTree& tree, const Body& body, int hips, Evidence& evi
   const int top = body.head == kNoNode ? body.arms.fork : body.head;
   if (!body.legs.found()) return weigh_bust(tree, hips, upper_end(tree, body), evidence);
 
-  const int fork = top == kNoNode ? body.legs.fork : tree.fork(body.legs.fork, top);
-  const bool carries_legs = tree.carries(hips, body.legs.fork);
+  const float yardstick = std::max(body.legs.length, kShortestYardstick);
+  // Legs that hang from a root on the floor, or from no joint, say nothing of the hierarchy.
+  const int base = body.legs.fork;
+  const bool loose = base == kNoNode || !tree[base].is_joint ||
+                     glm::distance(tree[base].at, body.legs.centre) > kLoose * body.legs.length;
+  const int fork = loose ? kNoNode : (top == kNoNode ? base : tree.fork(base, top));
+  const bool carries_legs = !loose && tree.carries(hips, base);
   evidence.add_if(carries_legs, "hips carry the legs");
   evidence.add_if(tree.carries(hips, top), "hips carry the torso");
   evidence.add_if(hips == fork, "hips are the lowest fork");
@@ -132,14 +141,19 @@ void weigh_hips(const JointTree& tree, const Body& body, int hips, Evidence& evi
     evidence.add("hips are above the fork", std::min(tree[fork].depth - joint.depth, kMostSteps));
   }
   if (!tree.has_geometry()) return;
-  const float away = std::min(
-      glm::distance(joint.at, body.legs.centre) / std::max(body.legs.length, kShortestYardstick), 1.0F);
+  const float away = std::min(glm::distance(joint.at, body.legs.centre) / yardstick, 1.0F);
   evidence.add("hips are far from the legs", away);
   evidence.add("hips are nearest the legs", 1.0F - std::sqrt(away));
-  if (tree.carries(hips, fork) && hips != fork) {
-    const auto next = std::ranges::find_if(joint.children, [&](int child) { return tree.carries(child, fork); });
-    evidence.add_if(tree.same_position(hips, *next) && name_fit(tree[*next], Slot::Hips) >= std::min(fit, NameFit::Likely), "hips are stacked on the hips");
-  }
+  const auto is_as_good = [&](int node) {
+    const NameFit other = name_fit(tree[node], Slot::Hips);
+    return tree.same_position(hips, node) &&
+           (other >= std::min(fit, NameFit::Likely) ||
+            (other == NameFit::Unnamed && fit == NameFit::Possible));
+  };
+  const int lowest = loose ? top : fork;
+  evidence.add_if(
+      tree.carries(hips, lowest) && std::ranges::any_of(tree.path(hips, lowest), is_as_good),
+      "hips are stacked on the hips");
   if (carries_legs) {
     evidence.add("hips turn against the legs",
                  std::min(tree.turn_between(hips, body.legs.fork) / kPlainTurn, 1.0F));
@@ -163,7 +177,9 @@ std::vector<int> trunk_line(const JointTree& tree, const Body& body) {
     if (node == body.head || node == body.hips || body.in_limb(tree, node)) return true;
     if (joint.pin) return side_of(*joint.pin) != Side::Centre;
     // Some rigs hang the pelvis from the torso.
-    if (tree.carries(node, body.hips)) return tree.carries(body.hips, top) || !wears_chest(axis, joint);
+    if (tree.carries(node, body.hips))
+      return tree.carries(body.hips, top) || !wears_chest(axis, joint);
+    if (tree.interchangeable(node, body.hips) && tree.carries(node, body.legs.fork)) return true;
     const bool under_hips = !tree.carries(body.hips, node) && axis.height(joint.at) < kUnderHips;
     return !joint.is_joint || joint.has(kControl) || joint.part == NameClass::Head || under_hips;
   });
@@ -176,16 +192,20 @@ std::vector<int> trunk_line(const JointTree& tree, const Body& body) {
 void weigh_neck(const JointTree& tree, const Body& body, std::span<const int> line, int neck,
                 Evidence& evidence) {
   const TrunkAxis axis(tree, body);
-  const auto height = [&](int at) { return body.legs.found() ? axis.height(tree[line[at]].at) : 0.0F; };
+  const auto height = [&](int at) {
+    return body.legs.found() ? axis.height(tree[line[at]].at) : 0.0F;
+  };
   const int count = static_cast<int>(line.size());
   const auto fork = static_cast<int>(std::ranges::find(line, body.arms.fork) - line.begin());
   for (int at = 0; at < count; ++at) {
     const auto pin = tree[line[at]].pin;
     if (pin && (pin == Slot::Neck ? at != neck : at >= neck)) evidence.rule_out();
-    evidence.add_if(at < neck && tree[line[at]].part == NameClass::Neck, "neck follows a named neck");
+    evidence.add_if(at < neck && tree[line[at]].part == NameClass::Neck,
+                    "neck follows a named neck");
   }
   if (neck > 0) {
-    evidence.add("neck follows a joint above the shoulders", smoothstep(0.0F, 0.15F, height(neck - 1)));
+    evidence.add("neck follows a joint above the shoulders",
+                 smoothstep(0.0F, 0.15F, height(neck - 1)));
   }
   if (neck == count) {
     evidence.add("neck is missing");
@@ -196,7 +216,8 @@ void weigh_neck(const JointTree& tree, const Body& body, std::span<const int> li
   evidence.add_if(fit == NameFit::Own, "neck has its own name");
   evidence.add_if(fit == NameFit::Possible, "neck has a possible name");
   evidence.add_if(fit == NameFit::Other, "neck has another name");
-  evidence.add_if(neck == fork + 1 || (neck == 0 && body.arms.fork == body.hips && tree.carries(body.hips, body.head)),
+  evidence.add_if(neck == fork + 1 || (neck == 0 && body.arms.fork == body.hips &&
+                                       tree.carries(body.hips, body.head)),
                   "neck follows the arms' fork");
   evidence.add_if(neck == fork, "neck is the arms' fork");
   evidence.add_if(neck < fork && fork < count, "neck is before the arms' fork");

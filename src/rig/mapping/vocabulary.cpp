@@ -12,7 +12,8 @@ struct Entry {
   std::string_view words;
 };
 
-// English and Latin, then French, German, Spanish, Italian, Portuguese, Japanese, Chinese and Korean.
+// English and Latin, then French, German, Spanish, Italian, Portuguese, Japanese, Chinese and
+// Korean.
 constexpr auto kEntries = std::to_array<Entry>({
     {{.side = Side::Left},
      "l left lf lft lt gauche links linke linker izquierdo izquierda izq sinistro sinistra sx "
@@ -32,7 +33,8 @@ constexpr auto kEntries = std::to_array<Entry>({
      "spine chest torso trunk abdomen ab thorax thoracic back rib ribs ribcage lumbar upperbody "
      "torse colonne dos buste poitrine wirbelsaule rucken brust columna espalda pecho schiena "
      "petto coluna peito 上半身 背骨 脊柱 脊椎 척추"},
-    {{NameClass::Neck}, "neck headneck cervical cou nuque hals nacken cuello collo pescoco kubi 首 脖子 颈 목"},
+    {{NameClass::Neck},
+     "neck headneck cervical cou nuque hals nacken cuello collo pescoco kubi 首 脖子 颈 목"},
     {{NameClass::Head}, "head skull tete kopf cabeza testa cabeca atama 頭 头 머리"},
     {{NameClass::Clavicle},
      "clavicle clav collar collarbone scapula shoulderblade clavicule omoplate schlusselbein "
@@ -62,7 +64,8 @@ constexpr auto kEntries = std::to_array<Entry>({
     {{NameClass::Foot, kOfLeg}, "foot feet paw hoof pied fuss pie piede pe 발"},
     {{NameClass::Ankle}, "ankle hock cheville knochel tobillo caviglia tornozelo 足首 脚踝"},
     {{NameClass::Foot, kHelper}, "heel metatarsal metatarsals talon"},
-    {{NameClass::Toes}, "toe toes ball orteil orteils zeh zehe zehen つま先 爪先 足先ex 脚趾 발가락"},
+    {{NameClass::Toes},
+     "toe toes ball orteil orteils zeh zehe zehen つま先 爪先 足先ex 脚趾 발가락"},
     {{NameClass::Wing}, "wing wings aile flugel ala asa 翼 羽"},
     {{NameClass::Tail}, "tail queue schwanz cola coda cauda 尻尾 しっぽ 尾"},
     {{NameClass::Jaw}, "jaw mandible machoire kiefer mandibula あご 顎"},
@@ -75,7 +78,8 @@ constexpr auto kEntries = std::to_array<Entry>({
      "belt bag hat armor armour breast bust pectoral belly stomach buttock horn antenna cheveux "
      "jupe haar pelo 髪 毛 スカート 袖 胸 リボン"},
     {{.marks = kProp},
-     "weapon prop gun sword shield socket slot attach anchor holder camera item axe staff grip wpn arme ダミー"},
+     "weapon prop gun sword shield socket slot attach anchor holder camera item axe staff grip wpn "
+     "arme ダミー"},
     {{.marks = kUpper}, "upper up upr haut"},
     {{.marks = kLower}, "lower low lwr lo bas"},
     {{.marks = kFront}, "front fore avant"},

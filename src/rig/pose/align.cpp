@@ -119,7 +119,8 @@ void align_limb(Pose& world, const RigData& rig, const Limb& limb, std::span<con
 bool is_built_bent(const RigData& rig, const Limb& leg) {
   constexpr float kCrouch = 40.0F * kDegree;
   constexpr float kMostSlant = 35.0F * kDegree;
-  if (angle_between(offset_between(rig.reference, leg.end, leg.upper), kUp) > kMostSlant) return false;
+  if (angle_between(offset_between(rig.reference, leg.end, leg.upper), kUp) > kMostSlant)
+    return false;
   return is_digitigrade(rig, leg) || (rig.is_modelled && bend_of(leg, rig.reference) > kCrouch);
 }
 
@@ -130,11 +131,16 @@ void align_short_limb(Pose& world, const RigData& rig, const Chain& limb) {
   if (is_leg && end.offset != glm::vec3(0.0F) && limb.tip == kNoNode) return;
   for (std::size_t at = 0; at < limb.joints.size(); ++at) {
     const int joint = limb.joints[at];
-    const glm::vec3 next = joint == end.node ? end.in(world) : world[limb.joints[std::min(at + 1, limb.joints.size() - 1)]].translation;
+    const glm::vec3 next =
+        joint == end.node
+            ? end.in(world)
+            : world[limb.joints[std::min(at + 1, limb.joints.size() - 1)]].translation;
     if (next == world[joint].translation) break;
-    rig.tree.rotate(world, joint, arc(next - world[joint].translation, is_leg ? -kUp : outward(limb.side)));
+    rig.tree.rotate(world, joint,
+                    arc(next - world[joint].translation, is_leg ? -kUp : outward(limb.side)));
   }
-  if (is_leg && end.offset == glm::vec3(0.0F)) rig.tree.orient(world, end.node, rig.reference[end.node].rotation);
+  if (is_leg && end.offset == glm::vec3(0.0F))
+    rig.tree.orient(world, end.node, rig.reference[end.node].rotation);
 }
 
 }  // namespace
@@ -153,7 +159,8 @@ bool is_digitigrade(const RigData& rig, const Limb& leg) {
 
 BodyPoint end_of_short_limb(const RigData& rig, const Chain& limb) {
   const Slot top = limb.role == ChainRole::Arm ? Slot::LeftUpperArm : Slot::LeftUpperLeg;
-  if (const int end = rig.mapping.node(on_side(limb.side, next_slot(top, 2))); end != kNoNode) return {end};
+  if (const int end = rig.mapping.node(on_side(limb.side, next_slot(top, 2))); end != kNoNode)
+    return {end};
   const int last = limb.joints.back();
   const glm::vec3& joint = rig.reference[last].translation;
   glm::vec3 end = (2.0F * rig.skin_centres[last]) - joint;

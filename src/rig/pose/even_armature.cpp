@@ -15,7 +15,8 @@ bool is_uneven(const glm::vec3& scale) {
 
 glm::dmat4 world_matrix(const Skeleton& skeleton, int node) {
   glm::dmat4 world(1.0);
-  for (; node != kNoNode; node = skeleton.nodes[node].parent) world = to_matrix(skeleton.nodes[node].rest) * world;
+  for (; node != kNoNode; node = skeleton.nodes[node].parent)
+    world = to_matrix(skeleton.nodes[node].rest) * world;
   return world;
 }
 

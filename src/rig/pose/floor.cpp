@@ -17,7 +17,8 @@ void place_on_floor(RigData& rig, std::span<const Pose> samples, bool height_is_
     rig.tree.shift(rig.reference, hips, -centre);
   }
   const auto feet = feet_centre(rig.mapping, rig.reference);
-  const bool has_ankles = feet && !is_short_limb(rig.mapping, *find_chain(rig.mapping, ChainRole::Leg, Side::Left));
+  const bool has_ankles =
+      feet && !is_short_limb(rig.mapping, *find_chain(rig.mapping, ChainRole::Leg, Side::Left));
   if (!has_ankles || (height_is_meant && feet->y > 0.0F && feet->y < 0.45F * rig.size)) return;
   const float height = standing_height(rig.mapping, samples).value_or(kAnkleHeight * rig.size);
   rig.tree.shift(rig.reference, hips, (height - feet->y) * kUp);

@@ -38,7 +38,8 @@ float pitch_of(std::span<const glm::vec2> points, float foot_length) {
   if (kLonger * flat > foot_length) return 0.0F;
   // Neighbouring pitches touch along the same stretch, so the middle one of them is taken.
   std::vector<float> lengths;
-  for (int step = 0; static_cast<float>(step) * kStep < kMostPitch; ++step) lengths.push_back(footprint(static_cast<float>(step) * kStep));
+  for (int step = 0; static_cast<float>(step) * kStep < kMostPitch; ++step)
+    lengths.push_back(footprint(static_cast<float>(step) * kStep));
   const float longest = std::ranges::max(lengths);
   float sum = 0.0F;
   int count = 0;
@@ -61,7 +62,8 @@ std::optional<float> level_foot(RigData& rig, const Limb& leg, const Surfaces& s
   for (const SurfacePoint& point : surfaces.feet) {
     if (!rig.tree.carries(leg.end, point.owner)) continue;
     skin.push_back(point);
-    length = std::max(length, glm::length(side_view.emplace_back(point.position.z - ankle.z, point.position.y - ankle.y)));
+    length = std::max(length, glm::length(side_view.emplace_back(point.position.z - ankle.z,
+                                                                 point.position.y - ankle.y)));
   }
   if (length < kShortestFoot * rig.size || is_digitigrade(rig, leg)) return std::nullopt;
   const float pitch = pitch_of(side_view, length);
@@ -73,7 +75,8 @@ std::optional<float> level_foot(RigData& rig, const Limb& leg, const Surfaces& s
   if (const int toes = rig.mapping.node(on_side(leg.side, Slot::LeftToes)); toes != kNoNode) {
     const glm::vec3 along = rig.skin_centres[toes] - before[toes].translation;
     const float dip = std::atan2(-along.y, along.z);
-    if (along != glm::vec3(0.0F) && dip < pitch / 2.0F) rig.tree.orient(rig.reference, toes, before[toes].rotation);
+    if (along != glm::vec3(0.0F) && dip < pitch / 2.0F)
+      rig.tree.orient(rig.reference, toes, before[toes].rotation);
   }
   float was = INFINITY;
   float is = INFINITY;

@@ -76,10 +76,10 @@ glm::vec3 aligned_hinge(const Limb& limb);
 /// Where a limb that lacks joints ends: at its hand or foot, or else where its skin does.
 BodyPoint end_of_short_limb(const RigData& rig, const Chain& limb);
 
-/// Sets `rig.aligned`: the reference with arms out, palms down, fingers straight, legs down and feet
-/// forward. Trunk, shoulders, the tilt of the feet and legs that are built bent are anatomy, and
-/// stay. `samples` of the motion, if any, show how elbows and knees bend where the reference pose
-/// does not. The skin's centres are known.
+/// Sets `rig.aligned`: the reference with arms out, palms down, fingers straight, legs down and
+/// feet forward. Trunk, shoulders, the tilt of the feet and legs that are built bent are anatomy,
+/// and stay. `samples` of the motion, if any, show how elbows and knees bend where the reference
+/// pose does not. The skin's centres are known.
 void align(RigData& rig, std::span<const Pose> samples);
 
 /// Whether a biped's leg stands on its toes by its build, with the ankle far up as a hock.

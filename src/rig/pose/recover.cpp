@@ -79,17 +79,20 @@ void straighten(Pose& world, const BodyTree& tree, const std::vector<int>& joint
 
 /// An actor may look aside or down all through a clip, so the mean is no guide to the head's rest.
 /// Most rigs give all the joints of the trunk the same axes, and then those are.
-glm::quat head_at_rest(const RigData& rig, const Chain& neck, const Pose& upright, const glm::quat& mean) {
+glm::quat head_at_rest(const RigData& rig, const Chain& neck, const Pose& upright,
+                       const glm::quat& mean) {
   constexpr float kHabit = 25.0F * kDegree;
   constexpr float kSquare = 30.0F * kDegree;
   constexpr float kFurthestLook = 80.0F * kDegree;
   const glm::quat chest = squared(upright[neck.base].rotation, kSquare);
   const glm::quat hips = upright[rig.mapping.node(Slot::Hips)].rotation;
   const int head = neck.joints.back();
-  bool alike = angle_between(chest, squared(chest, kPi)) < kDegree && angle_between(mean, chest) < kFurthestLook;
+  bool alike = angle_between(chest, squared(chest, kPi)) < kDegree &&
+               angle_between(mean, chest) < kFurthestLook;
   // An end marker shows the head's own up. Without one, the rest of the trunk must agree.
   if (neck.tip != kNoNode) {
-    const glm::vec3 crown = glm::conjugate(upright[head].rotation) * offset_between(upright, head, neck.tip);
+    const glm::vec3 crown =
+        glm::conjugate(upright[head].rotation) * offset_between(upright, head, neck.tip);
     alike = alike && angle_between(chest * crown, kUp) < kSquare;
   } else {
     alike = alike && angle_between(chest, hips) < kSquare;

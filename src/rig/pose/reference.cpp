@@ -33,7 +33,8 @@ bool named_as_rest(const Clip& clip) {
 /// Whether the body is rigid meshes on its joints, with no skin.
 bool is_made_of_parts(const Asset& asset) {
   constexpr int kFewestParts = 5;
-  return !bind_pose(asset) && !asset.meshes.empty() && std::ranges::count(weighted_joints(asset), true) >= kFewestParts;
+  return !bind_pose(asset) && !asset.meshes.empty() &&
+         std::ranges::count(weighted_joints(asset), true) >= kFewestParts;
 }
 
 /// An exporter that has no rest pose to write leaves the nodes at a clip's first frame.
@@ -41,9 +42,10 @@ bool nodes_hold_a_frame(const Asset& asset) {
   constexpr float kSame = 0.5F * kDegree;
   return std::ranges::any_of(asset.clips, [&](const Clip& clip) {
     return !named_as_rest(clip) &&
-           std::ranges::equal(clip.pose_at(asset.skeleton, 0), asset.skeleton.nodes, [](const Transform& a, const Node& b) {
-             return !differ(a.rotation, b.rest.rotation, kSame);
-           });
+           std::ranges::equal(clip.pose_at(asset.skeleton, 0), asset.skeleton.nodes,
+                              [](const Transform& a, const Node& b) {
+                                return !differ(a.rotation, b.rest.rotation, kSame);
+                              });
   });
 }
 
@@ -163,7 +165,7 @@ PoseSpec pose_in_use(const RigSpec& spec, const Asset& asset) {
 }  // namespace
 
 std::vector<Pose> choose_reference(RigData& rig, const Asset& asset, std::vector<Pose> samples,
-                      const PoseReader& read) {
+                                   const PoseReader& read) {
   const PoseSpec spec = pose_in_use(rig.spec, asset);
   const Candidate stance = requested_stance(asset, rig.mapping, spec, read);
   const auto bind = bind_pose(asset);
@@ -188,8 +190,10 @@ std::vector<Pose> choose_reference(RigData& rig, const Asset& asset, std::vector
   // A skin settles how the body stands. A bare skeleton leaves that to its motion, and the zero
   // pose of BVH and ASF is a diagram: its feet need not be flat, nor on the floor.
   const bool is_diagram = asset.file.format == Format::Bvh || asset.file.format == Format::Acclaim;
-  rig.is_modelled = rig.origin == PoseOrigin::Bind || (rig.origin == PoseOrigin::Node && !is_diagram && !nodes_hold_a_frame(asset));
-  const bool settled = (bind || is_made_of_parts(asset)) && (rig.origin == PoseOrigin::Bind || rig.origin == PoseOrigin::Node);
+  rig.is_modelled = rig.origin == PoseOrigin::Bind ||
+                    (rig.origin == PoseOrigin::Node && !is_diagram && !nodes_hold_a_frame(asset));
+  const bool settled = (bind || is_made_of_parts(asset)) &&
+                       (rig.origin == PoseOrigin::Bind || rig.origin == PoseOrigin::Node);
   if (is_diagram && !recovering) flatten_feet(rig.reference, rig, samples, 35.0F * kDegree);
   if (!settled) place_on_floor(rig, samples, !is_diagram && !recovering);
   if (!is_diagram && !recovering) samples.clear();

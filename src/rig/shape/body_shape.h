@@ -32,7 +32,7 @@ struct Foot {
 
 /// A biped's leg that cannot reach by bending: it lacks a knee or an ankle, or is a mere stub.
 struct ShortLeg {
-  int chain = 0;  ///< Index into the mapping's chains.
+  int chain = 0;   ///< Index into the mapping's chains.
   BodyPoint sole;  ///< Its middle.
   bool has_ankle = false;
   std::vector<BodyPoint> rim;  ///< The points of its skin that can touch the floor.

@@ -22,8 +22,10 @@ std::vector<BodyPoint> rim_of(const RigData& rig, int node, const Surfaces& surf
   std::vector<BodyPoint> rim;
   for (int step = 0; step < kAround && !skin.empty(); ++step) {
     for (const float tilt : kTilts) {
-      const glm::vec3 way = glm::angleAxis(2.0F * kPi * step / kAround, kUp) * glm::angleAxis(tilt, kLeft) * -kUp;
-      const glm::vec3 furthest = std::ranges::max(skin, {}, [&](const glm::vec3& at) { return glm::dot(at, way); });
+      const glm::vec3 way =
+          glm::angleAxis(2.0F * kPi * step / kAround, kUp) * glm::angleAxis(tilt, kLeft) * -kUp;
+      const glm::vec3 furthest =
+          std::ranges::max(skin, {}, [&](const glm::vec3& at) { return glm::dot(at, way); });
       const BodyPoint point = BodyPoint::at(rig.reference, node, furthest);
       if (std::ranges::count(rim, point.offset, &BodyPoint::offset) == 0) rim.push_back(point);
     }
@@ -98,8 +100,9 @@ void fit_paw(Foot& foot, const RigData& rig, const Surfaces& surfaces, float flo
 /// leg's reach by a little.
 bool is_stub(const RigData& rig, const Limb& leg) {
   constexpr float kShortestBone = 0.4F;  // Of the other.
-  const auto [shorter, longer] = std::minmax({glm::length(offset_between(rig.reference, leg.upper, leg.lower)),
-                                              glm::length(offset_between(rig.reference, leg.lower, leg.end))});
+  const auto [shorter, longer] =
+      std::minmax({glm::length(offset_between(rig.reference, leg.upper, leg.lower)),
+                   glm::length(offset_between(rig.reference, leg.lower, leg.end))});
   return shorter < kShortestBone * longer;
 }
 
@@ -132,7 +135,8 @@ void fit_feet(BodyShape& shape, const RigData& rig, const Surfaces& surfaces) {
     if (rig.mapping.plan == BodyPlan::Biped && leg && leg->upper == chain.joints.front()) {
       foot.bones = {leg->upper, leg->lower, leg->end};
       fit_sole(foot, rig, chain.side, surfaces, shape.floor);
-      if (is_stub(rig, *leg)) shape.short_legs.push_back(fit_short_leg(rig, index, surfaces, shape.floor));
+      if (is_stub(rig, *leg))
+        shape.short_legs.push_back(fit_short_leg(rig, index, surfaces, shape.floor));
     } else {
       fit_paw(foot, rig, surfaces, shape.floor);
     }

@@ -1,5 +1,6 @@
 // Cloth that hangs loose takes up no room that an arm must respect. It is known by the gap between
-// it and the body inside; or, where a modeller has deleted that, by flaring where a limb would taper.
+// it and the body inside; or, where a modeller has deleted that, by flaring where a limb would
+// taper.
 #include <algorithm>
 
 #include "base/slots.h"
@@ -27,8 +28,12 @@ class Sleeve {
         side_(any_perpendicular(axis_)) {}
 
   /// 0 at the top joint and 1 at the end.
-  [[nodiscard]] float along(const glm::vec3& at) const { return glm::dot(at - top_, span_) / glm::dot(span_, span_); }
-  [[nodiscard]] float radius(const glm::vec3& at) const { return glm::length(reject(at - top_, axis_)); }
+  [[nodiscard]] float along(const glm::vec3& at) const {
+    return glm::dot(at - top_, span_) / glm::dot(span_, span_);
+  }
+  [[nodiscard]] float radius(const glm::vec3& at) const {
+    return glm::length(reject(at - top_, axis_));
+  }
 
   void add(std::size_t index, const glm::vec3& at) {
     const float share = along(at);
@@ -85,7 +90,8 @@ class Sleeve {
   std::array<std::array<Cell, kSectors>, kSlices> cells_;
 };
 
-void strip_arm(const RigData& rig, const Limb& arm, std::vector<SurfacePoint>& body, std::vector<bool>& loose) {
+void strip_arm(const RigData& rig, const Limb& arm, std::vector<SurfacePoint>& body,
+               std::vector<bool>& loose) {
   constexpr float kMostFlare = 1.4F;
   Sleeve sleeve(rig.aligned, arm);
   std::vector<float> hand;
@@ -100,13 +106,15 @@ void strip_arm(const RigData& rig, const Limb& arm, std::vector<SurfacePoint>& b
   if (girth > 0.0F) sleeve.tighten(kMostFlare * girth, body);
 }
 
-void strip_legs(const RigData& rig, const std::array<Limb, 2>& legs, const std::vector<SurfacePoint>& body,
-                std::vector<bool>& loose) {
+void strip_legs(const RigData& rig, const std::array<Limb, 2>& legs,
+                const std::vector<SurfacePoint>& body, std::vector<bool>& loose) {
   std::array sleeves{Sleeve(rig.aligned, legs[0]), Sleeve(rig.aligned, legs[1])};
   const int hips = rig.mapping.node(Slot::Hips);
   for (std::size_t index = 0; index < body.size(); ++index) {
     const auto& [position, owner] = body[index];
-    const auto owns = [owner = owner](const Limb& leg) { return owner == leg.upper || owner == leg.lower; };
+    const auto owns = [owner = owner](const Limb& leg) {
+      return owner == leg.upper || owner == leg.lower;
+    };
     if (owner != hips && std::ranges::none_of(legs, owns)) continue;
     sleeves[sleeves[0].radius(position) < sleeves[1].radius(position) ? 0 : 1].add(index, position);
   }

@@ -33,9 +33,11 @@ std::vector<int> part_owners(const RigData& rig) {
                        chain.role == ChainRole::Other;
     if (extra && is_on_foot(rig, chain)) continue;
     // The first joint of a short extra chain may well be a jaw or a breast.
-    const float length = glm::length(offset_between(rig.reference, chain.joints.front(), chain.joints.back()));
+    const float length =
+        glm::length(offset_between(rig.reference, chain.joints.front(), chain.joints.back()));
     const bool keeps_first = extra && length < kShortChain * rig.size;
-    for (const int joint : std::span(chain.joints).subspan(keeps_first ? 1 : 0)) owners[joint] = extra ? kNoNode : joint;
+    for (const int joint : std::span(chain.joints).subspan(keeps_first ? 1 : 0))
+      owners[joint] = extra ? kNoNode : joint;
   }
   for (const int node : rig.tree.order()) {
     const int parent = rig.tree.parent(node);
@@ -189,7 +191,8 @@ void spread_over_body(const RigData& rig, Surfaces& surfaces) {
   // A mesh that is only a prop or a marker says nothing of the body.
   std::vector<int> tops;
   for (const Chain& chain : rig.mapping.chains) {
-    if (chain.role == ChainRole::Arm || chain.role == ChainRole::Leg) tops.push_back(chain.joints.front());
+    if (chain.role == ChainRole::Arm || chain.role == ChainRole::Leg)
+      tops.push_back(chain.joints.front());
   }
   surfaces.from_mesh = !tops.empty() && std::ranges::all_of(tops, [&](int top) {
     return std::ranges::any_of(surfaces.body, [&](const SurfacePoint& point) {

@@ -23,7 +23,9 @@ Clip wild_clip(const Actor& actor, int frames) {
       clip.tracks[node].rotations[frame] = pose[node].rotation *
                                            from_rotation_vector(0.8F * rotation) *
                                            (frame % 3 == 0 ? -1.0F : 1.0F);
-      clip.tracks[node].translations[frame] = pose[node].translation * (1.0F + (0.04F * rotation.x));  // Too little to count as stretch.
+      clip.tracks[node].translations[frame] =
+          pose[node].translation *
+          (1.0F + (0.04F * rotation.x));  // Too little to count as stretch.
     }
   }
   return clip;

@@ -107,7 +107,9 @@ std::vector<Pose> plain_fk(const RetargetPlan& plan, const Clip& clip) {
   std::vector<float> legs;
   legs.reserve(source.size());
   for (const Pose& world : source) legs.push_back(leg_length(plan.setup.source.mapping, world));
-  const float scale = body_ratio(plan.setup, plan.pairing, unstretched(legs, leg_length(plan.setup.source.mapping, plan.setup.source.reference)));
+  const float scale = body_ratio(
+      plan.setup, plan.pairing,
+      unstretched(legs, leg_length(plan.setup.source.mapping, plan.setup.source.reference)));
   std::vector<Pose> frames;
   frames.reserve(source.size());
   for (const Pose& world : source) frames.push_back(transferred(plan, world, scale));

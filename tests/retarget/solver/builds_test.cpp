@@ -1,4 +1,5 @@
-// Characters as they are made: with joints missing, odd feet and stances, clothes and odd armatures.
+// Characters as they are made: with joints missing, odd feet and stances, clothes and odd
+// armatures.
 #include "retarget/solver/skinned_stage.h"
 
 namespace understudy::test {
@@ -27,7 +28,8 @@ class Builds : public testing::Test {
     for (int at = 0; at < 3; ++at) {
       const float x = 0.2F + (0.27F * at);
       if (at < joints) figure.joint(names[at + 1], names[at], {x, 1.42, at == 1 ? -0.005 : 0});
-      figure.box(names[std::min(at + 1, joints)], {x, 1.39, -0.03}, {x + (at < 2 ? 0.27 : 0.16), 1.45, 0.03});
+      figure.box(names[std::min(at + 1, joints)], {x, 1.39, -0.03},
+                 {x + (at < 2 ? 0.27 : 0.16), 1.45, 0.03});
     }
   }
 
@@ -41,7 +43,8 @@ class Builds : public testing::Test {
     figure.box(ankles ? "#Foot" : shin, {0.04, 0, -0.06}, {0.14, ankle, ankles ? 0.18 : 0.08});
   }
 
-  [[nodiscard]] Played play(const Clip& clip, const glm::vec3& scale = glm::vec3(1), const Settings& settings = {}) const {
+  [[nodiscard]] Played play(const Clip& clip, const glm::vec3& scale = glm::vec3(1),
+                            const Settings& settings = {}) const {
     const Asset asset = figure.asset(scale);
     return {asset, Retargeter(Rig(actor.asset), Rig(asset), settings).retarget(clip).clip};
   }
@@ -54,29 +57,33 @@ class Builds : public testing::Test {
     return clip;
   }
 
-  /// While the source's left foot is down, the stillest vertex of `foot` keeps under `most_speed` in
-  /// m/s, and the lowest is on the floor. It is never far under it.
+  /// While the source's left foot is down, the stillest vertex of `foot` keeps under `most_speed`
+  /// in m/s, and the lowest is on the floor. It is never far under it.
   void expect_planted(const Played& played, const std::string& foot, float most_speed) const {
     float slide = 0;
     int count = 0;
     for (const samples::TrueContact& contact : walk.contacts) {
-      for (int frame = contact.first_frame + 2; contact.side == Side::Left && frame < contact.last_frame; ++frame) {
+      for (int frame = contact.first_frame + 2;
+           contact.side == Side::Left && frame < contact.last_frame; ++frame) {
         const auto before = played.skin(foot, frame - 1);
         const auto now = played.skin(foot, frame);
         float stillest = INFINITY;
-        for (std::size_t at = 0; at < now.size(); ++at) stillest = std::min(stillest, glm::length(horizontal(now[at] - before[at])));
+        for (std::size_t at = 0; at < now.size(); ++at)
+          stillest = std::min(stillest, glm::length(horizontal(now[at] - before[at])));
         slide += 30 * stillest;
         ++count;
         EXPECT_LT(played.lowest(foot, frame), 0.025F) << frame;
       }
     }
     EXPECT_LT(slide / count, most_speed);
-    for (int frame = 0; frame < played.clip.frame_count; ++frame) EXPECT_GT(played.lowest(foot, frame), -0.01F) << frame;
+    for (int frame = 0; frame < played.clip.frame_count; ++frame)
+      EXPECT_GT(played.lowest(foot, frame), -0.01F) << frame;
   }
 
   static float bend_of(const Played& played, int frame) {
     return angle_between(played.at("LeftLeg", frame) - played.at("LeftUpLeg", frame),
-                         played.at("LeftFoot", frame) - played.at("LeftLeg", frame)) / kDegree;
+                         played.at("LeftFoot", frame) - played.at("LeftLeg", frame)) /
+           kDegree;
   }
 
   BoxFigure figure;
@@ -111,7 +118,8 @@ TEST_F(Builds, AStubOfAShinDoesNotSnap) {
   add_legs(true, true, 0.2F);
   const Played played = play(walk.clip);
   const Played plain = play(walk.clip, glm::vec3(1), {.fk = true});
-  for (int frame = 0; frame < played.clip.frame_count; ++frame) EXPECT_NEAR(bend_of(played, frame), bend_of(plain, frame), 1) << frame;
+  for (int frame = 0; frame < played.clip.frame_count; ++frame)
+    EXPECT_NEAR(bend_of(played, frame), bend_of(plain, frame), 1) << frame;
   expect_planted(played, "LeftFoot", 0.1F);
 }
 
@@ -147,7 +155,8 @@ TEST_F(Builds, ZigzagLegsKeepTheirStanceAndNeverFoldThrough) {
   Clip kneeling = standing();
   rotate(kneeling, actor.node(Slot::LeftLowerLeg), 140, kLeft);
   const Played folded = play(kneeling);
-  const glm::vec3 hinge = glm::cross(folded.at("LeftLeg", 5) - folded.at("LeftUpLeg", 5), folded.at("LeftFoot", 5) - folded.at("LeftLeg", 5));
+  const glm::vec3 hinge = glm::cross(folded.at("LeftLeg", 5) - folded.at("LeftUpLeg", 5),
+                                     folded.at("LeftFoot", 5) - folded.at("LeftLeg", 5));
   EXPECT_GT(hinge.x, 0);
   EXPECT_GT(bend_of(folded, 5), 100);
 }
@@ -185,7 +194,8 @@ TEST_F(Builds, AHunchedRestStaysHunched) {
 TEST_F(Builds, AMirroredOrUnevenArmatureWalksForwardWithItsFeetPlanted) {
   add_arms();
   add_legs();
-  for (const glm::vec3& scale : {glm::vec3(-1, 1, 1), glm::vec3(1, 1.4, 0.8), glm::vec3(-1.3, 1, 1)}) {
+  for (const glm::vec3& scale :
+       {glm::vec3(-1, 1, 1), glm::vec3(1, 1.4, 0.8), glm::vec3(-1.3, 1, 1)}) {
     SCOPED_TRACE(testing::Message() << scale.x << ' ' << scale.y);
     const Played played = play(walk.clip, scale);
     EXPECT_GT(played.at("Hips", played.clip.frame_count - 1).z, 1.5F);
@@ -217,7 +227,8 @@ TEST_F(Builds, ALongTailIsKeptOutOfTheFloor) {
   figure.joint("Tail3", "Tail2", {0, 0.3, -1.7});
   Clip leaning = standing();
   rotate(leaning, actor.node(Slot::Hips), -25, kLeft);
-  for (const Side side : kSides) rotate(leaning, actor.node(on_side(side, Slot::LeftUpperLeg)), 25, kLeft);
+  for (const Side side : kSides)
+    rotate(leaning, actor.node(on_side(side, Slot::LeftUpperLeg)), 25, kLeft);
   EXPECT_LT(play(leaning, glm::vec3(1), {.fk = true}).at("Tail3", 5).y, -0.2F);
   EXPECT_NEAR(play(leaning).at("Tail3", 5).y, 0.1F, 0.05F);
 }

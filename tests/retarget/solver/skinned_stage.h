@@ -13,11 +13,13 @@ class BoxFigure {
   BoxFigure() { add_node("Armature", "", {}, false); }
 
   void joint(const std::string& name, const std::string& parent, const glm::vec3& at) {
-    for (const auto& [side, x] : sides_of(name)) add_node(sided(name, side), sided(parent, side), at * glm::vec3(x, 1, 1), true);
+    for (const auto& [side, x] : sides_of(name))
+      add_node(sided(name, side), sided(parent, side), at * glm::vec3(x, 1, 1), true);
   }
 
   /// A box that widens by `flare` from its face at `low` to that at `high`, along `axis`.
-  void box(const std::string& name, const glm::vec3& low, const glm::vec3& high, int axis = 0, float flare = 1) {
+  void box(const std::string& name, const glm::vec3& low, const glm::vec3& high, int axis = 0,
+           float flare = 1) {
     for (const auto& [side, x] : sides_of(name)) {
       const auto first = static_cast<unsigned>(mesh_.positions.size());
       for (int corner = 0; corner < 8; ++corner) {
@@ -29,7 +31,8 @@ class BoxFigure {
         mesh_.influences.push_back({skeleton_.find(sided(name, side)), 1});
         mesh_.influence_starts.push_back(mesh_.influences.size());
       }
-      const std::array<glm::uvec4, 6> faces{{{0, 2, 6, 4}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 5, 7, 6}}};
+      const std::array<glm::uvec4, 6> faces{
+          {{0, 2, 6, 4}, {1, 3, 7, 5}, {0, 1, 5, 4}, {2, 3, 7, 6}, {0, 1, 3, 2}, {4, 5, 7, 6}}};
       for (int face = 0; face < 6; ++face) {
         if (flare != 1 && face / 2 == axis) continue;  // Cloth is open at its ends.
         const glm::uvec4 at = faces[face] + first;
@@ -49,25 +52,30 @@ class BoxFigure {
         if (node == top) at = pivot + (turn * (at - pivot));
       };
       for (int node = 0; node < skeleton_.size(); ++node) move(node, places_[node]);
-      for (std::size_t at = 0; at < mesh_.positions.size(); ++at) move(mesh_.influences[at].joint, mesh_.positions[at]);
+      for (std::size_t at = 0; at < mesh_.positions.size(); ++at)
+        move(mesh_.influences[at].joint, mesh_.positions[at]);
     }
   }
 
   /// With its lowest vertex on the floor, and `scale` on its armature.
   [[nodiscard]] Asset asset(const glm::vec3& scale = glm::vec3(1)) const {
     Asset made{.skeleton = skeleton_, .skins = {Skin{}}, .meshes = {mesh_}};
-    const glm::vec3 lift = -kUp * std::ranges::min(mesh_.positions, {}, [](const glm::vec3& at) { return at.y; }).y;
+    const glm::vec3 lift =
+        -kUp * std::ranges::min(mesh_.positions, {}, [](const glm::vec3& at) { return at.y; }).y;
     made.skeleton.nodes[0].rest.scale = scale;
     for (int node = 1; node < skeleton_.size(); ++node) {
       const int parent = skeleton_.nodes[node].parent;
-      made.skeleton.nodes[node].rest.translation = places_[node] + (parent == 0 ? lift : -places_[parent]);
+      made.skeleton.nodes[node].rest.translation =
+          places_[node] + (parent == 0 ? lift : -places_[parent]);
     }
     for (int node = 0; node < skeleton_.size(); ++node) {
       made.skins[0].joints.push_back(node);
-      made.skins[0].bind.push_back(to_matrix({node == 0 ? glm::vec3(0) : scale * (places_[node] + lift), kIdentity, scale}));
+      made.skins[0].bind.push_back(
+          to_matrix({node == 0 ? glm::vec3(0) : scale * (places_[node] + lift), kIdentity, scale}));
     }
     for (glm::vec3& at : made.meshes[0].positions) at = scale * (at + lift);
-    made.meshes[0].surfaces.push_back({.triangle_count = static_cast<unsigned>(mesh_.triangles.size())});
+    made.meshes[0].surfaces.push_back(
+        {.triangle_count = static_cast<unsigned>(mesh_.triangles.size())});
     return made;
   }
 
@@ -79,7 +87,8 @@ class BoxFigure {
   static std::string sided(const std::string& name, const std::string& side) {
     return name.starts_with('#') ? side + name.substr(1) : name;
   }
-  void add_node(const std::string& name, const std::string& parent, const glm::vec3& at, bool is_joint) {
+  void add_node(const std::string& name, const std::string& parent, const glm::vec3& at,
+                bool is_joint) {
     skeleton_.nodes.push_back({name, skeleton_.find(parent), {}, is_joint});
     places_.push_back(at);
   }
@@ -97,7 +106,8 @@ struct Played {
   [[nodiscard]] glm::dmat4 matrix(int node, int frame) const {
     const Pose local = clip.pose_at(asset.skeleton, frame);
     glm::dmat4 world(1);
-    for (; node != kNoNode; node = asset.skeleton.nodes[node].parent) world = to_matrix(local[node]) * world;
+    for (; node != kNoNode; node = asset.skeleton.nodes[node].parent)
+      world = to_matrix(local[node]) * world;
     return world;
   }
   [[nodiscard]] glm::vec3 at(const std::string& name, int frame) const {
@@ -110,7 +120,8 @@ struct Played {
     const Mesh& mesh = asset.meshes[0];
     std::vector<glm::vec3> points;
     for (std::size_t at = 0; at < mesh.positions.size(); ++at) {
-      if (mesh.influences[at].joint == node) points.emplace_back(move * glm::dvec4(mesh.positions[at], 1));
+      if (mesh.influences[at].joint == node)
+        points.emplace_back(move * glm::dvec4(mesh.positions[at], 1));
     }
     return points;
   }

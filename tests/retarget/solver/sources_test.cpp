@@ -1,4 +1,5 @@
-// Sources as they are made: scaled by keys, without a rest, mirrored, stepped, stretchy, fingerless.
+// Sources as they are made: scaled by keys, without a rest, mirrored, stepped, stretchy,
+// fingerless.
 #include "retarget/solver/stage.h"
 
 namespace understudy::test {
@@ -12,7 +13,8 @@ class Sources : public testing::Test {
     float most = 0;
     for (int frame = 0; frame < plain.frame_count; ++frame) {
       for (const Slot slot : {Slot::LeftHand, Slot::RightHand, Slot::LeftFoot, Slot::RightFoot}) {
-        most = std::max(most, glm::distance(target.place(result, slot, frame), target.place(plain, slot, frame)));
+        most = std::max(most, glm::distance(target.place(result, slot, frame),
+                                            target.place(plain, slot, frame)));
       }
     }
     return most;
@@ -31,7 +33,9 @@ class Sources : public testing::Test {
   }
 
   /// 0 at the clip's ends and 1 in its middle.
-  [[nodiscard]] float swell(int frame) const { return std::pow(std::sin(kPi * frame / (walk.frame_count - 1.0F)), 2.0F); }
+  [[nodiscard]] float swell(int frame) const {
+    return std::pow(std::sin(kPi * frame / (walk.frame_count - 1.0F)), 2.0F);
+  }
 
   Actor source{{.naming = samples::Naming::Dotted}};
   Actor target{stocky()};
@@ -76,8 +80,11 @@ TEST_F(Sources, AHeadThatLooksAsideThroughoutDoesSoWithNoRestInTheFile) {
   Actor restless = source;
   restless.asset.clips = {clip};
   const Pose first = clip.pose_at(source.asset.skeleton, 0);
-  for (int node = 0; node < std::ssize(first); ++node) restless.asset.skeleton.nodes[node].rest = first[node];
-  const auto head = [&](const Actor& from) { return target.world(put_on(target, from, clip).clip, 10)[target.node(Slot::Head)].rotation; };
+  for (int node = 0; node < std::ssize(first); ++node)
+    restless.asset.skeleton.nodes[node].rest = first[node];
+  const auto head = [&](const Actor& from) {
+    return target.world(put_on(target, from, clip).clip, 10)[target.node(Slot::Head)].rotation;
+  };
   EXPECT_TRUE(near(head(restless), head(source), 2));
 }
 
@@ -95,7 +102,8 @@ TEST_F(Sources, SteppedKeysStaySteppedInEveryFileThatCanSaySo) {
     std::string bytes;
     serialise_asset(bytes, extension, source.asset, {&clip, 1});
     const Asset read = parse_asset(bytes);
-    const Clip result = Retargeter(Rig(read), Rig(target.asset), {.fps = 60}).retarget(read.clips.at(0)).clip;
+    const Clip result =
+        Retargeter(Rig(read), Rig(target.asset), {.fps = 60}).retarget(read.clips.at(0)).clip;
     ASSERT_TRUE(result.stepped) << extension;
     for (int frame = 0; frame < result.frame_count; ++frame) {
       const glm::vec3 foot = target.place(result, Slot::LeftFoot, frame);
@@ -113,28 +121,36 @@ TEST_F(Sources, StretchedBonesStretchTheirLikesAndTheFeetStayDown) {
   const Transform& foot = source.asset.skeleton.nodes[source.node(Slot::LeftFoot)].rest;
   for (int frame = 0; frame < clip.frame_count; ++frame) {
     clip.tracks[source.node(Slot::LeftHand)].translations[frame] *= 1 + (0.5F * swell(frame));
-    for (const Slot slot : {Slot::LeftFoot, Slot::RightFoot}) rising.tracks[source.node(slot)].translations[frame] *= 1 + (0.5F * swell(frame));
-    rising.tracks[source.node(Slot::Hips)].translations[frame] -= 0.5F * swell(frame) * foot.translation;
+    for (const Slot slot : {Slot::LeftFoot, Slot::RightFoot})
+      rising.tracks[source.node(slot)].translations[frame] *= 1 + (0.5F * swell(frame));
+    rising.tracks[source.node(Slot::Hips)].translations[frame] -=
+        0.5F * swell(frame) * foot.translation;
   }
   const int middle = clip.frame_count / 2;
   const auto growth = [&](const Clip& result, Slot bone) {
-    return glm::length(target.bone(result, bone, middle)) / glm::length(target.bone(result, bone, 0));
+    return glm::length(target.bone(result, bone, middle)) /
+           glm::length(target.bone(result, bone, 0));
   };
   const Clip reaching = put_on(target, source, clip).clip;
   EXPECT_NEAR(growth(reaching, Slot::LeftLowerArm), 1.5F, 0.02F);
   EXPECT_NEAR(growth(reaching, Slot::RightLowerArm), 1, 1e-4F);
   const Clip tall = put_on(target, source, rising).clip;
   EXPECT_NEAR(growth(tall, Slot::LeftLowerLeg), 1.5F, 0.02F);
-  EXPECT_TRUE(near(target.place(tall, Slot::LeftFoot, middle), target.place(tall, Slot::LeftFoot, 0), 5e-3F));
-  EXPECT_LT(angle_between(target.bone(tall, Slot::LeftUpperLeg, middle), target.bone(tall, Slot::LeftLowerLeg, middle)), 15 * kDegree);
+  EXPECT_TRUE(near(target.place(tall, Slot::LeftFoot, middle),
+                   target.place(tall, Slot::LeftFoot, 0), 5e-3F));
+  EXPECT_LT(angle_between(target.bone(tall, Slot::LeftUpperLeg, middle),
+                          target.bone(tall, Slot::LeftLowerLeg, middle)),
+            15 * kDegree);
 }
 
 TEST_F(Sources, ASquashedHeadIsSquashedAlongTheSameWayOfTheBody) {
   Clip clip = keyed_walk();
-  for (int frame = 0; frame < clip.frame_count; ++frame) clip.tracks[source.node(Slot::Head)].scales[frame].y -= 0.4F * swell(frame);
+  for (int frame = 0; frame < clip.frame_count; ++frame)
+    clip.tracks[source.node(Slot::Head)].scales[frame].y -= 0.4F * swell(frame);
   const Clip result = put_on(target, source, clip).clip;
   // The target's bones lie along their X.
-  EXPECT_TRUE(near(result.tracks[target.node(Slot::Head)].scales.at(clip.frame_count / 2), {0.6, 1, 1}, 0.02F));
+  EXPECT_TRUE(near(result.tracks[target.node(Slot::Head)].scales.at(clip.frame_count / 2),
+                   {0.6, 1, 1}, 0.02F));
   EXPECT_TRUE(result.tracks[target.node(Slot::Neck)].scales.empty());
 }
 

@@ -30,7 +30,8 @@ std::vector<Verdict> judge_mapping(const GeneratedRig& rig, const Mapping& mappi
   for (int index = 0; index < (animal ? index_of(Slot::LeftShoulder) : kSlotCount); ++index) {
     const SlotMatch& match = mapping.slots[index];
     const bool right = rig.accepts(slot_at(index), match.node);
-    if (match.node != kNoNode || !right) verdicts.push_back({slot_at(index), right, match.confidence});
+    if (match.node != kNoNode || !right)
+      verdicts.push_back({slot_at(index), right, match.confidence});
   }
   if (!animal) return verdicts;
   for (const Side side : kSides) {
@@ -38,7 +39,8 @@ std::vector<Verdict> judge_mapping(const GeneratedRig& rig, const Mapping& mappi
                                      std::pair(ChainRole::Leg, Slot::LeftUpperLeg)}) {
       const Chain* leg = find_chain(mapping, role, side);
       const Slot slot = on_side(side, left);
-      const bool right = mapping.plan == rig.plan && leg != nullptr && rig.accepts(slot, leg->joints[0]);
+      const bool right =
+          mapping.plan == rig.plan && leg != nullptr && rig.accepts(slot, leg->joints[0]);
       verdicts.push_back({slot, right, mapping.slots[index_of(slot)].confidence});
     }
   }

@@ -28,12 +28,15 @@ std::vector<int> shuffled_order(const Blueprint& rig, Dice& dice) {
 Transform choose_placement(Blueprint& rig, Dice& dice) {
   const int axes = dice.weighted({66, 10, 14, 10});
   rig.has(axes > 0, "axes " + std::to_string(axes));
-  const std::array rotations{kIdentity, glm::angleAxis(kPi, kUp), glm::angleAxis(kPi / 2.0F, kLeft), dice.rotation()};
-  return {.rotation = rotations[axes], .scale = glm::vec3(std::pow(10.0F, dice.weighted({10, 60, 10, 20}) - 1.0F))};
+  const std::array rotations{kIdentity, glm::angleAxis(kPi, kUp), glm::angleAxis(kPi / 2.0F, kLeft),
+                             dice.rotation()};
+  return {.rotation = rotations[axes],
+          .scale = glm::vec3(std::pow(10.0F, dice.weighted({10, 60, 10, 20}) - 1.0F))};
 }
 
 /// A tube around the bone. Its first ring is shared with the joint that leads it.
-void add_tube(Mesh& mesh, const Bone& bone, const Transform& placement, int joint, int leader, Dice& dice) {
+void add_tube(Mesh& mesh, const Bone& bone, const Transform& placement, int joint, int leader,
+              Dice& dice) {
   constexpr std::uint32_t kAround = 5;
   constexpr std::uint32_t kRings = 3;
   const glm::vec3 along = unit_or(bone.tail - bone.at, kUp);
@@ -59,7 +62,8 @@ void add_tube(Mesh& mesh, const Bone& bone, const Transform& placement, int join
 }
 
 /// `nodes` has one for each bone.
-void add_skin(Asset& asset, Blueprint& rig, Dice& dice, const std::vector<int>& nodes, const Transform& placement) {
+void add_skin(Asset& asset, Blueprint& rig, Dice& dice, const std::vector<int>& nodes,
+              const Transform& placement) {
   // An automatic rigger's weights are smeared, and some joints get none.
   const bool sloppy = rig.has(dice.chance(0.15F), "sloppy skin");
   const bool rigid = dice.chance(0.2F);
@@ -72,7 +76,8 @@ void add_skin(Asset& asset, Blueprint& rig, Dice& dice, const std::vector<int>& 
     if (sloppy) bone.radius *= dice.scale(0.7F, 2.5F);
     if (sloppy) bone.at += dice.within(0.04F);
     const bool lost = sloppy && leader != kNoNode && dice.chance(0.08F);
-    add_tube(mesh, bone, placement, nodes[lost ? leader : index], leader == kNoNode || rigid ? kNoNode : nodes[leader], dice);
+    add_tube(mesh, bone, placement, nodes[lost ? leader : index],
+             leader == kNoNode || rigid ? kNoNode : nodes[leader], dice);
   }
   mesh.surfaces.push_back({.triangle_count = static_cast<std::uint32_t>(mesh.triangles.size())});
   asset.meshes.push_back(std::move(mesh));
@@ -96,7 +101,8 @@ Blueprint draw_up(Dice& dice, bool named) {
   strike_rest_pose(rig, dice);
   // A scan or a calibrated actor is not quite symmetric.
   const float unevenness = rig.has(dice.chance(0.15F), "uneven") ? dice.scale(0.002F, 0.02F) : 0.0F;
-  for (Bone& bone : rig.bones) bone.at += unevenness * glm::sin(glm::vec3(5.0F, 7.0F, 9.0F) * (bone.at.x + bone.at.y));
+  for (Bone& bone : rig.bones)
+    bone.at += unevenness * glm::sin(glm::vec3(5.0F, 7.0F, 9.0F) * (bone.at.x + bone.at.y));
   return rig;
 }
 
@@ -121,7 +127,10 @@ GeneratedRig generate_rig(unsigned seed, bool named) {
   std::vector<glm::quat> axes;
   const bool own_axes = dice.chance(0.7F);
   for (const int bone : order) {
-    skeleton.nodes.push_back({names[bone], rig[bone].parent == kNoNode ? kNoNode : nodes[rig[bone].parent], {}, rig[bone].is_joint});
+    skeleton.nodes.push_back({names[bone],
+                              rig[bone].parent == kNoNode ? kNoNode : nodes[rig[bone].parent],
+                              {},
+                              rig[bone].is_joint});
     axes.push_back(own_axes ? dice.rotation() : kIdentity);
   }
   const auto local_pose = [&](const std::vector<Transform>& moves) {
@@ -134,23 +143,27 @@ GeneratedRig generate_rig(unsigned seed, bool named) {
   };
   const float vigour = dice.scale(0.25F, 1.0F);
   const bool posed = rig.has(dice.chance(0.2F) && !rig.skinned, "no rest pose");
-  const Pose rest = local_pose(posed ? random_frame(rig, dice, vigour) : std::vector<Transform>(order.size()));
+  const Pose rest =
+      local_pose(posed ? random_frame(rig, dice, vigour) : std::vector<Transform>(order.size()));
   for (int node = 0; node < skeleton.size(); ++node) skeleton.nodes[node].rest = rest[node];
   if (rig.skinned) add_skin(made.asset, rig, dice, nodes, placement);
   if (rig.has(dice.chance(0.45F) && !placeless, "clip")) {
-    Clip& clip = made.asset.clips.emplace_back(Clip{"clip", {}, kFrames, std::vector<Track>(order.size())});
+    Clip& clip =
+        made.asset.clips.emplace_back(Clip{"clip", {}, kFrames, std::vector<Track>(order.size())});
     const float squash = rig.has(dice.chance(0.1F), "stretchy") ? 0.15F : 0.0F;
     for (int frame = 0; frame < kFrames; ++frame) {
       const Pose local = local_pose(random_frame(rig, dice, vigour));
       const float stretch = dice.between(1.0F - squash, 1.0F + squash);
       for (int node = 0; node < skeleton.size(); ++node) {
-        clip.tracks[node].translations.push_back(local[node].translation * (rig[order[node]].side == Side::Centre ? 1.0F : stretch));
+        clip.tracks[node].translations.push_back(
+            local[node].translation * (rig[order[node]].side == Side::Centre ? 1.0F : stretch));
         clip.tracks[node].rotations.push_back(local[node].rotation);
       }
     }
   }
   for (int slot = 0; slot < kSlotCount; ++slot) {
-    for (const int bone : rig.answers[slot]) made.answers[slot].push_back(bone == kNoNode ? kNoNode : nodes[bone]);
+    for (const int bone : rig.answers[slot])
+      made.answers[slot].push_back(bone == kNoNode ? kNoNode : nodes[bone]);
     if (made.answers[slot].empty()) made.answers[slot] = {kNoNode};
   }
   made.traits = rig.traits;

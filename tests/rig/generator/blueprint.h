@@ -31,7 +31,8 @@ class Dice {
     int total = 0;
     for (const int share : shares) total += share;
     int index = 0;
-    for (int left = below(total); left >= shares.begin()[index]; ++index) left -= shares.begin()[index];
+    for (int left = below(total); left >= shares.begin()[index]; ++index)
+      left -= shares.begin()[index];
     return index;
   }
   glm::vec3 within(float reach) {
@@ -43,7 +44,9 @@ class Dice {
     const glm::vec3 axis = within(1.0F);
     return glm::normalize(glm::quat(between(-1.0F, 1.0F), axis));
   }
-  std::string word(std::initializer_list<const char*> words) { return words.begin()[below(words.size())]; }
+  std::string word(std::initializer_list<const char*> words) {
+    return words.begin()[below(words.size())];
+  }
   /// Dice of their own, for a part.
   Dice split() { return Dice(static_cast<unsigned>(engine_())); }
 
@@ -65,7 +68,7 @@ struct Bone {
   int parent = kNoNode;
   glm::vec3 at{0.0F};
   glm::vec3 tail{0.0F};
-  float radius = 0.0F;  ///< Of the skin from `at` to `tail`; 0 for none.
+  float radius = 0.0F;   ///< Of the skin from `at` to `tail`; 0 for none.
   int leader = kNoNode;  ///< What it moves with, if that is not its parent.
   bool has_end = false;  ///< Whether it gets an end marker at its tail, in rigs that have those.
   bool is_joint = true;
@@ -97,7 +100,9 @@ struct Blueprint {
     bones.push_back(std::move(bone));
     return static_cast<int>(bones.size()) - 1;
   }
-  void answer(Side side, Slot left, int bone) { answers[index_of(on_side(side, left))].push_back(bone); }
+  void answer(Side side, Slot left, int bone) {
+    answers[index_of(on_side(side, left))].push_back(bone);
+  }
   /// The best answer so far, or kNoNode.
   [[nodiscard]] int bone_in(Side side, Slot left) const {
     const std::vector<int>& answer = answers[index_of(on_side(side, left))];

@@ -33,21 +33,24 @@ class Lesson {
       : rig_(rig), tree_(tree), gradient_(gradient) {}
 
   void learn() {
-    Body truth{true_pair(LimbKind::Arm), true_pair(LimbKind::Leg), rig_.plan, rig_.answer(Slot::Head)};
+    Body truth{true_pair(LimbKind::Arm), true_pair(LimbKind::Leg), rig_.plan,
+               rig_.answer(Slot::Head)};
     const std::vector<LimbPair> arms = learn_pairs(LimbKind::Arm, truth.arms);
     const std::vector<LimbPair> legs = learn_pairs(LimbKind::Leg, truth.legs);
     learn_bodies(find_bodies(tree_, arms, legs), truth);
     learn_trunk(truth);
     if (truth.arms.both() && truth.legs.both()) {
-      teach(kAllSwaps, 1.0F, [&](Swaps swaps) { return !swaps[0] && !swaps[1]; },
-            [&](Swaps swaps, Evidence& evidence) { weigh_sides(tree_, truth, swaps, evidence); });
+      teach(
+          kAllSwaps, 1.0F, [&](Swaps swaps) { return !swaps[0] && !swaps[1]; },
+          [&](Swaps swaps, Evidence& evidence) { weigh_sides(tree_, truth, swaps, evidence); });
     }
     if (rig_.plan == BodyPlan::Biped && truth.arms.both()) learn_ends(truth);
   }
 
  private:
   template <typename Guess>
-  void teach(const std::vector<Guess>& guesses, float share, const auto& is_right, const auto& weigh) {
+  void teach(const std::vector<Guess>& guesses, float share, const auto& is_right,
+             const auto& weigh) {
     std::vector<Weights> cues(guesses.size());
     std::vector<double> scores;
     std::vector<bool> right;
@@ -66,8 +69,10 @@ class Lesson {
       good += right[at] ? scores[at] : 0.0;
     }
     for (std::size_t at = 0; at < guesses.size() && good > 0.0; ++at) {
-      const auto pull = static_cast<float>((right[at] ? scores[at] / good : 0.0) - (scores[at] / all));
-      for (std::size_t cue = 0; cue < gradient_.size(); ++cue) gradient_[cue] += share * pull * cues[at][cue];
+      const auto pull =
+          static_cast<float>((right[at] ? scores[at] / good : 0.0) - (scores[at] / all));
+      for (std::size_t cue = 0; cue < gradient_.size(); ++cue)
+        gradient_[cue] += share * pull * cues[at][cue];
     }
   }
 
@@ -75,7 +80,8 @@ class Lesson {
     std::array<LimbGuess, 2> limbs;
     for (const Side side : kSides) {
       for (int rank = 0; rank < 3; ++rank) {
-        limbs[index_of(side)].joints[rank] = rig_.answer(on_side(side, next_slot(top_slot(kind), rank)));
+        limbs[index_of(side)].joints[rank] =
+            rig_.answer(on_side(side, next_slot(top_slot(kind), rank)));
       }
     }
     if (!limbs[0].found()) std::swap(limbs[0], limbs[1]);
@@ -86,7 +92,8 @@ class Lesson {
     // Any run down an animal's leg leads to the whole of it.
     if (rig_.plan == BodyPlan::Quadruped) {
       const int top = rig_.answer(on_side(side, top_slot(kind)));
-      return limb.whole() && tree_.carries(limb.top(), limb.end()) && tree_.carries(top, limb.top());
+      return limb.whole() && tree_.carries(limb.top(), limb.end()) &&
+             tree_.carries(top, limb.top());
     }
     return std::ranges::all_of(std::array{0, 1, 2}, [&](int rank) {
       return rig_.accepts(on_side(side, next_slot(top_slot(kind), rank)), limb.joints[rank]);
@@ -116,20 +123,23 @@ class Lesson {
       return is_limb(kind, Side::Left, limb) || is_limb(kind, Side::Right, limb);
     };
     if (std::ranges::none_of(limbs, right_limb)) limbs.push_back(truth.limbs[0]);
-    teach(limbs, kBeamShare, right_limb,
-          [&](const LimbGuess& limb, Evidence& evidence) { weigh_limb(tree_, kind, limb, evidence); });
+    teach(limbs, kBeamShare, right_limb, [&](const LimbGuess& limb, Evidence& evidence) {
+      weigh_limb(tree_, kind, limb, evidence);
+    });
     std::vector<LimbPair> pairs = found;
     const auto right_pair = [&](const LimbPair& pair) { return is_pair(kind, pair); };
     if (std::ranges::none_of(pairs, right_pair)) pairs.push_back(truth);
-    teach(pairs, kBeamShare, right_pair,
-          [&](const LimbPair& pair, Evidence& evidence) { weigh_whole_pair(kind, pair, evidence); });
+    teach(pairs, kBeamShare, right_pair, [&](const LimbPair& pair, Evidence& evidence) {
+      weigh_whole_pair(kind, pair, evidence);
+    });
     return found;
   }
 
   void learn_bodies(std::vector<Body> bodies, const Body& truth) {
     constexpr std::size_t kMostBodies = 32;
     const auto right_limbs = [&](const Body& body) {
-      return body.plan == rig_.plan && is_pair(LimbKind::Arm, body.arms) && is_pair(LimbKind::Leg, body.legs);
+      return body.plan == rig_.plan && is_pair(LimbKind::Arm, body.arms) &&
+             is_pair(LimbKind::Leg, body.legs);
     };
     const auto weigh_limbs = [&](const Body& body, Evidence& evidence) {
       weigh_whole_pair(LimbKind::Arm, body.arms, evidence);
@@ -140,7 +150,9 @@ class Lesson {
     whole.resize(std::min(whole.size(), kMostBodies));
     if (std::ranges::none_of(bodies, right_limbs)) bodies.push_back(truth);
     teach(bodies, kBeamShare, right_limbs, weigh_limbs);
-    const auto right = [&](const Body& body) { return right_limbs(body) && rig_.accepts(Slot::Head, body.head); };
+    const auto right = [&](const Body& body) {
+      return right_limbs(body) && rig_.accepts(Slot::Head, body.head);
+    };
     if (std::ranges::none_of(whole, right)) whole.push_back(truth);
     teach(whole, 1.0F, right, [&](const Body& body, Evidence& evidence) {
       weigh_limbs(body, evidence);
@@ -150,34 +162,40 @@ class Lesson {
   }
 
   void learn_trunk(Body& truth) {
-    teach(hips_guesses(tree_, truth), 1.0F, [&](int node) { return node == rig_.answer(Slot::Hips); },
-          [&](int node, Evidence& evidence) { weigh_hips(tree_, truth, node, evidence); });
+    teach(
+        hips_guesses(tree_, truth), 1.0F, [&](int node) { return node == rig_.answer(Slot::Hips); },
+        [&](int node, Evidence& evidence) { weigh_hips(tree_, truth, node, evidence); });
     truth.hips = rig_.answer(Slot::Hips);
     const std::vector<int> line = trunk_line(tree_, truth);
     const auto neck = std::ranges::find(line, rig_.answer(Slot::Neck));
     truth.spine.assign(line.begin(), neck);
     std::vector<int> splits;
     for (int split = 0; split <= std::ssize(line); ++split) splits.push_back(split);
-    teach(splits, 1.0F, [&](int split) { return split == neck - line.begin(); },
-          [&](int split, Evidence& evidence) { weigh_neck(tree_, truth, line, split, evidence); });
+    teach(
+        splits, 1.0F, [&](int split) { return split == neck - line.begin(); },
+        [&](int split, Evidence& evidence) { weigh_neck(tree_, truth, line, split, evidence); });
   }
 
   void learn_ends(const Body& truth) {
-    teach(clavicle_guesses(tree_, truth, 0), 1.0F,
-          [&](int node) { return rig_.accepts(Slot::LeftShoulder, node); },
-          [&](int node, Evidence& evidence) { weigh_clavicle(tree_, truth, 0, node, evidence); });
-    teach(toes_guesses(tree_, truth, 0), 1.0F, [&](int node) { return rig_.accepts(Slot::LeftToes, node); },
-          [&](int node, Evidence& evidence) { weigh_toes(tree_, truth, 0, node, evidence); });
+    teach(
+        clavicle_guesses(tree_, truth, 0), 1.0F,
+        [&](int node) { return rig_.accepts(Slot::LeftShoulder, node); },
+        [&](int node, Evidence& evidence) { weigh_clavicle(tree_, truth, 0, node, evidence); });
+    teach(
+        toes_guesses(tree_, truth, 0), 1.0F,
+        [&](int node) { return rig_.accepts(Slot::LeftToes, node); },
+        [&](int node, Evidence& evidence) { weigh_toes(tree_, truth, 0, node, evidence); });
     const Hand hand = find_fingers(tree_, truth, 0);
     for (int finger = 0; finger < kFingerCount; ++finger) {
       const bool right = std::ranges::all_of(std::array{0, 1, 2}, [&](int joint) {
         const int node = hand[finger].joints[joint];
         return node == kNoNode || rig_.accepts(finger_slot(Side::Left, finger, joint), node);
       });
-      teach(std::vector{0, 1}, 1.0F, [&](int trusted) { return (trusted == 1) == right; },
-            [&](int trusted, Evidence& evidence) {
-              if (trusted == 1) weigh_finger(tree_, hand, finger, evidence);
-            });
+      teach(
+          std::vector{0, 1}, 1.0F, [&](int trusted) { return (trusted == 1) == right; },
+          [&](int trusted, Evidence& evidence) {
+            if (trusted == 1) weigh_finger(tree_, hand, finger, evidence);
+          });
     }
   }
 
@@ -235,7 +253,8 @@ void rewrite(const std::string& path, const Weights& weights) {
     if (!line.starts_with("    {\"")) continue;
     const bool is_cue = row < kCues.size();
     for (int count = is_cue ? 1 : 2; count > 0; --count) line.resize(line.rfind(", "));
-    for (int count = is_cue ? 1 : 2; count > 0; --count) line += fmt::format(", {:.2f}F", weights.at(row++));
+    for (int count = is_cue ? 1 : 2; count > 0; --count)
+      line += fmt::format(", {:.2f}F", weights.at(row++));
     line += "},";
   }
   in.close();

@@ -11,7 +11,8 @@ struct HandStyle {
   float curl;  ///< Radians at each joint.
 };
 
-void add_digit(Blueprint& rig, const HandStyle& style, int finger, Bone bone, glm::vec3 way, float length) {
+void add_digit(Blueprint& rig, const HandStyle& style, int finger, Bone bone, glm::vec3 way,
+               float length) {
   constexpr std::array kShares{0.45F, 0.3F, 0.25F};
   const std::string stem = rig.words.fingers[finger];
   const int joints = style.joints;
@@ -26,7 +27,8 @@ void add_digit(Blueprint& rig, const HandStyle& style, int finger, Bone bone, gl
       if (piece > 0) continue;
       rig.answer(bone.side, finger_slot(Side::Left, finger, joint), bone.parent);
       // Conventions differ on which two slots a short thumb fills.
-      if (finger == 0 && joints == 2) rig.answer(bone.side, finger_slot(Side::Left, 0, joint + 1), bone.parent);
+      if (finger == 0 && joints == 2)
+        rig.answer(bone.side, finger_slot(Side::Left, 0, joint + 1), bone.parent);
     }
     way = glm::normalize(way - (style.curl * kUp));
   }
@@ -41,6 +43,15 @@ void add_fingers(Blueprint& rig, Dice& dice, Side side, int palm, const glm::vec
   const float size = rig.build.hand;
   const glm::vec3 out = on(side, kLeft);
   if (count == 0) rig[palm].tail = wrist + (size * out);
+  if (rig.has(count == 0 && rig.has_ends && dice.chance(0.25F), "finger stubs")) {
+    // A suit has one stub for the thumb and one for all the fingers.
+    const glm::vec3 base = wrist + (dice.chance(0.5F) ? 0.0F : 0.3F * size) * out;
+    rig.add({"Thumb", side, palm, wrist, wrist + (0.25F * size * (out + kForward)), 0.01F, kNoNode,
+             true});
+    const int stub =
+        rig.add({"FingerBase", side, palm, base, base + (0.3F * size * out), 0.01F, kNoNode, true});
+    if (!rig.named) rig.answer(side, Slot::LeftHand, base == wrist ? stub : palm);
+  }
   const bool cut = rig.has(dice.chance(0.05F) && count > 0, "fingers in segments");
   const HandStyle style{.joints = !cut && dice.chance(0.15F) ? 2 : 3,
                         .pieces = cut ? 2 + dice.below(2) : 1,
@@ -53,13 +64,15 @@ void add_fingers(Blueprint& rig, Dice& dice, Side side, int palm, const glm::vec
     glm::vec3 way = glm::normalize(out + (0.3F * across * kForward));
     int parent = palm;
     if (finger == 0) {
-      at = wrist + (size * ((dice.between(0.08F, 0.25F) * out) + (0.14F * kForward) - (0.06F * kUp)));
+      at = wrist +
+           (size * ((dice.between(0.08F, 0.25F) * out) + (0.14F * kForward) - (0.06F * kUp)));
       way = glm::normalize(out + (dice.between(0.3F, 1.3F) * kForward) - (0.3F * kUp));
     } else if (style.metacarpals) {
       const std::string name = rig.words.fingers[finger] + dice.word({"_metacarpal", "_palm"});
       parent = rig.add({name, side, palm, glm::mix(wrist, at, 0.3F), at, 0.05F * size});
     }
-    add_digit(rig, style, finger, {.side = side, .parent = parent, .at = at, .radius = 0.05F * size}, way,
+    add_digit(rig, style, finger,
+              {.side = side, .parent = parent, .at = at, .radius = 0.05F * size}, way,
               size * kLengths[finger] * dice.between(0.92F, 1.08F));
   }
 }

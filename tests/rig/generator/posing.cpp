@@ -49,11 +49,18 @@ void strike_rest_pose(Blueprint& rig, Dice& dice) {
   if (rig.plan != BodyPlan::Biped) return;
   Turns turns(rig);
   const bool straight = dice.chance(0.2F);
-  const float drop = std::array{0.0F, dice.between(0.0F, 55.0F), dice.between(55.0F, 88.0F)}[dice.weighted({45, 45, 10})];
-  const float elbow = straight ? 0.0F : dice.chance(0.7F) ? dice.between(-1.0F, 8.0F) : dice.between(8.0F, 50.0F);
-  const float knee = straight ? 0.0F : dice.chance(0.85F) ? dice.between(-3.0F, 10.0F) : dice.between(10.0F, 45.0F);
-  const float spread = dice.chance(0.4F) ? 0.0F : dice.between(-2.0F, dice.chance(0.9F) ? 7.0F : 21.0F);
-  const float pointed = rig.has(dice.chance(0.07F), "pointed feet") ? dice.between(15.0F, 60.0F) : 0.0F;
+  const float drop = std::array{0.0F, dice.between(0.0F, 55.0F),
+                                dice.between(55.0F, 88.0F)}[dice.weighted({45, 45, 10})];
+  const float elbow = straight            ? 0.0F
+                      : dice.chance(0.7F) ? dice.between(-1.0F, 8.0F)
+                                          : dice.between(8.0F, 50.0F);
+  const float knee = straight             ? 0.0F
+                     : dice.chance(0.85F) ? dice.between(-3.0F, 10.0F)
+                                          : dice.between(10.0F, 45.0F);
+  const float spread =
+      dice.chance(0.4F) ? 0.0F : dice.between(-2.0F, dice.chance(0.9F) ? 7.0F : 21.0F);
+  const float pointed =
+      rig.has(dice.chance(0.07F), "pointed feet") ? dice.between(15.0F, 60.0F) : 0.0F;
   for (const Side side : kSides) {
     turns.turn(side, Slot::LeftUpperArm, kForward, -drop);
     turns.turn(side, Slot::LeftLowerArm, kUp, -elbow);
@@ -87,19 +94,24 @@ std::vector<Transform> random_frame(const Blueprint& rig, Dice& dice, float vigo
     if (lower != kNoNode) {
       const glm::vec3 along = glm::normalize(rig.bones[lower].at - rig.bones[upper].at);
       const glm::vec3 hinge = animal ? -kLeft : unit_or(glm::cross(along, kForward), kLeft);
-      turns.turn(lower, glm::angleAxis(vigour * dice.between(0.0F, animal ? 50.0F : 110.0F) * kDegree, hinge));
+      turns.turn(lower, glm::angleAxis(
+                            vigour * dice.between(0.0F, animal ? 50.0F : 110.0F) * kDegree, hinge));
       // Arms mostly hang.
       if (!animal) turns.turn(upper, arc(along, glm::mix(along, -kUp, dice.between(0.3F, 0.9F))));
     }
     swing(upper, animal ? 20.0F : 50.0F);
-    turns.turn(side, Slot::LeftUpperLeg, kLeft, vigour * dice.between(-70.0F, 25.0F) * (animal ? 0.4F : 1.0F));
-    turns.turn(side, Slot::LeftLowerLeg, kLeft, vigour * dice.between(0.0F, animal ? 40.0F : 100.0F));
+    turns.turn(side, Slot::LeftUpperLeg, kLeft,
+               vigour * dice.between(-70.0F, 25.0F) * (animal ? 0.4F : 1.0F));
+    turns.turn(side, Slot::LeftLowerLeg, kLeft,
+               vigour * dice.between(0.0F, animal ? 40.0F : 100.0F));
     swing(rig.bone_in(side, Slot::LeftUpperLeg), 12.0F);
-    for (const Slot slot : {Slot::LeftShoulder, Slot::LeftHand, Slot::LeftFoot}) swing(rig.bone_in(side, slot), 18.0F);
+    for (const Slot slot : {Slot::LeftShoulder, Slot::LeftHand, Slot::LeftFoot})
+      swing(rig.bone_in(side, slot), 18.0F);
     // Many captures leave the toes still.
     if (rig.bones.size() % 3 != 0) swing(rig.bone_in(side, Slot::LeftToes), 15.0F);
   }
-  for (const Slot slot : {Slot::Hips, Slot::Spine, Slot::Chest, Slot::UpperChest, Slot::Neck, Slot::Head}) {
+  for (const Slot slot :
+       {Slot::Hips, Slot::Spine, Slot::Chest, Slot::UpperChest, Slot::Neck, Slot::Head}) {
     swing(rig.bone_in(Side::Left, slot), 12.0F);
   }
   return turns.moves();

@@ -18,7 +18,7 @@ struct Scores {
   int wrong = 0;
   int sure = 0;
   int sure_and_wrong = 0;
-  int broken = 0;         ///< Rigs with hips, head or a limb wrong.
+  int broken = 0;  ///< Rigs with hips, head or a limb wrong.
   int broken_and_sure = 0;
 
   void add(const GeneratedRig& rig, const Mapping& mapping) {
@@ -46,8 +46,11 @@ Scores score_generated(bool named) {
     EXPECT_TRUE(is_well_formed(rig.asset.skeleton, mapping)) << seed << ": " << rig.traits;
     scores.add(rig, mapping);
   }
-  std::cout << fmt::format("{} of {} slots wrong; {} of {} sure ones; hips, head or a limb in {} rigs, and sure of it in {}\n",
-                           scores.wrong, scores.slots, scores.sure_and_wrong, scores.sure, scores.broken, scores.broken_and_sure);
+  std::cout << fmt::format(
+      "{} of {} slots wrong; {} of {} sure ones; hips, head or a limb in {} rigs, and sure of it "
+      "in {}\n",
+      scores.wrong, scores.slots, scores.sure_and_wrong, scores.sure, scores.broken,
+      scores.broken_and_sure);
   EXPECT_LE(100 * scores.sure_and_wrong, scores.sure);
   EXPECT_GT(2 * scores.sure, scores.slots);
   return scores;
@@ -68,9 +71,12 @@ TEST(GeneratedRigs, WhatIsDoubtfulIsNamedInOneNoteUntilARigFileSettlesIt) {
   for (unsigned seed = 0; seed < 20; ++seed) {
     const Asset asset = generate_rig(seed, false).asset;
     const Rig rig(asset);
-    const auto is_doubtful = [](const SlotMatch& match) { return match.node != kNoNode && match.confidence < 0.9F; };
+    const auto is_doubtful = [](const SlotMatch& match) {
+      return match.node != kNoNode && match.confidence < 0.9F;
+    };
     const auto notes_of = [](const Rig& of) {
-      return std::ranges::count_if(of.notes(), [](const std::string& note) { return note.starts_with("not sure of "); });
+      return std::ranges::count_if(
+          of.notes(), [](const std::string& note) { return note.starts_with("not sure of "); });
     };
     const bool doubtful = std::ranges::any_of(rig.mapping().slots, is_doubtful);
     doubted += doubtful ? 1 : 0;

@@ -66,7 +66,8 @@ class ClipWriter {
     constexpr std::int32_t kFlags =
         key_flag::kLinear | key_flag::kAuto | key_flag::kTimeIndependent | key_flag::kNoOvershoot;
     constexpr auto kDefaultWeights = std::bit_cast<float>(0x0D050D05U);
-    flags_ = arena.array<std::int32_t>('i', std::array{clip.stepped ? std::int32_t{key_flag::kConstant} : kFlags});
+    flags_ = arena.array<std::int32_t>(
+        'i', std::array{clip.stepped ? std::int32_t{key_flag::kConstant} : kFlags});
     attributes_ = arena.array<float>('f', std::array{0.0F, 0.0F, kDefaultWeights, 0.0F});
   }
 

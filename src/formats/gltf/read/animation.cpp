@@ -141,7 +141,9 @@ class ClipReader {
       } else if (node != kNoNode) {
         read_track(channel, timing, clip.tracks[node]);
         const std::vector<glm::quat>& rotations = clip.tracks[node].rotations;
-        if (channel.target.path != "rotation" || std::ranges::count(rotations, rotations[0]) == clip.frame_count) continue;
+        if (channel.target.path != "rotation" ||
+            std::ranges::count(rotations, rotations[0]) == clip.frame_count)
+          continue;
         lead += channel.sampler["interpolation"].text() == "STEP" ? 1 : -1;
       }
     }

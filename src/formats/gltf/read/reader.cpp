@@ -2,10 +2,10 @@
 #include <set>
 
 #include "base/fail.h"
-#include "formats/gltf/gltf.h"
-#include "formats/gltf/read/parts.h"
 #include "formats/common/bare_vertices.h"
 #include "formats/gltf/draco.h"
+#include "formats/gltf/gltf.h"
+#include "formats/gltf/read/parts.h"
 
 namespace understudy::gltf {
 namespace {

@@ -41,10 +41,12 @@ struct WeightedVertices {
   }
 };
 
-void weigh_mesh(Draft& draft, const Value& root, std::size_t mesh, const Value& skin, Accessors& accessors) {
+void weigh_mesh(Draft& draft, const Value& root, std::size_t mesh, const Value& skin,
+                Accessors& accessors) {
   int neutral = -1;
   for (std::size_t joint = 0; joint < skin["joints"].size(); ++joint) {
-    if (skin["joints"][joint].follow("nodes")["name"].text() == kNeutralBone) neutral = static_cast<int>(joint);
+    if (skin["joints"][joint].follow("nodes")["name"].text() == kNeutralBone)
+      neutral = static_cast<int>(joint);
   }
   WeightedVertices all;
   for (const Value& primitive : root["meshes"][mesh]["primitives"].items()) {
@@ -81,7 +83,8 @@ void weigh_bare_vertices(Draft& draft, const GltfDocument& document) {
   const Value root = document.root();
   std::map<std::size_t, Value> skins;  // By mesh.
   for (const Value& node : root["nodes"].items()) {
-    if (node["skin"] && node["mesh"]) skins.emplace(node["mesh"].index_in("meshes"), node["skin"].follow("skins"));
+    if (node["skin"] && node["mesh"])
+      skins.emplace(node["mesh"].index_in("meshes"), node["skin"].follow("skins"));
   }
   Accessors accessors(document);
   for (const auto& [mesh, skin] : skins) weigh_mesh(draft, root, mesh, skin, accessors);

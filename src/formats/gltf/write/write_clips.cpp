@@ -196,8 +196,9 @@ struct AnimationWriter {
                                                     channel.path == "weights" ? 1 : channel.width);
       targets.push_back({{"sampler", samplers.size()},
                          {"target", {{"node", channel.node}, {"path", channel.path}}}});
-      samplers.push_back(
-          {{"input", input->second}, {"interpolation", clip.stepped ? "STEP" : "LINEAR"}, {"output", output}});
+      samplers.push_back({{"input", input->second},
+                          {"interpolation", clip.stepped ? "STEP" : "LINEAR"},
+                          {"output", output}});
     });
     Json animation{
         {"name", name}, {"channels", std::move(targets)}, {"samplers", std::move(samplers)}};
