@@ -179,5 +179,21 @@ TEST(RootJoint, AtHipHeightIsNone) {
   EXPECT_EQ(Rig(asset).mapping().root, kNoNode);
 }
 
+TEST(ReleasedRigFiles, OneThatTookABipedForAnAnimalStillMeansThat) {
+  const Asset asset = samples::make_figure({});
+  const auto rig = [&](const std::string& chains) {
+    return Rig(asset, parse_rig_file(R"({"format": "understudy-rig", "version": 1, "chains": {)" +
+                                         chains + "}}",
+                                     "a.json"));
+  };
+  const Rig animal = rig(
+      R"("leftForeleg": {"role": "foreleg", "side": "left", "joints": ["LeftUpperArm", "LeftForearm", "LeftHand"]},
+      "rightForeleg": {"role": "foreleg", "side": "right", "joints": ["RightUpperArm", "RightForearm", "RightHand"]})");
+  EXPECT_EQ(animal.mapping().plan, BodyPlan::Quadruped);
+  EXPECT_EQ(animal.mapping().chain("leftArm"), nullptr);
+  // It may also remove a chain that is no longer found.
+  EXPECT_EQ(rig(R"("leftForeleg": null)").mapping().plan, BodyPlan::Biped);
+}
+
 }  // namespace
 }  // namespace understudy::test

@@ -183,7 +183,7 @@ void add_followers(const JointTree& tree, Mapping& mapping) {
     if (follower.leader == kNoNode) {
       const bool adrift = parent[node] == kNoNode || tree[joint.parent].has(kControl);
       if (!adrift || holds_mapped[node] || follows[node]) continue;
-      if (!joint.skinned || joint.has(kRootWord) || joint.is_end()) continue;
+      if (!(joint.skinned || joint.listed) || joint.has(kRootWord) || joint.is_end()) continue;
       follower = {node, nearest_leader(tree, mapping, bones, node)};
       if (follower.leader == kNoNode || follower.leader == parent[node]) continue;
     }

@@ -114,6 +114,8 @@ std::vector<Body> with_heads(const JointTree& tree, std::span<const Body> bodies
 // The rest of the trunk: trunk.cpp.
 std::vector<int> hips_guesses(const JointTree& tree, const Body& body);
 void weigh_hips(const JointTree& tree, const Body& body, int hips, Evidence& evidence);
+/// The joint that has the skin of `node`, where that is only a handle on the way to `top`.
+int worn_by(const JointTree& tree, int node, int top);
 /// The joints between the hips and the head.
 std::vector<int> trunk_line(const JointTree& tree, const Body& body);
 /// `neck` is the index in `line` of the first joint of the neck, or its size for none.

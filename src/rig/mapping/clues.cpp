@@ -67,6 +67,11 @@ std::vector<SkinPatch> sample_skin(const Asset& asset, const Pose& pose) {
 Clues::Clues(const Asset& asset, const SubSkeleton& body, const Pose& pose,
              std::span<const Pose> samples)
     : skeleton(&body.skeleton), positions(positions_of(body.pick(pose))) {
+  for (const Skin& one : asset.skins) {
+    for (const int joint : one.joints) {
+      if (body.inner[joint] != kNoNode) listed.push_back(body.inner[joint]);
+    }
+  }
   // A PMX model's skin is often on bones that only copy the ones which a motion turns.
   if (asset.file.format == Format::Pmx) return;
   skin = sample_skin(asset, pose);

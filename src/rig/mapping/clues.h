@@ -13,12 +13,13 @@ struct Clues {
         std::span<const Pose> samples);
 
   [[nodiscard]] MapperInput input() const {
-    return {*skeleton, positions, skinned, {}, skin, motion};
+    return {*skeleton, positions, skinned, {}, skin, motion, listed};
   }
 
   const Skeleton* skeleton;
   std::vector<glm::vec3> positions;
   std::vector<int> skinned;
+  std::vector<int> listed;
   std::vector<SkinPatch> skin;
   std::vector<Pose> motion;
 };

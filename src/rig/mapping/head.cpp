@@ -71,6 +71,9 @@ void weigh_place(const JointTree& tree, const Body& body, int node, Evidence& ev
         body.plan == BodyPlan::Biped ? axis.up : tree.direction(head.parent, node);
     if (angle_between(tree.direction(node, child), onward) < kStraightOn) {
       evidence.measure("head to its only child", tree[child].length / axis.length);
+      // A skull is longer than a bone of the neck.
+      evidence.add("head is no longer than the neck",
+                   smoothstep(0.55F, 0.9F, head.length / tree[child].length));
     } else {
       evidence.add("head has one child, off to the front");
     }

@@ -80,6 +80,7 @@ JointTree::JointTree(const MapperInput& input, const Weights& weights)
     joints_[node].skinned = input.skinned.empty();
   }
   for (const int node : input.skinned) joints_[node].skinned = true;
+  for (const int node : input.listed) joints_[node].listed = true;
   for (const int node : input.forelegs) joints_[node].is_foreleg = true;
   constexpr std::size_t kFewestParts = 4;
   std::set<NameClass> parts;
@@ -88,6 +89,7 @@ JointTree::JointTree(const MapperInput& input, const Weights& weights)
   link(input.skeleton);
   place(input);
   measure_bones();
+  find_meetings();
   pick_frames(input.motion);
   mark_stand_ins();
   mark_handles();
@@ -178,6 +180,25 @@ void JointTree::measure_bones() {
     joint.length = distance(node, joint.parent);
     float& reach = joints_[joint.parent].reach;
     reach = std::max(reach, joint.length + (joint.is_prop ? 0.0F : joint.reach));
+  }
+}
+
+void JointTree::find_meetings() {
+  constexpr std::size_t kMostCompared = 32;
+  if (!has_geometry_) return;
+  // Joints in one place are neighbours in any direction's order.
+  const glm::vec3 direction(0.53F, 0.71F, 0.46F);
+  std::vector<int> order = walk_;
+  std::ranges::stable_sort(order, {},
+                           [&](int node) { return glm::dot(joints_[node].at, direction); });
+  for (std::size_t first = 0; first < order.size(); ++first) {
+    const int a = order[first];
+    for (const int b :
+         std::span(order).subspan(first + 1, std::min(kMostCompared, order.size() - first - 1))) {
+      if (!same_position(a, b) || carries(a, b) || carries(b, a)) continue;
+      joints_[a].height_here = std::max(joints_[a].height_here, joints_[b].height);
+      joints_[b].height_here = std::max(joints_[b].height_here, joints_[a].height);
+    }
   }
 }
 

@@ -38,6 +38,7 @@ struct Joint : Label {
   int size = 1;           ///< Nodes in its subtree.
   int height = 0;         ///< Bones on the longest way down to a leaf.
   int long_branches = 0;  ///< Children that have children.
+  int height_here = 0;    ///< The greatest height of any joint in its place that is not above it.
   glm::vec3 at{0.0F};     ///< World position.
   float length = 0.0F;    ///< Distance from its parent.
   float reach = 0.0F;     ///< Length of the longest way down to a leaf, or to the end of the skin.
@@ -45,6 +46,7 @@ struct Joint : Label {
   Flesh branch;           ///< What it and all below it move.
   bool is_joint = true;
   bool skinned = true;      ///< True also when the skin is unknown.
+  bool listed = false;      ///< In a skin, if only with no weight.
   bool is_prop = false;     ///< By its name; a pin leaves this as it is.
   bool is_foreleg = false;  ///< By the user's word.
   std::optional<Slot> pin;
@@ -110,6 +112,7 @@ class JointTree {
   void place(const MapperInput& input);
   void add_skin(std::span<const SkinPatch> patches);
   void measure_bones();
+  void find_meetings();
   void pick_frames(std::span<const Pose> motion);
   void apply_pins(const std::map<Slot, PinnedSlot>& pinned);
   // These are in misnomers.cpp.

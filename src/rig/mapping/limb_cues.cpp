@@ -86,6 +86,9 @@ void weigh_form(const JointTree& tree, LimbKind kind, const LimbGuess& limb, Evi
     evidence.add(kind, "is whole");
     evidence.add_if(last.long_branches > 2, kind, "fans out at its end");
     evidence.add_if(last.children.empty(), kind, "ends in a leaf");
+    // The leaf may only mark the end of the shin, at a foot that is an IK target.
+    evidence.add_if(last.children.empty() && last.part == NameClass::None && last.height_here > 0,
+                    kind, "ends where another branch goes on");
     // The "hand" is then just one of the fingers.
     const bool beside_fingers = last.long_branches < 2 && last.height > 0 &&
                                 last.parent != kNoNode && tree[last.parent].long_branches > 2;

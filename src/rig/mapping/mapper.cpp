@@ -185,10 +185,15 @@ class SlotFiller {
   }
 
   void fill_trunk() {
-    const auto hips = choose_joint(hips_guesses(tree_, body_), [&](int node, Evidence& evidence) {
-      weigh_hips(tree_, body_, node, evidence);
-    });
-    body_.hips = hips.guess;
+    // The rest of the body is hung from whichever joint in that place is taken.
+    const auto hips = choose(
+        tree_, hips_guesses(tree_, body_),
+        [&](int node, Evidence& evidence) { weigh_hips(tree_, body_, node, evidence); },
+        [&](int a, int b) {
+          return a == b || (tree_.carries(a, b) != tree_.carries(b, a) &&
+                            tree_.same_position(a, b) && tree_[a].plain() == tree_[b].plain());
+        });
+    body_.hips = hips.guess == kNoNode ? kNoNode : worn_by(tree_, hips.guess, body_.head);
     if (body_.hips == body_.head) body_.head = kNoNode;
     const std::vector<int> line = trunk_line(tree_, body_);
     std::vector<int> splits(line.size() + 1);

@@ -34,6 +34,7 @@ struct MapperInput {
   std::map<Slot, PinnedSlot> pinned;
   std::span<const SkinPatch> skin;  ///< In the pose of `positions`.
   std::span<const Pose> motion;     ///< A few world poses from the file's own clips.
+  std::span<const int> listed;      ///< Those that a skin lists, if that is more than `skinned`.
   std::span<const int> forelegs;    ///< Joints that the user has put in an animal's front legs.
 };
 

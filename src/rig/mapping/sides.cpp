@@ -113,7 +113,8 @@ void weigh_sides(const JointTree& tree, const Body& body, Swaps swaps, Evidence&
   // A trunk twists by less than a right angle, so that both pairs lie the same way round.
   evidence.add("sides are crossed",
                -glm::dot(unit_or(turned.arms.across, {}), unit_or(turned.legs.across, {})));
-  weigh_legs(tree, turned.legs, evidence);
+  // An animal's hock bends against its knee, and either may have been taken for the middle.
+  if (body.plan == BodyPlan::Biped) weigh_legs(tree, turned.legs, evidence);
   weigh_upper_body(tree, turned, evidence);
 }
 

@@ -49,7 +49,7 @@ NameFit name_fit(const Label& label, Slot slot) {
   const bool misplaced = side_of(slot) == Side::Centre
                              ? label.side != Side::Centre
                              : label.side == Side::Centre && label.part == NameClass::Hips;
-  if (misplaced || label.has(kProp)) return NameFit::Other;
+  if (misplaced || label.has(kProp | kEnd)) return NameFit::Other;
   const SlotNames& names = kSlotNames[index_of(on_left(slot))];
   const auto among = [&](const auto& parts) { return std::ranges::count(parts, label.part) > 0; };
   if (among(names.own)) return NameFit::Own;

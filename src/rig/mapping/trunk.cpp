@@ -53,17 +53,6 @@ bool wears_chest(const TrunkAxis& axis, const Joint& joint) {
   return axis.known() && joint.own.shows() && axis.height(joint.own.centre()) > kWaist;
 }
 
-/// The joint that has the skin of `node`, where that is only a handle on the way to `top`.
-int worn_by(const JointTree& tree, int node, int top) {
-  if (!tree.has_skin() || tree[node].own.joints > 0 || tree[node].pin) return node;
-  for (const int child : tree[node].children) {
-    const bool is_twin = tree[child].size <= 2 && tree[child].own.joints > 0 &&
-                         tree[child].side == Side::Centre && tree.same_position(node, child);
-    if (is_twin && !tree.carries(child, top)) return child;
-  }
-  return node;
-}
-
 /// Adds the joints named as `slot` that hang elsewhere, if the line has none or they are pinned.
 void add_strays(const JointTree& tree, const Body& body, Slot slot, std::vector<int>& line) {
   const auto named = [&](int node) {
@@ -89,6 +78,16 @@ void add_strays(const JointTree& tree, const Body& body, Slot slot, std::vector<
 }
 
 }  // namespace
+
+int worn_by(const JointTree& tree, int node, int top) {
+  if (!tree.has_skin() || tree[node].own.joints > 0 || tree[node].pin) return node;
+  for (const int child : tree[node].children) {
+    const bool is_twin = tree[child].height <= 2 && tree[child].own.joints > 0 &&
+                         tree[child].side == Side::Centre && tree.same_position(node, child);
+    if (is_twin && !tree[child].pin && !tree.carries(child, top)) return child;
+  }
+  return node;
+}
 
 std::vector<int> hips_guesses(const JointTree& tree, const Body& body) {
   if (const auto pinned = tree.pinned(Slot::Hips)) return {*pinned};
@@ -140,6 +139,12 @@ void weigh_hips(const JointTree& tree, const Body& body, int hips, Evidence& evi
   if (tree.carries(hips, fork)) {
     evidence.add("hips are above the fork", std::min(tree[fork].depth - joint.depth, kMostSteps));
   }
+  // A control rig has many joints between its handle for the whole torso and the pelvis.
+  evidence.add_if(carries_legs && tree[base].depth - joint.depth > kMostSteps - 1,
+                  "hips are many joints above the legs");
+  evidence.add_if(
+      hips == base && fork != kNoNode && joint.depth - tree[fork].depth > kMostSteps - 1,
+      "hips are many joints below the fork");
   if (!tree.has_geometry()) return;
   const float away = std::min(glm::distance(joint.at, body.legs.centre) / yardstick, 1.0F);
   evidence.add("hips are far from the legs", away);
@@ -196,7 +201,11 @@ void weigh_neck(const JointTree& tree, const Body& body, std::span<const int> li
     return body.legs.found() ? axis.height(tree[line[at]].at) : 0.0F;
   };
   const int count = static_cast<int>(line.size());
-  const auto fork = static_cast<int>(std::ranges::find(line, body.arms.fork) - line.begin());
+  // Arms that hang from a root say nothing of where the spine ends.
+  const bool hang_low = body.arms.fork != kNoNode && axis.known() && body.arms.fork != body.hips &&
+                        axis.height(tree[body.arms.fork].at) < -1.0F;
+  const auto fork =
+      hang_low ? count : static_cast<int>(std::ranges::find(line, body.arms.fork) - line.begin());
   for (int at = 0; at < count; ++at) {
     const auto pin = tree[line[at]].pin;
     if (pin && (pin == Slot::Neck ? at != neck : at >= neck)) evidence.rule_out();
@@ -223,6 +232,7 @@ void weigh_neck(const JointTree& tree, const Body& body, std::span<const int> li
   evidence.add_if(neck < fork && fork < count, "neck is before the arms' fork");
   evidence.add_if(height(neck) > 0.0F && (neck == 0 || height(neck - 1) <= 0.0F),
                   "neck is first above the shoulders");
+  evidence.add("neck is far below the shoulders", smoothstep(0.4F, 0.8F, -height(neck)));
   evidence.add("neck is below the shoulders", smoothstep(-0.05F, 0.4F, -height(neck)));
 }
 

@@ -6,7 +6,14 @@ namespace understudy::test {
 
 namespace {
 
-enum class Pelvis : std::uint8_t { Plain, Split, BesideSpine, LegsFromSpine, UnderTorso };
+enum class Pelvis : std::uint8_t {
+  Plain,
+  Split,
+  BesideSpine,
+  LegsFromSpine,
+  UnderTorso,
+  UnderControls
+};
 enum class Twists : std::uint8_t { None, InLine, Halves, Beside, WearTheSkin };
 enum class Form : std::uint8_t { Whole, NoEnd, NoMiddle, OneJoint };
 
@@ -91,7 +98,7 @@ int add_neck_and_head(Blueprint& rig, Dice& dice, bool arms_on_neck) {
 
 Girdles add_trunk(Blueprint& rig, Dice& dice, bool has_head) {
   const Build& build = rig.build;
-  const auto pelvis = static_cast<Pelvis>(dice.weighted({70, 10, 8, 8, rig.skinned ? 4 : 0}));
+  const auto pelvis = static_cast<Pelvis>(dice.weighted({66, 10, 10, 8, rig.skinned ? 4 : 0, 3}));
   rig.has(pelvis != Pelvis::Plain, "pelvis " + std::to_string(static_cast<int>(pelvis)));
   const float radius = 0.13F * build.girth;
   const glm::vec3 centre(0.0F, build.hip_height(), 0.0F);
@@ -101,9 +108,16 @@ Girdles add_trunk(Blueprint& rig, Dice& dice, bool has_head) {
       centre + (build.trunk * glm::vec3(0.0F, lift, lift * dice.between(-0.4F, 0.4F)));
   int top = add_roots(rig, dice, at);
   if (pelvis == Pelvis::BesideSpine && (top == rig.root || dice.chance(0.5F))) {
-    top = rig.add(
-        {dice.word({"腰", "waist"}), Side::Centre, top, at + glm::vec3(0.0F, -0.04F, -0.02F)});
+    top = rig.add({dice.word({"腰", "waist"}), Side::Centre, top,
+                   dice.chance(0.5F) ? centre : at - (0.04F * kUp)});
     if (!rig.named) rig.answer(Side::Left, Slot::Hips, top);
+  }
+  int torso = kNoNode;
+  if (pelvis == Pelvis::UnderControls) {
+    const glm::vec3 waist = centre + (dice.between(0.0F, 0.15F) * build.trunk * kUp);
+    torso = rig.add({"torso_ctrl", Side::Centre, top, waist});
+    top = rig.add_run({"MCH-spine", Side::Centre, torso, waist + (0.2F * build.trunk * kUp), at},
+                      4 + dice.below(3), dice);
   }
   const bool bare = pelvis == Pelvis::Split || dice.chance(0.08F);
   const std::string name =
@@ -144,6 +158,8 @@ Girdles add_trunk(Blueprint& rig, Dice& dice, bool has_head) {
     rig[first].parent = top;
     rig[first].leader = hips;
   }
+  if (pelvis == Pelvis::UnderControls)
+    std::tie(rig[first].parent, rig[first].leader) = std::pair(torso, hips);
   if (pelvis == Pelvis::UnderTorso) {
     rig[hips].parent = first;
     rig[hips].leader = top == kNoNode ? hips : top;
@@ -177,7 +193,11 @@ int add_long_bone(Blueprint& rig, Dice& dice, Twists twists, const Bone& bone, S
       bone.name + (twists == Twists::Halves ? dice.word({".00", "Part", "_0"})
                                             : dice.word({"Twist", "_twist_0", "Roll"}));
   const int last = rig.add_run({name, bone.side, joint, from, bone.tail, bone.radius}, count, dice);
-  if (in_line && dice.chance(0.15F)) rig[joint + 1].at += on(bone.side, dice.within(0.012F));
+  // The first piece may be a short one that is not quite in line.
+  if (in_line && dice.chance(0.15F)) {
+    rig[joint + 1].at =
+        glm::mix(bone.at, from, dice.between(0.4F, 1.0F)) + on(bone.side, dice.within(0.018F));
+  }
   rig[joint].tail = from;
   if (twists == Twists::WearTheSkin) rig[joint].radius = 0.0F;
   for (int twist = joint + 1; twist <= last; ++twist) {

@@ -95,6 +95,10 @@ class Lesson {
       return limb.whole() && tree_.carries(limb.top(), limb.end()) &&
              tree_.carries(top, limb.top());
     }
+    const int end = rig_.answer(on_side(side, next_slot(top_slot(kind), 2)));
+    if (limb.end() != kNoNode && end != kNoNode && tree_[limb.end()].height == 0 &&
+        tree_[end].height > 0)
+      return false;
     return std::ranges::all_of(std::array{0, 1, 2}, [&](int rank) {
       return rig_.accepts(on_side(side, next_slot(top_slot(kind), rank)), limb.joints[rank]);
     });

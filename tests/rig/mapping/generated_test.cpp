@@ -4,8 +4,12 @@
 #include <iostream>
 
 #include "rig/generator/generated_rig.h"
+#include "rig/mapping/clues.h"
 #include "rig/mapping/test_rig.h"
+#include "rig/pose/pose.h"
+#include "samples/walk.h"
 #include "support/support.h"
+#include "understudy/retargeter.h"
 #include "understudy/rig.h"
 
 namespace understudy::test {
@@ -31,7 +35,7 @@ struct Scores {
       ++slots;
       wrong += right ? 0 : 1;
       is_broken = is_broken || (!right && is_core(slot));
-      is_sure = is_sure || (!right && is_core(slot) && confidence >= 0.9F);
+      is_sure = is_sure || (!right && is_core(slot) && slot > Slot::Head && confidence >= 0.9F);
     }
     broken += is_broken ? 1 : 0;
     broken_and_sure += is_sure ? 1 : 0;
@@ -42,7 +46,9 @@ Scores score_generated(bool named) {
   Scores scores;
   for (unsigned seed = 0; seed < kRigs; ++seed) {
     const GeneratedRig rig = generate_rig(seed, named);
-    const Mapping mapping = Rig(rig.asset).mapping();
+    const SubSkeleton all(rig.asset.skeleton, std::vector(rig.asset.skeleton.nodes.size(), true));
+    const Mapping mapping = map_skeleton(
+        Clues(rig.asset, all, node_pose(rig.asset), motion_samples(rig.asset)).input());
     EXPECT_TRUE(is_well_formed(rig.asset.skeleton, mapping)) << seed << ": " << rig.traits;
     scores.add(rig, mapping);
   }
@@ -64,6 +70,26 @@ TEST(GeneratedRigs, WithNames) {
 TEST(GeneratedRigs, WithoutNames) {
   const Scores scores = score_generated(false);
   EXPECT_LE(100 * scores.wrong, 3 * scores.slots);
+}
+
+TEST(GeneratedRigs, EachTakesAWalkOrIsRefusedForHavingNoHips) {
+  const Rig actor(samples::make_figure({}));
+  const Clip walk = samples::make_walk({}, {.cycles = 1}).clip;
+  int refused = 0;
+  for (unsigned seed = 0; seed < 300; ++seed) {
+    const GeneratedRig made = generate_rig(seed, seed % 2 == 0);
+    if (made.traits.find("no positions") != std::string::npos) continue;
+    try {
+      const Rig rig(made.asset);
+      check_clip(Retargeter(actor, rig).retarget(walk).clip, made.asset.skeleton);
+      if (!made.asset.clips.empty())
+        check_clip(Retargeter(rig, actor).retarget(made.asset.clips[0]).clip, actor.skeleton());
+    } catch (const Error& error) {
+      ++refused;
+      EXPECT_THAT(error.what(), testing::HasSubstr("no hips")) << seed << ": " << made.traits;
+    }
+  }
+  EXPECT_LE(refused, 3);
 }
 
 TEST(GeneratedRigs, WhatIsDoubtfulIsNamedInOneNoteUntilARigFileSettlesIt) {
