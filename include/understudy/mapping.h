@@ -49,7 +49,7 @@ struct Chain {
 /// The joint that was found for a slot, if any.
 struct SlotMatch {
   int node = kNoNode;
-  float confidence = 0.0F;  ///< 0 to 1.
+  float confidence = 0.0F;  ///< How likely it is to be right, from 0 to 1.
   std::string reason;       ///< The evidence, for the user to read.
 };
 

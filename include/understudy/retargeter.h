@@ -30,7 +30,8 @@ struct Retargeted {
   std::vector<std::string> notes;  ///< For the user to read.
   bool loops = false;              ///< The last frame repeats the first, apart from the travel.
   float speed = 0.0F;  ///< Over the ground, in true metres a second, even if it stays in place.
-  /// The source as the settings cut, timed and mirrored it, if they did: what `clip` should match.
+  /// The source as it was cut, timed, mirrored or brought to its rig's size, if it was: what `clip`
+  /// should match.
   std::optional<Clip> edited_source;
   /// Per frame, the move of the whole character that RootMotion::InPlace took out; else empty.
   std::vector<Transform> removed_travel;

@@ -82,8 +82,8 @@ RigData describe(const Asset& asset, const RigSpec& spec, const PoseReader& read
   apply_offsets(rig, asset);
   leave_bystanders(rig);
   settle_root(rig);
-  for (std::string note :
-       {describe_gaps(rig.mapping), describe_doubts(rig.skeleton, rig.mapping)}) {
+  for (std::string note : {describe_gaps(rig.mapping), describe_sides(rig.skeleton, rig.mapping),
+                           describe_doubts(rig.skeleton, rig.mapping)}) {
     if (!note.empty()) rig.notes.push_back(std::move(note));
   }
   note_up_axis(rig, asset.file);

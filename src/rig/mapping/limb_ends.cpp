@@ -121,7 +121,7 @@ void weigh_toes(const JointTree& tree, const Body& body, int limb, int toes, Evi
   } else {
     evidence.add("toes are detached");
   }
-  if (joint.children.empty() && fit == NameFit::Unnamed) {
+  if (joint.children.empty() && fit == NameFit::Unnamed && joint.own.joints == 0) {
     const int hand = body.arms.limbs[0].end();
     evidence.add("toes are a leaf");
     evidence.add_if(hand != kNoNode && tree[hand].height == 1,

@@ -6,6 +6,8 @@
 
 #include "base/slots.h"
 #include "base/text.h"
+#include "rig/anatomy.h"
+#include "rig/mapping/names.h"
 
 namespace understudy {
 
@@ -54,6 +56,17 @@ std::string describe_doubts(const Skeleton& skeleton, const Mapping& mapping) {
   return fmt::format(
       "not sure of {}; look at the mapping, and confirm or correct those slots in a rig file",
       list_some(doubts, kMostNamed));
+}
+
+std::string describe_sides(const Skeleton& skeleton, const Mapping& mapping) {
+  const Chain* leg = find_chain(mapping, ChainRole::Leg, Side::Left);
+  if (leg == nullptr) return {};
+  const Node& thigh = skeleton.nodes[leg->joints.front()];
+  if (mapping::read_names({{{thigh.name}}}).front().side != Side::Right) return {};
+  return fmt::format(
+      "'{}' is on the body's left, going by the way it faces; if a left-handed tool wrote its "
+      "clips, add `mirror`",
+      thigh.name);
 }
 
 }  // namespace understudy

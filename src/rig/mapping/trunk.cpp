@@ -172,7 +172,9 @@ void weigh_hips(const JointTree& tree, const Body& body, int hips, Evidence& evi
 }
 
 std::vector<int> trunk_line(const JointTree& tree, const Body& body) {
-  constexpr float kUnderHips = -1.2F;  // Trunk lengths from the shoulders.
+  // In trunk lengths from the shoulders.
+  constexpr float kUnderHips = -1.2F;
+  constexpr float kPelvisTop = -0.96F;
   const TrunkAxis axis(tree, body);
   const int top = upper_end(tree, body);
   std::vector<int> line = tree.path(kNoNode, top);
@@ -184,7 +186,11 @@ std::vector<int> trunk_line(const JointTree& tree, const Body& body) {
     // Some rigs hang the pelvis from the torso.
     if (tree.carries(node, body.hips))
       return tree.carries(body.hips, top) || !wears_chest(axis, joint);
-    if (tree.interchangeable(node, body.hips) && tree.carries(node, body.legs.fork)) return true;
+    // Biped hangs its thighs from the first joint of the spine, which lies well above them.
+    const bool of_pelvis = tree.carries(node, body.legs.fork) && joint.part != NameClass::Spine &&
+                           (node != body.legs.fork || axis.height(joint.at) < kPelvisTop);
+    if (of_pelvis || (tree.interchangeable(node, body.hips) && tree.carries(node, body.legs.fork)))
+      return true;
     const bool under_hips = !tree.carries(body.hips, node) && axis.height(joint.at) < kUnderHips;
     return !joint.is_joint || joint.has(kControl) || joint.part == NameClass::Head || under_hips;
   });
@@ -225,10 +231,14 @@ void weigh_neck(const JointTree& tree, const Body& body, std::span<const int> li
   evidence.add_if(fit == NameFit::Own, "neck has its own name");
   evidence.add_if(fit == NameFit::Possible, "neck has a possible name");
   evidence.add_if(fit == NameFit::Other, "neck has another name");
-  evidence.add_if(neck == fork + 1 || (neck == 0 && body.arms.fork == body.hips &&
-                                       tree.carries(body.hips, body.head)),
-                  "neck follows the arms' fork");
+  evidence.add_if(
+      neck == fork + 1 || (neck == 0 && height(0) > -0.5F && body.arms.fork == body.hips &&
+                           tree.carries(body.hips, body.head)),
+      "neck follows the arms' fork");
   evidence.add_if(neck == fork, "neck is the arms' fork");
+  // 3ds Max's Biped hangs each limb one joint too high.
+  evidence.add_if(neck == fork && line.front() == body.legs.fork,
+                  "neck is the arms' fork, and the spine the legs'");
   evidence.add_if(neck < fork && fork < count, "neck is before the arms' fork");
   evidence.add_if(height(neck) > 0.0F && (neck == 0 || height(neck - 1) <= 0.0F),
                   "neck is first above the shoulders");

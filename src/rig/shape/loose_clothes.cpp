@@ -107,7 +107,7 @@ void strip_arm(const RigData& rig, const Limb& arm, std::vector<SurfacePoint>& b
 }
 
 void strip_legs(const RigData& rig, const std::array<Limb, 2>& legs,
-                const std::vector<SurfacePoint>& body, std::vector<bool>& loose) {
+                std::vector<SurfacePoint>& body, std::vector<bool>& loose) {
   std::array sleeves{Sleeve(rig.aligned, legs[0]), Sleeve(rig.aligned, legs[1])};
   const int hips = rig.mapping.node(Slot::Hips);
   for (std::size_t index = 0; index < body.size(); ++index) {
@@ -118,7 +118,14 @@ void strip_legs(const RigData& rig, const std::array<Limb, 2>& legs,
     if (owner != hips && std::ranges::none_of(legs, owns)) continue;
     sleeves[sleeves[0].radius(position) < sleeves[1].radius(position) ? 0 : 1].add(index, position);
   }
-  for (Sleeve& sleeve : sleeves) sleeve.mark_outer_layers(rig.size, loose);
+  // Thighs can be only so much thicker than the hip joints are apart, and they taper to the knee.
+  constexpr float kThickestThigh = 0.8F;
+  const float most =
+      kThickestThigh * glm::length(offset_between(rig.aligned, legs[0].upper, legs[1].upper));
+  for (Sleeve& sleeve : sleeves) {
+    sleeve.mark_outer_layers(rig.size, loose);
+    if (sleeve.girth(3, 5) > std::max(sleeve.girth(0, 2), most)) sleeve.tighten(most, body);
+  }
 }
 
 }  // namespace

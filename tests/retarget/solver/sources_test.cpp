@@ -71,6 +71,7 @@ TEST_F(Sources, ALeftHandedWalkGoesForward) {
     for (glm::quat& key : clip.tracks[node].rotations) key = {key.w, key.x, -key.y, -key.z};
   }
   EXPECT_LT(off_plain_walk(put_on(target, flipped, clip).clip, true), 5e-3F);
+  EXPECT_THAT(Rig(flipped.asset).notes(), testing::Contains(testing::HasSubstr("left-handed")));
 }
 
 TEST_F(Sources, AHeadThatLooksAsideThroughoutDoesSoWithNoRestInTheFile) {

@@ -53,8 +53,8 @@ Scores score_generated(bool named) {
     scores.add(rig, mapping);
   }
   std::cout << fmt::format(
-      "{} of {} slots wrong; {} of {} sure ones; hips, head or a limb in {} rigs, and sure of it "
-      "in {}\n",
+      "{} of {} slots wrong; {} of {} sure ones; hips, head or a limb in {} rigs, and a limb "
+      "marked sure in {}\n",
       scores.wrong, scores.slots, scores.sure_and_wrong, scores.sure, scores.broken,
       scores.broken_and_sure);
   EXPECT_LE(100 * scores.sure_and_wrong, scores.sure);
