@@ -38,6 +38,7 @@ std::vector<glm::vec3> scalings_of(const Track& track, const glm::vec3& at_rest)
   std::vector<glm::vec3> ratios = track.scales;
   for (int axis = 0; axis < 3; ++axis) {
     std::vector<float> values;
+    values.reserve(track.scales.size());
     for (const glm::vec3& scale : track.scales) values.push_back(scale[axis]);
     const float usual = unstretched(values, at_rest[axis]);
     for (glm::vec3& ratio : ratios)
@@ -81,7 +82,7 @@ void scale_track(Track& track, const Transform& rest, int frames, const std::vec
 
 }  // namespace
 
-float unstretched(std::vector<float> values, float at_rest) {
+float unstretched(const std::vector<float>& values, float at_rest) {
   // A calibration frame is at rest, whatever the others are.
   constexpr float kOdd = 0.05F;
   const float low = percentile(values, kOdd);

@@ -9,7 +9,7 @@ namespace understudy {
 
 /// The length or scale that `values` have when nothing is squashed or stretched: `at_rest` if they
 /// pass through it, and else the nearest to it, as keys may overrule a bone's length throughout.
-float unstretched(std::vector<float> values, float at_rest);
+float unstretched(const std::vector<float>& values, float at_rest);
 
 /// The bones of the source's chains that plainly change their length in `clip`.
 std::vector<Stretch> find_stretches(const RigData& source, const Clip& clip);

@@ -47,6 +47,7 @@ std::string describe_doubts(const Skeleton& skeleton, const Mapping& mapping) {
   }
   std::ranges::stable_sort(slots, {}, [&](int slot) { return mapping.slots[slot].confidence; });
   std::vector<std::string> doubts;
+  doubts.reserve(slots.size() + 1);
   for (const int slot : slots) {
     doubts.push_back(fmt::format("{} ('{}')", slot_name(slot_at(slot)),
                                  joint_label(skeleton, mapping.slots[slot].node)));

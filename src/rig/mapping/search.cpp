@@ -56,27 +56,15 @@ void keep_varied(std::vector<Guess>& guesses, std::size_t most, JointsOf joints_
   guesses = std::move(kept);
 }
 
-/// Per node, the joints that might come before it in a limb: its near ancestors, and those whose
-/// bones end at it, as a shin does at a foot that is an IK target.
-std::vector<std::vector<int>> joints_before(const JointTree& tree) {
+/// Adds, to each node, the bones that end at it without being its ancestors.
+void add_loose_bones(const JointTree& tree, std::vector<std::vector<int>>& before) {
   constexpr std::size_t kMostLoose = 48;
   constexpr std::size_t kMostMet = 3;
   constexpr int kMostBelowLoose = 4;  // Twist joints and an end marker.
-  std::vector<std::vector<int>> before(tree.size());
   std::vector<int> loose;
   for (int node = 0; node < tree.size(); ++node) {
-    if (!tree[node].is_joint) continue;
-    float way = 0.0F;
-    int above = node;
-    for (int step = 0; step < kMostJointsInBone && tree[above].parent != kNoNode; ++step) {
-      way += tree[above].length;
-      above = tree[above].parent;
-      const float length = tree.distance(above, node);
-      const bool is_bone =
-          !tree.has_geometry() || (length > kShortestBone && way < kMostDetour * length);
-      if (is_bone && tree[above].is_joint) before[node].push_back(above);
-    }
-    if (tree[node].height <= kMostBelowLoose && tree[node].reach > 2.0F * kShortestBone)
+    const Joint& joint = tree[node];
+    if (joint.is_joint && joint.height <= kMostBelowLoose && joint.reach > 2.0F * kShortestBone)
       loose.push_back(node);
   }
   std::ranges::stable_sort(loose, std::greater{}, [&](int node) { return tree[node].reach; });
@@ -94,6 +82,26 @@ std::vector<std::vector<int>> joints_before(const JointTree& tree) {
     met.resize(std::min(met.size(), kMostMet));
     for (const auto& [gap, to] : met) before[to].push_back(from);
   }
+}
+
+/// Per node, the joints that might come before it in a limb: its near ancestors, and those whose
+/// bones end at it, as a shin does at a foot that is an IK target.
+std::vector<std::vector<int>> joints_before(const JointTree& tree) {
+  std::vector<std::vector<int>> before(tree.size());
+  for (int node = 0; node < tree.size(); ++node) {
+    if (!tree[node].is_joint) continue;
+    float way = 0.0F;
+    int above = node;
+    for (int step = 0; step < kMostJointsInBone && tree[above].parent != kNoNode; ++step) {
+      way += tree[above].length;
+      above = tree[above].parent;
+      const float length = tree.distance(above, node);
+      const bool is_bone =
+          !tree.has_geometry() || (length > kShortestBone && way < kMostDetour * length);
+      if (is_bone && tree[above].is_joint) before[node].push_back(above);
+    }
+  }
+  add_loose_bones(tree, before);
   return before;
 }
 

@@ -37,7 +37,7 @@ class Sleeve {
 
   void add(std::size_t index, const glm::vec3& at) {
     const float share = along(at);
-    if (!(share >= 0.0F && share < 1.0F)) return;
+    if (std::isnan(share) || share < 0.0F || share >= 1.0F) return;
     const float turn = (signed_angle(side_, reject(at - top_, axis_), axis_) + kPi) / (2.0F * kPi);
     const int sector = std::clamp(static_cast<int>(turn * kSectors), 0, kSectors - 1);
     cells_[static_cast<int>(share * kSlices)][sector].emplace_back(radius(at), index);

@@ -106,6 +106,24 @@ Blueprint draw_up(Dice& dice, bool named) {
   return rig;
 }
 
+void copy_answers(const Blueprint& rig, const std::vector<int>& nodes, GeneratedRig& made) {
+  for (int slot = 0; slot < kSlotCount; ++slot) {
+    for (const int bone : rig.answers[slot])
+      made.answers[slot].push_back(bone == kNoNode ? kNoNode : nodes[bone]);
+    if (made.answers[slot].empty()) made.answers[slot] = {kNoNode};
+  }
+}
+
+/// `stretch` lengthens the limbs.
+void add_frame(Clip& clip, const Blueprint& rig, const std::vector<int>& order, const Pose& local,
+               float stretch) {
+  for (std::size_t node = 0; node < order.size(); ++node) {
+    const bool is_limb = rig.bones[order[node]].side != Side::Centre;
+    clip.tracks[node].translations.push_back(local[node].translation * (is_limb ? stretch : 1.0F));
+    clip.tracks[node].rotations.push_back(local[node].rotation);
+  }
+}
+
 }  // namespace
 
 GeneratedRig generate_rig(unsigned seed, bool named) {
@@ -153,19 +171,10 @@ GeneratedRig generate_rig(unsigned seed, bool named) {
     const float squash = rig.has(dice.chance(0.1F), "stretchy") ? 0.15F : 0.0F;
     for (int frame = 0; frame < kFrames; ++frame) {
       const Pose local = local_pose(random_frame(rig, dice, vigour));
-      const float stretch = dice.between(1.0F - squash, 1.0F + squash);
-      for (int node = 0; node < skeleton.size(); ++node) {
-        clip.tracks[node].translations.push_back(
-            local[node].translation * (rig[order[node]].side == Side::Centre ? 1.0F : stretch));
-        clip.tracks[node].rotations.push_back(local[node].rotation);
-      }
+      add_frame(clip, rig, order, local, dice.between(1.0F - squash, 1.0F + squash));
     }
   }
-  for (int slot = 0; slot < kSlotCount; ++slot) {
-    for (const int bone : rig.answers[slot])
-      made.answers[slot].push_back(bone == kNoNode ? kNoNode : nodes[bone]);
-    if (made.answers[slot].empty()) made.answers[slot] = {kNoNode};
-  }
+  copy_answers(rig, nodes, made);
   made.traits = rig.traits;
   return made;
 }

@@ -96,10 +96,17 @@ int add_neck_and_head(Blueprint& rig, Dice& dice, bool arms_on_neck) {
   return count > 0 ? first : rig.chest;
 }
 
-Girdles add_trunk(Blueprint& rig, Dice& dice, bool has_head) {
+/// The hips, and what they hang from.
+struct Seat {
+  int hips = kNoNode;
+  int legs = kNoNode;
+  int top = kNoNode;
+  int torso = kNoNode;
+  std::string name;
+};
+
+Seat add_pelvis(Blueprint& rig, Dice& dice, Pelvis pelvis) {
   const Build& build = rig.build;
-  const auto pelvis = static_cast<Pelvis>(dice.weighted({66, 10, 10, 8, rig.skinned ? 4 : 0, 3}));
-  rig.has(pelvis != Pelvis::Plain, "pelvis " + std::to_string(static_cast<int>(pelvis)));
   const float radius = 0.13F * build.girth;
   const glm::vec3 centre(0.0F, build.hip_height(), 0.0F);
   const float lift =
@@ -128,14 +135,24 @@ Girdles add_trunk(Blueprint& rig, Dice& dice, bool has_head) {
   const bool by_name = pelvis == Pelvis::BesideSpine && !rig.named;
   rig.answers[0].insert(rig.answers[0].begin(), hips);
   if (by_name) rig.answers[0].insert(rig.answers[0].begin(), top);
-  Girdles girdles{.legs = hips};
+  Seat seat{hips, hips, top, torso, name};
   if (pelvis == Pelvis::Split) {
     const glm::vec3 low = glm::mix(at, centre, dice.chance(0.5F) ? 0.0F : 0.4F);
-    girdles.legs = rig.add({"pelvis", Side::Centre, hips, low, centre - (0.05F * kUp),
-                            dice.chance(0.7F) ? radius : 0.0F});
+    seat.legs = rig.add({"pelvis", Side::Centre, hips, low, centre - (0.05F * kUp),
+                         dice.chance(0.7F) ? radius : 0.0F});
     rig[hips].name = dice.word({"hip", "hip", "Hips", "Root", "body"});
   }
+  return seat;
+}
 
+Girdles add_trunk(Blueprint& rig, Dice& dice, bool has_head) {
+  const Build& build = rig.build;
+  const auto pelvis = static_cast<Pelvis>(dice.weighted({66, 10, 10, 8, rig.skinned ? 4 : 0, 3}));
+  rig.has(pelvis != Pelvis::Plain, "pelvis " + std::to_string(static_cast<int>(pelvis)));
+  const auto [hips, legs, top, torso, name] = add_pelvis(rig, dice, pelvis);
+  const glm::vec3 at = rig[hips].at;
+  const float radius = 0.13F * build.girth;
+  Girdles girdles{.legs = legs};
   const int count =
       pelvis == Pelvis::UnderTorso
           ? 1

@@ -153,8 +153,8 @@ void add_controls(Blueprint& rig, Dice& dice, Side side, Slot top) {
     const std::string prefix = dice.word({"", "", "c_"});
     const std::string suffix = !prefix.empty() ? "_bend" : (copy == 1 ? "_FK" : "_IK");
     for (const int joint : joints) {
-      parent = rig.add({prefix + rig[joint].name + suffix, side, parent, rig[joint].at,
-                        rig[joint].tail, 0.0F, joint, true});
+      parent = rig.add({std::string(prefix).append(rig[joint].name).append(suffix), side, parent,
+                        rig[joint].at, rig[joint].tail, 0.0F, joint, true});
     }
   }
   // Something must show that a detached foot is the leg's.

@@ -24,6 +24,7 @@ class Turns {
   [[nodiscard]] std::vector<Transform> moves() const {
     std::vector<std::optional<Transform>> known(turns_.size());
     std::vector<Transform> moves;
+    moves.reserve(turns_.size());
     for (int bone = 0; bone < std::ssize(turns_); ++bone) moves.push_back(move_of(bone, known));
     return moves;
   }
