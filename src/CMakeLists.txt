@@ -17,8 +17,9 @@ endfunction()
 understudy_unit(understudy_runtime base math math/simd)
 understudy_unit(understudy_runtime rig rig/pose rig/shape)
 understudy_unit(understudy_runtime rig/mapping)
-understudy_unit(understudy_runtime edit retarget retarget/plan retarget/scene retarget/solver
-                retarget/kernels retarget/live)
+understudy_unit(understudy_runtime edit retarget retarget/plan retarget/kernels retarget/live)
+understudy_unit(understudy_runtime retarget/scene retarget/goals)
+understudy_unit(understudy_runtime retarget/solver retarget/solver/terms)
 
 understudy_unit(understudy_formats formats formats/common formats/io formats/json)
 understudy_unit(understudy_formats formats/acclaim formats/bvh formats/mmd formats/smpl)

@@ -117,6 +117,9 @@ void add_retarget(CLI::App& parent, Action& action) {
              "Keep the character's own clips in a folder's files too");
   add_switch(app, "--no-keep-clips", job.keep_clips, false, "Leave the character's own clips out");
   add_switch(app, "--add-root", job.add_root, true, "Give a character that has none a root joint");
+  add_switch(
+      app, "--together", job.together, true,
+      "Put a take's actors on the characters, first on first, and keep\ntheir spacing and touches");
   add_no_mesh(app, job.meshes);
   add_outside_files(app, {&job.source_rig.outside_files, &job.target_rig.outside_files});
   for (const SettingFlag& flag : setting_flags()) add_setting(app, flag, job.settings);

@@ -125,12 +125,15 @@ Outcome retarget(const Character& source, const Motion& motion, const Character&
 
   Motion made = motion_of(std::move(result.clip));
   made.removed_travel = std::move(result.removed_travel);
+  made.in_fixed_scene = result.in_fixed_scene;
+  if (result.unclosed_source)
+    made.unclosed_source = std::make_shared<Clip>(std::move(*result.unclosed_source));
   std::optional<Motion> edited;
   if (result.edited_source) edited = motion_of(std::move(*result.edited_source));
   std::vector<ContactRow> rows;
   rows.reserve(result.contacts.size());
-  for (const auto& [limb, part, first, last, height] : result.contacts)
-    rows.emplace_back(limb, word_for(part), first, last, height);
+  for (const auto& [limb, part, first, last, height, on, confidence] : result.contacts)
+    rows.emplace_back(limb, word_for(part), first, last, height, word_for(on), confidence);
   std::ranges::move(result.notes, std::back_inserter(notes));
   Words unused;
   for (const int node : result.unused_joints)
@@ -147,7 +150,9 @@ std::string check(const Character& body, const Motion& motion, const Character* 
   std::optional<Playback> original;
   if (source != nullptr && source_motion != nullptr)
     original.emplace(Playback{source->asset, source->rig, *source_motion->keys});
-  const Playback result{body.asset, body.rig, clip, motion.removed_travel};
+  const Playback result{
+      body.asset,           body.rig, clip, motion.removed_travel, motion.unclosed_source.get(),
+      motion.in_fixed_scene};
   return check_json(
       {}, {{motion.name, clip.frame_count, clip.rate, check_motion(result, original, options)}},
       keyword_for);

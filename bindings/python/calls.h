@@ -39,7 +39,7 @@ Body prepare(const Character& body, const std::string& engine, bool add_root,
              const std::string& extension);
 
 /// Limb, part, first and last frame, height.
-using ContactRow = std::tuple<std::string, std::string, int, int, float>;
+using ContactRow = std::tuple<std::string, std::string, int, int, float, std::string, float>;
 /// The result, the source if it was edited, contacts, notes, scale, speed, and whether it loops.
 using Outcome =
     std::tuple<Motion, std::optional<Motion>, std::vector<ContactRow>, Words, float, float, bool>;

@@ -15,8 +15,10 @@ inline constexpr std::size_t kTransformFloats = 10;
 /// A clip as Python holds it. The keys may be shared with the asset that they were read into.
 struct Motion {
   std::shared_ptr<const Clip> keys;
-  std::string name;                       ///< In place of that of `keys`.
-  std::vector<Transform> removed_travel;  ///< See Retargeted.
+  std::string name;                             ///< In place of that of `keys`.
+  std::vector<Transform> removed_travel;        ///< See Retargeted.
+  std::shared_ptr<const Clip> unclosed_source;  ///< Likewise.
+  bool in_fixed_scene = false;                  ///< Likewise.
 
   [[nodiscard]] Clip clip() const;
 };

@@ -29,9 +29,12 @@ enum class Figure : std::uint8_t {
   Drift,
   LoopSeam,
   SkinLeftBehind,
+  Pop,
+  Tear,
+  BodyTouchGap,
 };
 
-inline constexpr int kFigureCount = static_cast<int>(Figure::SkinLeftBehind) + 1;
+inline constexpr int kFigureCount = static_cast<int>(Figure::BodyTouchGap) + 1;
 
 /// One figure over a clip, in the figure's unit.
 class Reading {
@@ -115,8 +118,22 @@ struct Playback {
   const Asset& asset;
   const Rig& rig;
   const Clip& clip;
-  std::span<const Transform> removed_travel;  ///< As in Retargeted.
+  // For a result, as in Retargeted.
+  std::span<const Transform> removed_travel;
+  const Clip* unclosed_source = nullptr;
+  bool in_fixed_scene = false;
 };
+
+/// `clip` is that of `made`, or the same as it was read back from a file.
+[[nodiscard]] inline Playback playback_of(const Asset& asset, const Rig& rig, const Clip& clip,
+                                          const Retargeted& made) {
+  return {asset,
+          rig,
+          clip,
+          made.removed_travel,
+          made.unclosed_source ? &*made.unclosed_source : nullptr,
+          made.in_fixed_scene};
+}
 
 struct CheckOptions {
   bool with_skin = true;  ///< The skin takes some hundred times as long as the joints.

@@ -67,6 +67,9 @@ struct Job {
   std::string format;  ///< A folder's file extension; empty for the engine's or the character's.
   Engine engine = Engine::None;  ///< Its part of the settings comes from apply_engine_defaults.
   bool add_root = false;
+  /// The actors of each source go onto the characters, first onto first, as `retarget_together` has
+  /// it.
+  bool together = false;
   RigChoice source_rig{.key = "source_rig"};
   RigChoice target_rig{.key = "target_rig"};
   Settings settings;
@@ -92,6 +95,8 @@ struct ClipSummary {
   float speed = 0.0F;  ///< Metres a second.
   std::vector<std::string> unused_joints;
   std::vector<Contact> contacts;
+  std::vector<Touch> touches;
+  Floor floor;
   std::vector<std::string> notes;
   measure::Assessment assessment;  ///< Of the joints only.
 };

@@ -13,6 +13,15 @@ namespace understudy {
 struct LivePlan;
 struct LiveMemory;
 
+/// The game's ground, for feet on slopes and stairs.
+class LiveGround {
+ public:
+  virtual ~LiveGround() = default;
+  /// The ground's height above the character's own floor, under a foot at `position`. Both are in
+  /// the space of the target's poses. It is asked from the thread that steps.
+  [[nodiscard]] virtual float height_at(const glm::vec3& position) const noexcept = 0;
+};
+
 /// What one character remembers from step to step, and its working room. It comes from
 /// LiveRetargeter::make_state.
 class LiveState {
@@ -23,6 +32,8 @@ class LiveState {
 
   /// Forgets the past, as after a cut or a teleport.
   void reset() noexcept;
+  /// `ground` must outlive the steps. Null is a level floor.
+  void set_ground(const LiveGround* ground) noexcept;
 
  private:
   friend class LiveRetargeter;
@@ -42,8 +53,8 @@ enum class LiveStatus : std::uint8_t {
 /// Puts poses of one rig onto another. Immutable, so threads may share one, each with states of its
 /// own. A step neither allocates nor throws.
 ///
-/// The settings that need a whole clip are not used: `floor`, `touch`, `avoid`, `smooth`, a prop's
-/// `two_handed`, and the clip edits from `trim` on.
+/// The settings that need a whole clip are not used: `smooth`, `world`, and the clip edits from
+/// `trim` on.
 class LiveRetargeter {
  public:
   /// The result lags by `delay_steps`, from 0 to 60; two or three let a foot be planted as it
@@ -55,7 +66,7 @@ class LiveRetargeter {
   [[nodiscard]] LiveState make_state() const;
 
   /// Both poses are local, in the order of their skeletons' nodes. `seconds` have passed since the
-  /// last step. Feet are planted in the source's own space, so its pose must include the travel.
+  /// last step. Feet are planted in the source's own space, or on the floor of a walk on the spot.
   [[nodiscard]] LiveStatus step(LiveState& state, float seconds, std::span<const Transform> source,
                                 std::span<Transform> target) const noexcept;
 

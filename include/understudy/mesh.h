@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <glm/mat4x4.hpp>
 #include <glm/vec2.hpp>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,11 @@ struct Mesh {
   /// Its weights sum to 1; an unweighted vertex owns none.
   std::vector<std::uint32_t> influence_starts;
   std::vector<Influence> influences;
+
+  [[nodiscard]] std::span<const Influence> influences_of(std::size_t vertex) const {
+    return {influences.data() + influence_starts[vertex],
+            influences.data() + influence_starts[vertex + 1]};
+  }
 
   // Read only with ReadOptions::appearance, like the textures of the materials.
   std::vector<std::vector<glm::vec2>> uvs;  ///< Sets of one per position; (0, 0) is the top left.

@@ -26,13 +26,19 @@ struct Retargeted {
   float scale = 1.0F;   ///< The target's legs over the source's, in true size.
   int first_frame = 0;  ///< The source frame that the clip starts on; 1 after a calibration pose.
   std::vector<Contact> contacts;   ///< Those that were held, whether detected or given.
+  std::vector<Touch> touches;      ///< Likewise.
+  Floor floor;                     ///< Likewise.
   std::vector<int> unused_joints;  ///< Source joints that move but drive nothing.
   std::vector<std::string> notes;  ///< For the user to read.
   bool loops = false;              ///< The last frame repeats the first, apart from the travel.
+  /// Its travel and its steps go by the scenery or by other characters, and not by its own size.
+  bool in_fixed_scene = false;
   float speed = 0.0F;  ///< Over the ground, in true metres a second, even if it stays in place.
   /// The source as it was cut, timed, mirrored or brought to its rig's size, if it was: what `clip`
   /// should match.
   std::optional<Clip> edited_source;
+  /// The same before its ends were bent into a loop, if they were: what shows when feet are down.
+  std::optional<Clip> unclosed_source;
   /// Per frame, the move of the whole character that RootMotion::InPlace took out; else empty.
   std::vector<Transform> removed_travel;
 };
@@ -67,7 +73,21 @@ class Retargeter {
   [[nodiscard]] const std::vector<std::string>& notes() const;
 
  private:
+  friend struct RetargetPlan;
   std::shared_ptr<const RetargetPlan> plan_;
 };
+
+/// One actor of a scene with several, and the character that takes the part.
+struct Role {
+  Retargeter retargeter;
+  const Clip* clip = nullptr;
+  const ClipContacts* contacts = nullptr;  ///< Null has them detected.
+};
+
+/// Retargets clips that were performed side by side. The characters keep their spacing, scaled by
+/// their mean size unless `world` is set, and their hands' touches on each other. Throws Error
+/// unless the results come out equally long.
+[[nodiscard]] std::vector<Retargeted> retarget_together(std::span<const Role> roles,
+                                                        const Scheduler& scheduler = {});
 
 }  // namespace understudy

@@ -132,10 +132,12 @@ struct Settings {
   float stance = 1.0F;       ///< Scales the distance of the feet from the body's midline.
   float arm_spacing = 0.0F;  ///< Degrees by which the arms are held further from the body.
   float smooth = 0.0F;       ///< Seconds to either side over which a noisy source is averaged.
+  /// Steps, seats and hand-holds keep their true size and place, whatever the size of the body.
+  bool world = false;
   PlantSettings plant;
   float floor = 1.0F;      ///< How firmly knees, hands and trunk rest on the floor.
   float touch = 1.0F;      ///< How firmly hands keep touching each other and the body.
-  float avoid = 1.0F;      ///< How firmly the arms are kept out of the body.
+  float avoid = 1.0F;      ///< How firmly limbs are kept out of the body and each other.
   float twist = 1.0F;      ///< How much of a limb's roll its twist joints take up.
   bool fingers = true;     ///< False leaves the fingers at rest.
   bool same_names = true;  ///< Unmapped joints and blend shapes follow their namesakes.

@@ -11,6 +11,10 @@ inline constexpr std::array kSides{Side::Left, Side::Right};
 inline constexpr int kFingerCount = 5;
 inline constexpr int kFingerJointCount = 3;
 
+constexpr Side opposite(Side side) { return side == Side::Left ? Side::Right : Side::Left; }
+/// 0 for the left and 1 for the right.
+constexpr int index_of(Side side) { return side == Side::Right ? 1 : 0; }
+
 constexpr int index_of(Slot slot) { return static_cast<int>(slot); }
 constexpr Slot slot_at(int index) { return static_cast<Slot>(index); }
 /// The slot `steps` further along the same limb or finger.

@@ -1,5 +1,5 @@
-// The edits that need a rig. Those of the source come before the ops, so that contacts are found
-// and held on the motion as it will be played.
+// The edits that need a rig. Those of the source come before the ops, so that contacts are held
+// on the motion as it will be played.
 #pragma once
 #include <span>
 #include <string>
@@ -7,6 +7,7 @@
 
 #include "retarget/motion.h"
 #include "retarget/plan/pairing.h"
+#include "retarget/scene/scene.h"
 #include "rig/rig_data.h"
 #include "understudy/contacts.h"
 #include "understudy/retargeter.h"
@@ -15,8 +16,8 @@ namespace understudy {
 
 /// Sets the edited source, if any setting changes the clip or it is not the size of its rig, and
 /// the first frame, and adds notes. Throws Error if the clip lacks the frames or the cycle that the
-/// settings ask for.
-void edit_source(const Setup& setup, const Clip& clip, Retargeted& result);
+/// settings ask for. If an edit could hide the contacts, returns them as they were found before it.
+std::optional<Footing> edit_source(const Setup& setup, const Clip& clip, Retargeted& result);
 
 /// `name` with each word or lone letter for a side swapped: "hand_L" gives "hand_R".
 std::string other_side_name(std::string_view name);

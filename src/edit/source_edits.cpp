@@ -3,11 +3,11 @@
 #include "edit/clip_edits.h"
 #include "edit/edits.h"
 #include "edit/loop_search.h"
+#include "retarget/ops.h"
 #include "retarget/plan/layout.h"
 #include "retarget/scene/cycle.h"
 #include "retarget/scene/scene.h"
 #include "retarget/scene/stretch.h"
-#include "retarget/solver/ops.h"
 #include "rig/anatomy.h"
 #include "understudy/clip.h"
 
@@ -19,18 +19,28 @@ class SourceEditor {
   SourceEditor(const Setup& setup, const Clip& clip, Retargeted& result)
       : rig_(setup.source), settings_(setup.settings), original_(clip), result_(result) {}
 
-  void run() {
+  std::optional<Footing> run() {
     match_size();
-    cut();
+    const Span frames = frames_to_take();
+    const Footing footing = look_around(frames);
+    keep_frames(frames);
     if (settings_.smooth > 0.0F) keep(smoothed(clip(), settings_.smooth));
     // A pose loops as it is.
     const bool closes = settings_.loop != LoopMode::Keep && clip().frame_count > 2;
     if (closes && settings_.loop == LoopMode::Find) cut_to_cycle();
     if (closes && settings_.loop == LoopMode::Close) accept_as_cycle();
     if (settings_.speed != 1.0F || settings_.fps > 0.0F) retime(closes);
-    if (closes && clip().frame_count > 2) keep(closed_loop(rig_, clip()));
     if (settings_.mirror) keep(mirrored(rig_, clip()));
-    if (settings_.root.from_feet) add_travel();
+    if (closes && clip().frame_count > 2) {
+      result_.unclosed_source = clip();
+      keep(closed_loop(rig_, clip()));
+    }
+    if (!seen_) return std::nullopt;
+    Footing edited = retimed(rig_, footing, seen_->size(),
+                             {static_cast<double>(result_.first_frame - seen_->first), step_,
+                              clip().frame_count, closes, settings_.mirror});
+    if (settings_.root.from_feet) add_travel(edited.ground);
+    return edited;
   }
 
  private:
@@ -71,14 +81,35 @@ class SourceEditor {
     keep(std::move(sized));
   }
 
-  void cut() {
+  [[nodiscard]] bool drops_first_frame() const {
+    return settings_.drop_calibration_frame && starts_with_calibration(rig_, clip());
+  }
+
+  Span frames_to_take() {
     Span frames = frames_to_keep(settings_.trim, original_);
-    if (frames.first == 0 && frames.last > 0 && settings_.drop_calibration_frame &&
-        starts_with_calibration(rig_, clip())) {
+    if (frames.first == 0 && frames.last > 0 && drops_first_frame()) {
       frames.first = 1;
       result_.notes.emplace_back("its first frame is a calibration pose, and was dropped");
     }
-    keep_frames(frames);
+    return frames;
+  }
+
+  /// Finds the footing of `frames` and their surroundings, if any edit could hide it.
+  Footing look_around(const Span& frames) {
+    constexpr double kAroundSeconds = 2.0;
+    const bool is_edited = !settings_.trim.empty() || settings_.loop != LoopMode::Keep ||
+                           settings_.speed != 1.0F || settings_.fps > 0.0F || settings_.mirror;
+    if (!settings_.root.from_feet && (settings_.fk || !is_edited)) return {};
+    const auto around = static_cast<int>(kAroundSeconds * clip().rate.per_second());
+    seen_ = {std::max(frames.first - around, frames.first > 0 && drops_first_frame() ? 1 : 0),
+             std::min(frames.last + around, clip().frame_count - 1)};
+    Clip witness = trimmed(clip(), *seen_);
+    if (settings_.smooth > 0.0F) witness = smoothed(std::move(witness), settings_.smooth);
+    if (witness.stepped) witness = with_inbetweens(witness, step_frames(witness));
+    const Posing posing(rig_, body_nodes(rig_));
+    Motion motion{.rate = witness.rate, .source = pose_clip(posing, witness, {})};
+    extend_loop(rig_, motion);
+    return find_footing(rig_, motion);
   }
 
   [[nodiscard]] FrameGaps gaps_of(const Clip& of) const {
@@ -131,37 +162,39 @@ class SourceEditor {
     if (last > 0 && (closes || ends_as_it_starts(rig_, clip()))) step = last / steps;
     Clip timed = resampled(clip(), static_cast<int>(steps) + 1, step, last);
     timed.rate = rate;
+    step_ = step;
     keep(std::move(timed));
   }
 
-  void add_travel() {
-    const Posing posing(rig_, body_nodes(rig_));
-    Motion motion{.rate = clip().rate, .source = pose_clip(posing, clip(), {})};
-    extend_loop(rig_, motion);
-    find_ground(rig_, motion);
-    if (motion.ground.step == glm::vec3(0.0F)) {
+  void add_travel(Ground& ground) {
+    const glm::vec3 step = std::exchange(ground.step, glm::vec3(0.0F));
+    if (step == glm::vec3(0.0F)) {
       result_.notes.emplace_back("its feet do not step in place, so no travel was added");
       return;
     }
-    std::vector<Pose> frames = model_poses(rig_, clip());
-    for (std::size_t frame = 0; frame < frames.size(); ++frame) {
-      for (Transform& node : frames[frame]) {
-        node.translation -= motion.ground.step * static_cast<float>(frame);
+    for (std::optional<Clip>* edited : {&result_.edited_source, &result_.unclosed_source}) {
+      if (edited == &result_.unclosed_source && !*edited) continue;
+      const Clip& still = *edited ? **edited : original_;
+      std::vector<Pose> frames = model_poses(rig_, still);
+      for (std::size_t frame = 0; frame < frames.size(); ++frame) {
+        for (Transform& node : frames[frame]) node.translation -= step * static_cast<float>(frame);
       }
+      *edited = with_model_poses(rig_, still, frames);
     }
-    keep(with_model_poses(rig_, clip(), frames));
   }
 
   const RigData& rig_;
   const Settings& settings_;
   const Clip& original_;
   Retargeted& result_;
+  std::optional<Span> seen_;  ///< The frames that the footing was found in.
+  double step_ = 1.0;         ///< Frames of the original to each of the result.
 };
 
 }  // namespace
 
-void edit_source(const Setup& setup, const Clip& clip, Retargeted& result) {
-  SourceEditor(setup, clip, result).run();
+std::optional<Footing> edit_source(const Setup& setup, const Clip& clip, Retargeted& result) {
+  return SourceEditor(setup, clip, result).run();
 }
 
 }  // namespace understudy

@@ -39,17 +39,4 @@ std::vector<float> envelope(const std::vector<float>& values, float radius) {
   return blurred(std::move(most), radius);
 }
 
-std::vector<float> slew_limited(std::vector<float> values, float most) {
-  // Midway between the highest such curve below the values and the lowest above them.
-  std::vector<float> above = values;
-  const auto pass = [&](std::size_t from, std::size_t to) {
-    values[to] = std::min(values[to], values[from] + most);
-    above[to] = std::max(above[to], above[from] - most);
-  };
-  for (std::size_t at = 1; at < values.size(); ++at) pass(at - 1, at);
-  for (std::size_t at = values.size(); at-- > 1;) pass(at, at - 1);
-  for (std::size_t at = 0; at < values.size(); ++at) values[at] = (values[at] + above[at]) / 2.0F;
-  return values;
-}
-
 }  // namespace understudy

@@ -1,4 +1,4 @@
-// Filters over the frames of a clip. None of them lags.
+// Filters over the frames of a clip. None of them lags, but for `easing`.
 #pragma once
 #include <algorithm>
 #include <cmath>
@@ -48,9 +48,23 @@ std::vector<Value> blurred(std::vector<Value> values, float radius) {
 /// A smooth curve that is nowhere below `values`.
 std::vector<float> envelope(const std::vector<float>& values, float radius);
 
-/// `values`, with each change of more than `most` from one frame to the next spread out to either
-/// side. Where there is none, they stay exactly as they are.
-std::vector<float> slew_limited(std::vector<float> values, float most);
+/// Spreads each change of more than `most` from one frame to the next out to either side. Where
+/// there is none, the vectors stay exactly as they are.
+template <typename Vector>
+void limit_slew(std::span<Vector> values, float most) {
+  const auto is_steep = [most](const Vector& one, const Vector& other) {
+    return dot(other - one, other - one) > most * most;
+  };
+  if (std::ranges::adjacent_find(values, is_steep) == values.end()) return;
+  // Midway between one curve that lags behind them, and one that runs ahead.
+  std::vector<Vector> ahead(values.begin(), values.end());
+  const auto follow = [&](const Vector& from, Vector& to) {
+    if (is_steep(from, to)) to = from + (normalize(to - from) * most);
+  };
+  for (std::size_t at = 1; at < values.size(); ++at) follow(values[at - 1], values[at]);
+  for (std::size_t at = values.size() - 1; at > 0; --at) follow(ahead[at], ahead[at - 1]);
+  for (std::size_t at = 0; at < values.size(); ++at) values[at] = (values[at] + ahead[at]) / 2.0F;
+}
 
 /// Fills the frames between the `known` spans: each edge's value fades to zero over `frames`, or
 /// into the next edge's if that is nearer. Its slope carries on at first, so that there is no kink.
@@ -78,5 +92,8 @@ void fade_between(std::vector<Value>& values, const std::vector<Span>& known, fl
     fade(span.last, 1, after, span.size() > 1);
   }
 }
+
+/// The share of the way that something goes in `seconds`, when `lag` takes it 63% of the way.
+inline float easing(float seconds, float lag) { return 1.0F - std::exp(-seconds / lag); }
 
 }  // namespace understudy

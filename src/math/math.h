@@ -6,6 +6,7 @@
 #include <glm/mat4x4.hpp>
 #include <numbers>
 #include <span>
+#include <utility>
 
 #include "understudy/asset.h"
 

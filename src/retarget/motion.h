@@ -23,6 +23,7 @@ struct SceneMap {
   glm::vec3 source_anchor{0.0F};
   glm::vec3 target_anchor{0.0F};
   glm::vec3 scale{1.0F};
+  bool is_fixed = false;  ///< The scenery does not go by the size of the body.
 
   glm::vec3 operator()(const glm::vec3& point) const {
     return target_anchor + scale * (point - source_anchor);
@@ -35,28 +36,37 @@ struct Ground {
   glm::vec3 step{0.0F};      ///< How far it moves each frame under a clip that stays in place.
   float noise = 0.0F;        ///< The jitter of the source's feet, in its metres.
   std::vector<float> lifts;  ///< Per foot of the source: what its sole lacks to reach the ground.
+  /// Per own frame, how far the floor lies above the rig's. Empty if it is the rig's.
+  std::vector<float> levels;
 };
 
-/// One foot of the source over the clip. Each y is the sole's height above the floor there.
-struct SoleTrack {
-  std::vector<glm::vec3> heel;
-  std::vector<glm::vec3> ball;
-  std::vector<float> upright;  ///< 1 where the sole faces down and the leg stands on it, else 0.
-  std::vector<float> lean;     ///< The sine of its tilt to either side.
+/// One foot of the source in one pose. Each y is the sole's height above the floor there.
+struct SoleSample {
+  glm::vec3 heel{0.0F};
+  glm::vec3 ball{0.0F};
+  bool upright = false;  ///< The sole faces down, and the leg stands on it.
+  float lean = 0.0F;     ///< The sine of its tilt to either side.
 
-  [[nodiscard]] float lowest(int frame) const { return std::min(heel[frame].y, ball[frame].y); }
+  [[nodiscard]] float lowest() const { return std::min(heel.y, ball.y); }
 };
+using SoleTrack = std::vector<SoleSample>;
 
 /// Per side, probe and frame: where a finger's probe is, along the axes of its hand's joint. Empty
 /// for a probe of the arm or the hand itself.
 using FingerTracks = std::array<std::vector<std::vector<glm::vec3>>, 2>;
 
-/// When one limb of the source is held, frame by frame.
-struct Holds {
-  Flags heel;
-  Flags ball;  ///< For an arm, the palm.
-  std::vector<float> height;
+/// How one limb of the source is held in one frame.
+struct Hold {
+  bool heel = false;
+  bool ball = false;  ///< For an arm, the palm.
+  Support on = Support::Floor;
+  float height = 0.0F;    ///< Of the support, in the lengths of the source's asset.
+  float strength = 0.0F;  ///< Below 1 for a doubtful contact.
+
+  [[nodiscard]] bool any() const { return heel || ball; }
+  [[nodiscard]] bool flat() const { return heel && ball; }
 };
+using Holds = std::vector<Hold>;
 
 /// A clip on its way through the ops: the world poses of both rigs.
 struct Motion {
@@ -70,6 +80,7 @@ struct Motion {
   SceneMap scene;
   /// The clip's own frames. A loop has more on either side, so that no op sees an end.
   Span own;
+  float loop_turn = 0.0F;  ///< How far a loop turns about the vertical, in radians.
   Ground ground;
   std::vector<SoleTrack> soles;  ///< Per foot of the source.
   std::vector<Holds> holds;      ///< Per chain of the source; empty for a chain that is no limb.

@@ -36,6 +36,7 @@ Json edits_of(const Settings& settings) {
   if (settings.fps != 0.0F) edits["fps"] = tidy(settings.fps);
   if (settings.mirror) edits["mirror"] = true;
   if (settings.loop != LoopMode::Keep) edits["loop"] = word_for(settings.loop);
+  if (settings.world) edits["world"] = true;
   if (settings.stride != 1.0F) edits["stride"] = tidy(settings.stride);
   if (const float scale = settings.hips.horizontal_scale; scale != 1.0F) {
     edits["hips"]["horizontal_scale"] = tidy(scale);

@@ -64,12 +64,14 @@ void each_field(Is<Settings> auto& s, const auto& visit) {
       "Hold the arms further out"});
   visit(s.smooth, {"smooth", "Smooth, s", {0.0F, 2.0F}, "--smooth SECONDS",
       "Filter a noisy source first; try 0.1"});
+  visit(s.world, {"world", "Keep the scenery's size", {}, "", "", {
+      {"--world", "true", "Keep steps, seats and hand-holds where they are, whatever the body's size"}}});
   visit(s.plant, {"plant", "Planting"});
   visit(s.floor, {"floor", "Rest on the floor"});
   visit(s.touch, {"touch", "Keep touches", {}, "", "", {
       {"--no-touch", "0", "Let hands miss each other and the body"}}});
   visit(s.avoid, {"avoid", "Keep arms out of the body", {}, "", "", {
-      {"--no-avoid", "0", "Let the arms pass through the body"}}});
+      {"--no-avoid", "0", "Let limbs pass through the body and each other"}}});
   visit(s.twist, {"twist", "Drive twist joints"});
   visit(s.fingers, {"fingers", "Move the fingers", {}, "", "", {
       {"--no-fingers", "false", "Leave the fingers at rest"}}});

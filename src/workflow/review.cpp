@@ -136,7 +136,7 @@ class ReviewedFiles {
     const Played source = source_of(result);
     const Retargeted edited = replay(source, result);
     const Clip& original = edited.edited_source ? *edited.edited_source : *source.clip;
-    return look({body.asset, body.rig, *result.clip, edited.removed_travel},
+    return look(playback_of(body.asset, body.rig, *result.clip, edited),
                 Playback{source.body->asset, source.body->rig, original});
   }
 

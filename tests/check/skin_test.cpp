@@ -30,6 +30,54 @@ void add_ball(measure::Flesh& flesh, float radius, unsigned rings = 48) {
   }
 }
 
+TEST(Tear, IsTheGrowthOfAnEdgeBetweenJointsThatPart) {
+  Walker walker({}, {.mesh = true});
+  EXPECT_TRUE(measurement(assess(walker, kSkin), Tear).passes());
+  walker.stand();
+  const int head = walker.joints.node(Slot::Head);
+  walker.clip.tracks[head].translations = {walker.asset.skeleton.nodes[head].rest.translation +
+                                           kUp};
+  const measure::Measurement tear = measurement(assess(walker, kSkin), Tear);
+  EXPECT_THAT(tear.value(), testing::AllOf(testing::Gt(20), testing::Lt(100 / 1.75F)));
+  EXPECT_FALSE(tear.passes());
+}
+
+TEST(Pop, IsATurnThatTheSourceDoesNotHave) {
+  const Walker source;
+  Walker result;
+  EXPECT_LT(measurement(assess(result, source), Pop).value(), 0.1F);
+  glm::quat& arm = result.track(Slot::LeftUpperArm).rotations[20];
+  arm = glm::angleAxis(40 * kDegree, kForward) * arm;
+  const measure::Measurement pop = measurement(assess(result, source), Pop);
+  EXPECT_NEAR(pop.value(), 36, 4);
+  EXPECT_NEAR(pop.result.worst_frame(), 20, 1);
+}
+
+TEST(BodyTouchGap, IsMeasuredWhileTheSourcesHandRestsOnItsBody) {
+  const auto with_hand_on_hip = [](float shoulder) {
+    Walker walker({}, {.mesh = true});
+    walker.stand();
+    walker.clip.frame_count = 4;
+    for (const auto& [slot, degrees] : {std::pair(Slot::LeftUpperArm, shoulder),
+                                        {Slot::LeftLowerArm, -92.0F},
+                                        {Slot::LeftHand, 47.0F}})
+      walker.track(slot).rotations.assign(4, glm::angleAxis(degrees * kDegree, kForward));
+    return walker;
+  };
+  const Walker source = with_hand_on_hip(-48);
+  EXPECT_LT(measurement(assess(source, source, kSkin), BodyTouchGap).value(), 0.5F);
+  EXPECT_FALSE(measurement(assess(with_hand_on_hip(-20), source, kSkin), BodyTouchGap).passes());
+}
+
+TEST(Steps, AFootThatSlidesOnOneIsSeen) {
+  Walker source;
+  source.move([](float) { return 0.5F * kUp; });
+  Walker result = source;
+  EXPECT_TRUE(measurement(assess(result, source), Slide).passes());
+  result.move([](float seconds) { return 0.05F * seconds * kLeft; });
+  EXPECT_NEAR(measurement(assess(result, source), Slide).value(), 5, 1.5F);
+}
+
 TEST(Solid, KnowsTheInsideOfClosedOpenLayeredAndMirroredBalls) {
   std::array<measure::Flesh, 4> balls;
   add_ball(balls[0], 1.0F);

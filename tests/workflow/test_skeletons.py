@@ -78,6 +78,20 @@ def test_each_actor_gets_a_clip_and_one_can_be_picked(suffix):
     assert "Bob" in run(f"retarget {source} --to gardener.glb --actor Eve -o one.glb", status=2)
 
 
+@pytest.mark.parametrize("suffix", ["glb", "fbx"])
+def test_two_actors_together_keep_their_spacing(suffix):
+    job = f"retarget {two_actors(suffix)} --to gardener.glb --to runner.glb --together -o out/"
+    first, second = answer(f"{job} --world")["clips"]
+    hips = [
+        in_three(clip["output"], [0])["frames"][0]["joints"][name]
+        for clip, name in ((first, "pelvis"), (second, "Hips"))
+    ]
+    assert hips[1][0] - hips[0][0] == pytest.approx(2, abs=0.02)
+    assert "2 up to date" in run(f"{job} --world")
+    alone = "retarget runner.glb --to gardener.glb --to runner.fbx --together -o other/"
+    assert "has 1 actor" in run(alone, status=2)
+
+
 def test_a_bvh_file_with_two_roots_has_two_actors():
     joints, motion = Path("walk.bvh").read_text().removeprefix("HIERARCHY\n").split("MOTION\n")
     count, time, *rows = motion.splitlines()

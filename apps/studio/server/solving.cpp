@@ -75,7 +75,9 @@ Json Solver::motion(const Body& character, const Order& order, Packet& packet) {
                                 {"part", word_for(contact.part)},
                                 {"first", contact.first},
                                 {"last", contact.last},
-                                {"height", contact.height}});
+                                {"height", contact.height},
+                                {"on", word_for(contact.on)},
+                                {"confidence", contact.confidence}});
   }
   return json;
 }
@@ -83,7 +85,7 @@ Json Solver::motion(const Body& character, const Order& order, Packet& packet) {
 Json Solver::figures(const Body& character, const Order& order, bool with_skin) {
   const auto solved = solve(character, order);
   const Retargeted& made = solved->result;
-  const Playback result{*character.asset, *character.rig, made.clip, made.removed_travel};
+  const Playback result = playback_of(*character.asset, *character.rig, made.clip, made);
   const Playback source{*order.source.asset, *order.source.rig, source_as_edited(order, made)};
   const measure::Assessment assessment = check_motion(result, source, {.with_skin = with_skin});
   constexpr int kMarkers = 5;

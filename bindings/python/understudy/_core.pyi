@@ -52,7 +52,13 @@ def retarget(
     threads: int,
     /,
 ) -> tuple[
-    Motion, Motion | None, list[tuple[str, str, int, int, float]], list[str], float, float, bool
+    Motion,
+    Motion | None,
+    list[tuple[str, str, int, int, float, str, float]],
+    list[str],
+    float,
+    float,
+    bool,
 ]: ...
 def fit_positions(array: bytes, fps: float, up: str, /) -> tuple[Nodes, Motion]: ...
 def check(

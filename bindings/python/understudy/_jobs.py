@@ -21,6 +21,8 @@ class Contact:
     first: int
     last: int  # Inclusive.
     height: float = 0.0  # Of a step above the floor, in the source's metres.
+    on: str = "floor"  # Or "step", "ramp", or "hold" for a hand.
+    confidence: float = 1.0  # From 0 to 1. Below 0.5 it is held only in part.
 
 
 class Retargeted(Clip):

@@ -12,6 +12,7 @@ int measure_skin(const Performance& body, const std::optional<Performance>& sour
                  Readings& readings) {
   const SkinGauge gauge(body);
   gauge.measure_floor(source ? *source : body, readings);
+  gauge.measure_tears(readings);
   if (source) gauge.measure_hands(palm_touches(*source), readings);
   return gauge.measure_arms_in_body(readings);
 }
@@ -35,18 +36,23 @@ const Measurement* Assessment::find(Figure figure) const {
 bool Assessment::passes() const { return std::ranges::all_of(measurements, &Measurement::passes); }
 
 Assessment assess(const Comparison& comparison, const CheckOptions& options) {
-  const auto& [result, source] = comparison;
+  const auto& [result, source, unclosed, in_fixed_scene] = comparison;
   const Footings footings = find_footings(comparison);
   Assessment assessment{.in_place = footings.result.in_place, .first_frame = result.clip_frame(0)};
   Readings ours;
   Readings theirs;
-  measure_feet(result, footings.result, ours);
+  measure_feet(result, source ? *source : result, footings.result, ours);
   measure_smoothness(result, ours);
   if (source) {
-    measure_feet(*source, *footings.source, theirs);
+    measure_feet(unclosed ? *unclosed : *source, *source, *footings.source, theirs);
     measure_smoothness(*source, theirs);
     measure_likeness(result, *source, ours);
-    if (footings.result.in_place == footings.source->in_place) {
+    measure_pops(result, *source, ours);
+    if (!in_fixed_scene) measure_hip_height(result, *source, ours);
+    if (in_fixed_scene) {
+      assessment.notes.emplace_back(
+          "it goes by its scene, so hip height and drift are not measured");
+    } else if (footings.result.in_place == footings.source->in_place) {
       measure_drift(result, *source, ours);
     } else {
       assessment.notes.emplace_back("only one of the two clips travels, so drift is not measured");
@@ -60,6 +66,7 @@ Assessment assess(const Comparison& comparison, const CheckOptions& options) {
     measure_loose_skin(result, ours);
     if (ours.contains(Figure::SkinUnderFloor)) {
       if (source) measure_skin(*source, source, theirs);
+      if (source) SkinGauge(result).measure_hands_on_body(SkinGauge(*source).hands_on_body(), ours);
       if (source && !ours.contains(Figure::TouchGap) && !palm_touches(*source).empty()) {
         assessment.notes.emplace_back("no mesh follows the hands, so their touch is not measured");
       }

@@ -74,10 +74,14 @@ Comparison line_up(const Playback& played, const std::optional<Playback>& source
   if (opens_with_a_jump(result)) {
     result = result.retimed({1.0, result.rate(), result.frame_count() - 1});
   }
-  Comparison comparison{.result = std::move(result)};
+  Comparison comparison{.result = std::move(result), .in_fixed_scene = played.in_fixed_scene};
   if (source)
     comparison.source =
         matched_source({source->asset, source->rig, source->clip}, comparison.result);
+  if (source && played.unclosed_source != nullptr) {
+    comparison.unclosed =
+        matched_source({source->asset, source->rig, *played.unclosed_source}, comparison.result);
+  }
   return comparison;
 }
 

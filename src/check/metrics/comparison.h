@@ -9,6 +9,9 @@ namespace understudy::measure {
 struct Comparison {
   Performance result;
   std::optional<Performance> source;
+  /// The source before its ends were bent into a loop, if they were.
+  std::optional<Performance> unclosed;
+  bool in_fixed_scene = false;
 };
 
 /// Leaves out a first frame that is a calibration pose. A source that lasts longer than the result

@@ -84,6 +84,17 @@ constexpr std::array<FigureInfo, kFigureCount> kFigures{{
      .by_worst = true,
      .limit = 50.0F,
      .help = "some skin has no weights, or is on a joint that stays still; retarget it again"},
+    {.name = "pop",
+     .unit = "deg",
+     .by_worst = true,
+     .limit = 20.0F,
+     .help = "lower `hand_ik` or `foot_ik`, or use `avoid=0`"},
+    {.name = "tear",
+     .unit = "% height",
+     .by_worst = true,
+     .limit = 20.0F,
+     .help = "check the mapping; or the skin has weights on a distant joint"},
+    {.name = "body_touch_gap", .unit = "% height", .limit = 2.5F, .help = "leave out `touch=0`"},
 }};
 
 }  // namespace

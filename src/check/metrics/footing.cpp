@@ -4,6 +4,7 @@
 
 #include "base/slots.h"
 #include "check/metrics/bones.h"
+#include "math/filters.h"
 #include "math/math.h"
 #include "math/statistics.h"
 #include "rig/anatomy.h"
@@ -43,6 +44,18 @@ std::pair<Marker, Marker> heel_and_ball(const Performance& body, int ankle, Side
   const Marker heel{ankle, horizontal(body.standing()[ankle].translation)};
   if (body.mapping().plan == BodyPlan::Quadruped) return {heel, heel};
   const int toe = toe_of(body.mapping(), side);
+  if (body.mapping().node(on_side(side, Slot::LeftToes)) == kNoNode) {
+    // A foot without toes tips over its very edges.
+    for (const Foot& foot : body.rig().shape.feet) {
+      if (foot.ankle() != ankle || !body.rig().shape.from_mesh) continue;
+      const auto on_sole = [&](const BodyPoint& point) {
+        const glm::vec3 offset =
+            point.in(body.rig().reference) - body.rig().reference[ankle].translation;
+        return Marker{ankle, heel.standing + (horizontal(offset) * (kHumanLeg / body.rig().size))};
+      };
+      return {heel, on_sole(foot.tip)};
+    }
+  }
   if (toe == kNoNode) return {heel, {ankle, heel.standing + 0.12F * kForward}};
   return {heel, {toe, body.standing()[toe].translation}};
 }
@@ -59,7 +72,9 @@ Footing trace_feet(const Performance& body) {
                               .front = limb == Limbs::Arms,
                               .heel = heel.trace(body),
                               .ball = ball.trace(body),
-                              .support = std::vector(body.frame_count(), Support::None)});
+                              .support = std::vector(body.frame_count(), Support::None),
+                              .on_step = std::vector<std::uint8_t>(body.frame_count()),
+                              .floors = std::vector(body.frame_count(), 0.0F)});
     }
   }
   return footing;
@@ -133,6 +148,26 @@ std::vector<bool> planted_steps(const Performance& body, const Path& path, const
   return planted;
 }
 
+/// A level foot that stays still for so long, above or below the floor, is on a step.
+void find_steps(const Performance& body, const Path& ground, FootTrace& foot) {
+  constexpr float kShortestStand = 0.2F;
+  constexpr float kLowestStep = 0.08F;
+  constexpr float kLevel = 0.03F;
+  Flags stands(body.frame_count());
+  for (int frame = 0; frame + body.step() < body.frame_count(); ++frame) {
+    stands[frame] =
+        std::abs(foot.lowest(frame)) > kLowestStep &&
+        foot.heel[frame].y > foot.ball[frame].y - kLevel &&
+        body.hips(frame).y - foot.ball[frame].y > kHumanLeg / 2.0F &&
+        glm::distance(velocity(body, foot.ball, frame), ground[frame]) < kOnSource.speed;
+  }
+  for (const Span& run : runs_of(stands)) {
+    if (body.rate().seconds_at(run.size()) < kShortestStand) continue;
+    std::fill_n(foot.support.begin() + run.first, run.size(), Support::Ball);
+    std::fill_n(foot.on_step.begin() + run.first, run.size(), 1);
+  }
+}
+
 Footing detect_footing(const Performance& body, const StanceLimits& still) {
   Footing footing = trace_feet(body);
   find_treadmill(body, footing);
@@ -177,12 +212,22 @@ Footings find_footings(const Comparison& comparison) {
   const Performance& result = comparison.result;
   if (!comparison.source) return {.result = detect_footing(result, kOnResult)};
 
-  Footings footings{trace_feet(result), detect_footing(*comparison.source, kOnSource)};
+  const Performance& source = comparison.unclosed ? *comparison.unclosed : *comparison.source;
+  Footings footings{trace_feet(result), detect_footing(source, kOnSource)};
   for (FootTrace& theirs : footings.source->feet) {
-    constexpr float kAirborne = 0.3F;  // A foot that never comes lower is swimming or hanging.
-    if (usual_lowest(theirs.ball) > kAirborne) std::ranges::fill(theirs.support, Support::None);
+    // A foot that never comes nearer to the floor is swimming, hanging or on steps.
+    constexpr float kOffFloor = 0.15F;
+    if (std::abs(usual_lowest(theirs.ball)) > kOffFloor)
+      std::ranges::fill(theirs.support, Support::None);
+    find_steps(source, footings.source->ground, theirs);
+    for (int frame = 0; frame < source.frame_count(); ++frame) {
+      // Far below the floor, there is none.
+      if (theirs.lowest(frame) < -kOffFloor) theirs.floors[frame] = -INFINITY;
+    }
     for (FootTrace& ours : footings.result.feet) {
-      if (ours.side == theirs.side && ours.front == theirs.front) ours.support = theirs.support;
+      if (ours.side != theirs.side || ours.front != theirs.front) continue;
+      std::tie(ours.support, ours.on_step, ours.floors) =
+          std::tie(theirs.support, theirs.on_step, theirs.floors);
     }
   }
   const float travel = travel_of(*comparison.source);

@@ -19,6 +19,11 @@ struct FootTrace {
   Path heel;           ///< The sole below the ankle.
   Path ball;           ///< The toe joint, or where it would be.
   std::vector<Support> support;
+  std::vector<std::uint8_t> on_step;
+  std::vector<float>
+      floors;  ///< Zero, or infinitely low where the source swims or has gone down a stair.
+
+  [[nodiscard]] float lowest(int frame) const { return std::min(heel[frame].y, ball[frame].y); }
 
   [[nodiscard]] const Path& bearing(int frame) const {
     return support[frame] == Support::Heel ? heel : ball;

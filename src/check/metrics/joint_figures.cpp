@@ -10,8 +10,23 @@
 namespace understudy::measure {
 namespace {
 
-float standing_hip_height(const Performance& body) {
-  return hip_centre(body.mapping(), body.standing()).y;
+/// The height of the ankles in standing, and of the hips above them with the legs as straight as a
+/// person's would leave them. A character may well be modelled with its knees bent.
+glm::vec2 ankles_and_legs(const Performance& body) {
+  const RigData& rig = body.rig();
+  const auto ankles = feet_centre(rig.mapping, body.standing());
+  const auto straight = feet_centre(rig.mapping, rig.aligned);
+  if (!ankles || !straight) return {body.standing_hips(), 0.0F};
+  return {ankles->y, (hip_centre(rig.mapping, rig.aligned).y - straight->y) * kHumanLeg / rig.size};
+}
+
+bool is_upright(const Performance& body, int frame) {
+  constexpr float kLowestHips = 0.65F;      // Of their standing height.
+  constexpr float kLowestShoulders = 0.2F;  // Metres above them.
+  const int shoulder = body.mapping().node(Slot::LeftUpperArm);
+  const bool stoops = body.mapping().plan == BodyPlan::Biped && body.has_path(shoulder) &&
+                      body.position(shoulder, frame).y < body.hips(frame).y + kLowestShoulders;
+  return !stoops && body.hips(frame).y > kLowestHips * body.standing_hips();
 }
 
 /// Turns a difference of this order over the body's step into one over 1/30 s.
@@ -77,20 +92,23 @@ Path centred_way(const Performance& body) {
 }  // namespace
 
 bool is_down(const Performance& body, int frame) {
-  return body.hips(frame).y < 0.35F * standing_hip_height(body);
+  return body.hips(frame).y < 0.35F * body.standing_hips();
 }
 
-void measure_feet(const Performance& body, const Footing& footing, Readings& readings) {
+void measure_feet(const Performance& body, const Performance& witness, const Footing& footing,
+                  Readings& readings) {
   for (const FootTrace& foot : footing.feet) {
     for (int frame = 0; frame < body.frame_count(); ++frame) {
       const int shown = body.clip_frame(frame);
-      const float height = kCentimetres * std::min(foot.heel[frame].y, foot.ball[frame].y);
+      const float height = kCentimetres * (foot.lowest(frame) - foot.floors[frame]);
       readings[Figure::FloorPenetration].add(std::max(-height, 0.0F), shown);
       if (foot.support[frame] == Support::None) continue;
       const glm::vec3 slip = velocity(body, foot.bearing(frame), frame) - footing.ground[frame];
       readings[Figure::Slide].add(kCentimetres * glm::length(horizontal(slip)), shown);
-      // The feet of a body that is down rest on their sides or tips.
-      if (!is_down(body, frame)) readings[Figure::Floating].add(std::max(height, 0.0F), shown);
+      // The feet of a body that kneels or lies rest on their sides or tips.
+      // Steps are scaled with the body, or not, so a foot on one has no known height.
+      if (is_upright(witness, frame) && foot.on_step[frame] == 0 && std::isfinite(height))
+        readings[Figure::Floating].add(std::max(height, 0.0F), shown);
     }
   }
 }
@@ -114,10 +132,46 @@ void measure_likeness(const Performance& result, const Performance& source, Read
       }
     }
   }
-  const float ratio = standing_hip_height(result) / standing_hip_height(source);
+}
+
+void measure_pops(const Performance& result, const Performance& source, Readings& readings) {
+  const int step = result.step();
+  const int count = result.frame_count() - step;
+  std::vector<float> pops(std::max(count, 0));
+  std::vector<float> allowed(pops.size());
+  for (const auto& [ours, theirs] :
+       matching_bones(result.mapping(), source.mapping(), Limbs::All)) {
+    const auto turn = [step](const Bone& bone, const Performance& body, int frame) {
+      return glm::distance(bone.direction(body, frame), bone.direction(body, frame + step));
+    };
+    for (int frame = 0; frame < count; ++frame) allowed[frame] = turn(theirs, source, frame);
+    for (int frame = 0; frame < count; ++frame) {
+      const float most = std::max({allowed[std::max(frame - step, 0)], allowed[frame],
+                                   allowed[std::min(frame + step, count - 1)]});
+      const float own = turn(ours, result, frame);
+      if (own > most)
+        pops[frame] = std::max(
+            pops[frame], 2.0F * (std::asin(std::min(own / 2.0F, 1.0F)) - std::asin(most / 2.0F)));
+    }
+  }
+  for (int frame = 0; frame < count; ++frame)
+    readings[Figure::Pop].add(pops[frame] * per_thirtieth(result, 1) / kDegree,
+                              result.clip_frame(frame));
+}
+
+void measure_hip_height(const Performance& result, const Performance& source, Readings& readings) {
+  const glm::vec2 ours = ankles_and_legs(result);
+  const glm::vec2 theirs = ankles_and_legs(source);
+  const bool by_ankles = result.mapping().plan == BodyPlan::Biped && !result.rig().has_own_stance &&
+                         !source.rig().has_own_stance && ours.y > 0.0F && theirs.y > 0.0F;
   for (int frame = 0; frame < result.frame_count(); ++frame) {
-    const float error = result.hips(frame).y - (ratio * source.hips(frame).y);
-    readings[Figure::HipHeight].add(kCentimetres * std::abs(error), result.clip_frame(frame));
+    // A body that kneels, lies or rolls is as high as it is thick.
+    if (!is_upright(source, frame)) continue;
+    const float height = source.hips(frame).y;
+    const float expected = by_ankles ? ours.x + ((height - theirs.x) * ours.y / theirs.y)
+                                     : height * (ours.x + ours.y) / (theirs.x + theirs.y);
+    readings[Figure::HipHeight].add(kCentimetres * std::abs(result.hips(frame).y - expected),
+                                    result.clip_frame(frame));
   }
 }
 

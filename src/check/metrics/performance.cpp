@@ -58,7 +58,8 @@ Performance::Performance(const Asset& asset, const Rig& rig, const Clip& clip,
       travel_(travel),
       timing_{0.0, clip.rate, clip.frame_count},
       floor_(floor_level(*rig_, !asset.skins.empty())),
-      standing_(at_human_size(rig_->reference, kIdentity)) {
+      standing_(at_human_size(rig_->reference, kIdentity)),
+      standing_hips_(hip_centre(rig_->mapping, standing_).y) {
   check_clip(clip, rig_->skeleton);
   trace();
 }

@@ -48,12 +48,14 @@ class Performance {
   [[nodiscard]] const glm::vec3& position(int node, int frame) const {
     return paths_[node].at(frame);
   }
+  [[nodiscard]] bool has_path(int node) const { return node != kNoNode && !paths_[node].empty(); }
   /// How far a wrist, an ankle or an animal's foot has turned from standing.
   [[nodiscard]] const glm::quat& delta(int limb_end, int frame) const {
     return deltas_.at(limb_end)[frame];
   }
   /// Between the hip joints.
   [[nodiscard]] const glm::vec3& hips(int frame) const { return hips_[frame]; }
+  [[nodiscard]] float standing_hips() const { return standing_hips_; }  ///< Their height.
 
  private:
   [[nodiscard]] double exact_frame(int frame) const;
@@ -71,6 +73,7 @@ class Performance {
   glm::quat heading_{1.0F, 0.0F, 0.0F, 0.0F};
   float floor_ = 0.0F;  ///< Its height in model space.
   Pose standing_;
+  float standing_hips_;
   std::vector<std::vector<glm::vec3>> paths_;  ///< By node; empty for most.
   std::vector<glm::vec3> hips_;
   std::map<int, std::vector<glm::quat>> deltas_;

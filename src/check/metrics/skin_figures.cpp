@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "base/slots.h"
+#include "check/metrics/bones.h"
 #include "check/metrics/joint_figures.h"
 #include "formats/common/bare_vertices.h"
 #include "math/math.h"
@@ -19,6 +20,15 @@ std::vector<int> some_of(const std::vector<int>& all, int most) {
   std::vector<int> some = spread_over(static_cast<int>(all.size()), most);
   for (int& index : some) index = all[index];
   return some;
+}
+
+/// Whether the body swims, or has gone down a stair.
+bool is_below_floor(const Performance& body, int frame) {
+  constexpr float kDeepest = 0.12F;
+  return body.hips(frame).y < -kDeepest ||
+         std::ranges::any_of(
+             limb_bones(body.mapping(), Limbs::Legs),
+             [&](const Bone& bone) { return body.position(bone.to, frame).y < -kDeepest; });
 }
 
 /// Between the wrist and the knuckles.
@@ -78,8 +88,10 @@ void SkinGauge::measure_floor(const Performance& witness, Readings& readings) co
           return point.y;
         }).y;
     const int shown = body_.clip_frame(frame);
-    readings[Figure::SkinUnderFloor].add(kCentimetres * std::max(bottom_ - lowest, 0.0F), shown);
-    if (is_down(witness, frame)) {
+    const bool has_floor = &witness == &body_ || !is_below_floor(witness, frame);
+    readings[Figure::SkinUnderFloor].add(
+        has_floor ? kCentimetres * std::max(bottom_ - lowest, 0.0F) : 0.0F, shown);
+    if (has_floor && is_down(witness, frame)) {
       readings[Figure::LyingGap].add(kCentimetres * std::max(lowest, 0.0F), shown);
     }
   }
@@ -152,6 +164,95 @@ void SkinGauge::measure_hands(const std::vector<int>& frames, Readings& readings
     }
     readings[Figure::TouchGap].add(100.0F * gap / height_, body_.clip_frame(frame));
     readings[Figure::TouchOverlap].add(100.0F * overlap / height_, body_.clip_frame(frame));
+  }
+}
+
+void SkinGauge::measure_tears(Readings& readings) const {
+  constexpr int kFramesSeen = 24;
+  if (height_ <= 0.0F) return;
+  // An animal is longer than it is tall.
+  const auto [back, front] =
+      std::ranges::minmax(standing_, {}, [](const glm::vec3& at) { return at.z; });
+  const float size = std::max(height_, front.z - back.z);
+  for (const int frame : spread_over(body_.frame_count(), kFramesSeen)) {
+    const std::vector<glm::vec3> posed = flesh_.posed(body_.pose(frame));
+    float most = 0.0F;
+    for (const glm::uvec3& corners : flesh_.mesh.triangles) {
+      for (int corner = 0; corner < 3; ++corner) {
+        const std::uint32_t one = corners[corner];
+        const std::uint32_t other = corners[(corner + 1) % 3];
+        if (flesh_.mesh.influences_of(one).empty() || flesh_.mesh.influences_of(other).empty())
+          continue;
+        most = std::max(most, glm::distance(posed[one], posed[other]) -
+                                  glm::distance(standing_[one], standing_[other]));
+      }
+    }
+    readings[Figure::Tear].add(100.0F * most / size, body_.clip_frame(frame));
+  }
+}
+
+std::vector<float> SkinGauge::gaps_to_body(Side side, const std::vector<int>& frames,
+                                           float most) const {
+  constexpr int kMostPoints = 60;
+  if (height_ <= 0.0F || frames.empty()) return {};
+  const std::vector<bool> in_hand = beyond(side, Slot::LeftHand);
+  const std::array in_arms{beyond(Side::Left, Slot::LeftUpperArm),
+                           beyond(Side::Right, Slot::LeftUpperArm)};
+  std::vector<bool> in_trunk(flesh_.size());
+  std::vector<int> vertices;
+  for (int vertex = 0; vertex < flesh_.size(); ++vertex) {
+    in_trunk[vertex] =
+        flesh_.main_node(vertex) != kNoNode && !in_arms[0][vertex] && !in_arms[1][vertex];
+    if (in_hand[vertex]) vertices.push_back(vertex);
+  }
+  Solid trunk = solid_of(in_trunk, 0.012F);
+  if (vertices.empty() || trunk.empty()) return {};
+  const Flesh hand = flesh_.points(some_of(vertices, kMostPoints));
+  std::vector<float> gaps;
+  for (const int frame : frames) {
+    const Pose world = body_.pose(frame);
+    trunk.pose(world);
+    float& gap = gaps.emplace_back(most);
+    const std::vector<glm::vec3> points = hand.posed(world);
+    for (const glm::vec3& point : points) gap = trunk.distance(point, gap);
+    if (trunk.contains(points.front())) gap = 0.0F;
+  }
+  return gaps;
+}
+
+SkinGauge::HandFrames SkinGauge::hands_on_body() const {
+  constexpr int kFramesSeen = 40;
+  constexpr float kTouching = 0.01F;
+  constexpr float kResting = 0.15F;  // Metres a second, against the hips.
+  constexpr float kHanging = 0.8F;   // The sine of a forearm's slope.
+  HandFrames touches;
+  for (const Side side : kSides) {
+    const auto arm = find_arm(body_.mapping(), side);
+    if (!arm || body_.mapping().plan != BodyPlan::Biped) continue;
+    std::vector<int> frames =
+        spread_over(std::max(body_.frame_count() - body_.step(), 0), kFramesSeen);
+    const auto wrist = [&](int frame) {
+      return body_.position(arm->end, frame) - body_.hips(frame);
+    };
+    std::erase_if(frames, [&](int frame) {
+      return Bone{arm->lower, arm->end}.direction(body_, frame).y < -kHanging ||
+             glm::distance(wrist(frame), wrist(frame + body_.step())) >
+                 kResting * body_.step_seconds();
+    });
+    const std::vector<float> gaps = gaps_to_body(side, frames, 2.0F * kTouching);
+    for (std::size_t i = 0; i < gaps.size(); ++i) {
+      if (gaps[i] < kTouching) touches[index_of(side)].push_back(frames[i]);
+    }
+  }
+  return touches;
+}
+
+void SkinGauge::measure_hands_on_body(const HandFrames& frames, Readings& readings) const {
+  for (const Side side : kSides) {
+    const std::vector<int>& some = frames[index_of(side)];
+    const std::vector<float> gaps = gaps_to_body(side, some, kNoBound);
+    for (std::size_t i = 0; i < gaps.size(); ++i)
+      readings[Figure::BodyTouchGap].add(100.0F * gaps[i] / height_, body_.clip_frame(some[i]));
   }
 }
 

@@ -21,7 +21,18 @@ class SkinGauge {
   /// The gap and overlap between the hands at `frames`.
   void measure_hands(const std::vector<int>& frames, Readings& readings) const;
 
+  /// The most that an edge of the mesh grows.
+  void measure_tears(Readings& readings) const;
+
+  /// Per side, some of the frames in which the hand rests on the trunk, the head or a leg.
+  using HandFrames = std::array<std::vector<int>, 2>;
+  [[nodiscard]] HandFrames hands_on_body() const;
+  void measure_hands_on_body(const HandFrames& frames, Readings& readings) const;
+
  private:
+  /// The gap between that hand and the body at each of `frames`, up to `most`.
+  [[nodiscard]] std::vector<float> gaps_to_body(Side side, const std::vector<int>& frames,
+                                                float most) const;
   /// Per vertex, whether the joint that moves it most is in that part of the arm on `side`.
   [[nodiscard]] std::vector<bool> beyond(Side side, Slot left_joint) const;
   /// `cell` is a share of the body's height.

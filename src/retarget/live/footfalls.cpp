@@ -4,8 +4,8 @@
 
 namespace understudy {
 
-void Footfall::observe(const glm::vec3& position, float seconds, float most_speed, bool can_bear,
-                       bool first) {
+void Footfall::observe(const glm::vec3& position, const glm::vec3& belt, float seconds,
+                       float most_speed, bool can_bear, bool first) {
   // Enough to calm a capture's jitter at 120 Hz, and too little to matter at 30.
   constexpr float kVelocityLag = 0.012F;
   if (first) {
@@ -18,7 +18,7 @@ void Footfall::observe(const glm::vec3& position, float seconds, float most_spee
   }
   position_ = position;
   // A point that is down must clearly move to be let go.
-  const bool slow_now = glm::length(velocity_) < (slow() ? 1.5F : 1.0F) * most_speed;
+  const bool slow_now = glm::distance(velocity_, belt) < (slow() ? 1.5F : 1.0F) * most_speed;
   std::shift_left(steps_.begin(), steps_.end(), 1);
   steps_.back() = {seconds, slow_now, can_bear};
 
@@ -52,21 +52,29 @@ void Footfalls::observe(std::span<const SoleSample> soles, const glm::vec3& hips
   if (first) {
     level_ = 0.0F;
     evidence_ = 0.1F;
+    belt_ = {};
   }
-  const float pace = first || seconds == 0.0F ? 0.0F : glm::distance(hips, hips_) / seconds;
-  const float most_speed = std::max(limits_.speed, limits_.share * pace);
+  const glm::vec3 pace = first || seconds == 0.0F ? glm::vec3(0.0F) : (hips - hips_) / seconds;
+  const glm::vec3 belt = this->belt();
+  const float most_speed = limits_.speed_at(glm::distance(pace, belt));
   hips_ = hips;
+  std::size_t lowest = 0;
   float standing = INFINITY;
   for (std::size_t foot = 0; foot < soles.size(); ++foot) {
     const auto& [heel, ball, upright, lean] = soles[foot];
     const float rise = heel.y - ball.y;
-    heels_[foot].observe(heel, seconds, most_speed,
+    heels_[foot].observe(heel, belt, seconds, most_speed,
                          limits_.heel_can_bear(heel.y - level_, rise, lean), first);
-    balls_[foot].observe(ball, seconds, most_speed, limits_.ball_can_bear(ball.y - level_, rise),
-                         first);
+    balls_[foot].observe(ball, belt, seconds, most_speed,
+                         limits_.ball_can_bear(ball.y - level_, rise), first);
     if (upright && balls_[foot].slow() && !first) standing = std::min(standing, ball.y);
+    if (soles[foot].lowest() < soles[lowest].lowest()) lowest = foot;
   }
-  if (std::abs(standing) > 0.15F * size_) return;
+  if (!soles.empty() && !first && limits_.is_low(soles[lowest].ball.y - level_)) {
+    belt_.observe(static_cast<int>(lowest), balls_[lowest].velocity() / size_, pace / size_,
+                  seconds);
+  }
+  if (std::abs(standing) > ContactLimits::kNearFloor * size_) return;
   evidence_ = std::min(evidence_ + seconds, 0.8F);
   level_ = glm::mix(level_, standing, std::min(seconds / evidence_, 1.0F));
 }

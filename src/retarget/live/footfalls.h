@@ -2,20 +2,11 @@
 #pragma once
 #include <vector>
 
+#include "retarget/live/belt.h"
+#include "retarget/motion.h"
 #include "retarget/scene/contact_limits.h"
 
 namespace understudy {
-
-/// The share of the way that something goes in `seconds`, when `lag` takes it 63% of the way.
-inline float easing(float seconds, float lag) { return 1.0F - std::exp(-seconds / lag); }
-
-/// One foot of the source in one pose. Each y is the sole's height above the rig's floor.
-struct SoleSample {
-  glm::vec3 heel{0.0F};
-  glm::vec3 ball{0.0F};
-  bool upright = false;
-  float lean = 0.0F;
-};
 
 /// Follows one heel or ball.
 class Footfall {
@@ -23,8 +14,11 @@ class Footfall {
   explicit Footfall(int delay_steps) : steps_(delay_steps + 1) {}
 
   /// Takes the newest step. The first of all fills the whole delay.
-  void observe(const glm::vec3& position, float seconds, float most_speed, bool can_bear,
-               bool first);
+  /// `belt` is the floor's velocity.
+  void observe(const glm::vec3& position, const glm::vec3& belt, float seconds, float most_speed,
+               bool can_bear, bool first);
+
+  [[nodiscard]] const glm::vec3& velocity() const { return velocity_; }
 
   /// Whether the point is slow in the newest step.
   [[nodiscard]] bool slow() const { return steps_.back().slow; }
@@ -56,6 +50,8 @@ class Footfalls {
 
   /// How far the floor lies above the rig's own; captured floors are seldom where they should be.
   [[nodiscard]] float level() const { return level_; }
+  /// The velocity of the floor under a walk on the spot, and else zero.
+  [[nodiscard]] glm::vec3 belt() const { return size_ * belt_.velocity(); }
   [[nodiscard]] bool heel_held(int foot) const { return heels_[foot].held(); }
   [[nodiscard]] bool ball_held(int foot) const { return balls_[foot].held(); }
 
@@ -64,6 +60,7 @@ class Footfalls {
   float size_;
   std::vector<Footfall> heels_;
   std::vector<Footfall> balls_;
+  Belt belt_;
   glm::vec3 hips_{0.0F};
   float level_ = 0.0F;
   float evidence_ = 0.0F;  ///< Seconds that the level is a mean over.

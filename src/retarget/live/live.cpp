@@ -3,14 +3,11 @@
 #include "base/fail.h"
 #include "math/simd/series.h"
 #include "retarget/live/memory.h"
-#include "retarget/solver/chain_ik.h"
 
 namespace understudy {
 
 LivePlan::LivePlan(const Rig& source, const Rig& target, const Settings& chosen, int delay_steps)
-    : RetargetPlan(source, target, chosen),
-      delay(delay_steps),
-      plants(!settings.fk && !feet.empty()) {
+    : RetargetPlan(source, target, chosen), delay(delay_steps) {
   constexpr int kLongestDelay = 60;
   if (delay < 0 || delay > kLongestDelay) {
     fail(ErrorKind::Usage, "the delay is {} steps, but must be from 0 to {}", delay, kLongestDelay);
@@ -18,19 +15,24 @@ LivePlan::LivePlan(const Rig& source, const Rig& target, const Settings& chosen,
   for (const TwistSegment& segment : bake.twist.segments) {
     spread.push_back(!source_animates(setup, pairing, segment, Frames(transfer.source.rows, 0)));
   }
-  const Frames reference(transfer.rows, setup.target.reference);
-  for (const FootPair& pair : feet) habits.push_back(bending_habits(pair.target->bones, reference));
 }
 
 LiveMemory::LiveMemory(std::shared_ptr<const LivePlan> made_for)
     : plan(std::move(made_for)),
       rolls(plan->bake.twist.gauges.size()),
       footfalls(plan->setup.source, plan->delay),
-      feet(plan->feet.size()),
+      feet(plan->solver.feet.size()),
+      foot_goals(feet.size()),
+      corrections(plan->solver.linkage.block_count()),
+      angles(rolls.size()),
       scales(plan->transfer.source.steps.size() * 3),
       target(static_cast<std::size_t>(plan->bake.row_count) * kRowNumbers),
       soles(plan->setup.source.shape.feet.size()),
-      first_world(plan->setup.source.reference) {
+      first_world(plan->setup.source.reference),
+      objective(plan->solver),
+      earlier(corrections) {
+  rests.reserve(kRestingParts.size());
+  pins.reserve((2 * kTouchedParts) + 3);  // Hand IK, and the hands together.
   waiting.assign(plan->delay + 1,
                  {.world = std::vector<float>(plan->transfer.source.steps.size() * kRowNumbers),
                   .local = plan->delay > 0 ? first_world : Pose()});
@@ -43,6 +45,10 @@ LiveState::~LiveState() = default;
 
 void LiveState::reset() noexcept {
   if (memory_) memory_->fresh = true;
+}
+
+void LiveState::set_ground(const LiveGround* ground) noexcept {
+  if (memory_) memory_->ground = ground;
 }
 
 LiveRetargeter::LiveRetargeter(const Rig& source, const Rig& target, const Settings& settings,

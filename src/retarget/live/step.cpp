@@ -3,18 +3,15 @@
 #include <cstring>
 
 #include "math/simd/targets.h"
+#include "retarget/goals/controls.h"
 #include "retarget/live/memory.h"
 #include "retarget/order.h"
 #include "retarget/scene/scene.h"
-#include "retarget/solver/short_legs.h"
-#include "retarget/solver/tails.h"
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "retarget/live/step.cpp"
 #include <hwy/foreach_target.h>
 
-#include "retarget/kernels/arm_controls-inl.h"
 #include "retarget/kernels/bake-inl.h"
-#include "retarget/live/planting-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace understudy::UNDERSTUDY_LANES {
@@ -38,8 +35,8 @@ HWY_INLINE void copy_pose(std::span<const Transform> from, std::span<Transform> 
   std::memcpy(to.data(), from.data(), from.size_bytes());
 }
 
-HWY_INLINE void bake_pose(LiveMemory& memory, const Poses& world, std::span<const Transform> source,
-                          std::span<Transform> target) {
+HWY_INLINE void bake_pose(LiveMemory& memory, float seconds, const Poses& world,
+                          std::span<const Transform> source, std::span<Transform> target) {
   const Bake& bake = memory.plan->bake;
   copy_pose(bake.still, target);
   for (const DirectJoint& joint : bake.direct) {
@@ -47,15 +44,15 @@ HWY_INLINE void bake_pose(LiveMemory& memory, const Poses& world, std::span<cons
   }
   for (std::size_t i = 0; i < memory.rolls.size(); ++i) {
     const RollReading reading = read_gauge(bake.twist.gauges[i], world);
-    memory.rolls[i] =
-        follow_roll(memory.rolls[i], plain(reading.angle), plain(reading.half_swing_cosine));
+    memory.angles[i] =
+        memory.rolls[i].follow(plain(reading.angle), plain(reading.half_swing_cosine), seconds);
   }
   pose_late(bake, world);
   for (std::size_t i = 0; i < bake.twist.segments.size(); ++i) {
     const TwistSegment& segment = bake.twist.segments[i];
     if (!memory.plan->spread[i]) continue;
-    spread_twist(bake, i, memory.rolls[segment.own_gauge],
-                 segment.next_gauge ? memory.rolls[*segment.next_gauge] : 0.0F, world);
+    spread_twist(bake, i, memory.angles[segment.own_gauge],
+                 segment.next_gauge ? memory.angles[*segment.next_gauge] : 0.0F, world);
   }
   for (const Bake::Output& output : bake.outputs) {
     target[output.node].rotation = plain(local_rotation(output, world));
@@ -88,12 +85,10 @@ struct LiveOps {
     memory.scale = body_ratio(plan.setup, plan.pairing,
                               leg_length(plan.setup.source.mapping, memory.first_world));
     memory.scene = map_scene(plan.setup, memory.scale);
-    std::ranges::fill(memory.rolls, 0.0F);
+    std::ranges::fill(memory.rolls, RollFollower());
   }
 
-  void find_contacts() {
-    if (plan.plants) observe_feet(memory, latest, newest.seconds);
-  }
+  void find_scene() { observe_feet(memory, latest, newest.seconds); }
 
   void transfer() {
     // The first pose fills the whole delay.
@@ -101,27 +96,15 @@ struct LiveOps {
     transfer_lanes(plan.transfer, memory.scene, memory.scale, from, to);
   }
 
-  void space_arms() {
-    for (const ArmPair& arm : plan.arms) space_arm(plan.setup, arm.target, to);
-  }
-  void plant_feet() {
-    stand_on_short_legs(plan.setup, plan.short_legs, memory.scene, from, to);
-    if (plan.plants) lock_feet(memory, due.seconds, from, to);
-  }
-  void lift_tails() {
-    for (const Chain* tail : plan.pairing.idle_tails) lift_tail(plan.setup, *tail, to);
-  }
-  void pull_hands() {
-    for (const ArmPair& arm : plan.arms) pull_hand(plan.setup, arm, memory.scene, from, to);
-  }
+  void space_arms() { understudy::space_arms(plan.solver, to); }
+  void solve() { solve_live(memory, due.seconds, from, to); }
   void attach_props() { plan.props.attach(from, to); }
   void bake() {
-    bake_pose(memory, to, plan.delay > 0 ? std::span<const Transform>(due.local) : source, target);
+    bake_pose(memory, memory.fresh ? INFINITY : due.seconds, to,
+              plan.delay > 0 ? std::span<const Transform>(due.local) : source, target);
   }
 
-  // These need a whole clip.
-  static void rest_on_floor() {}
-  static void solve_arms() {}
+  /// It needs a whole clip.
   static void move_root() {}
 };
 

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/slots.h"
+#include "retarget/solver/linkage.h"
 #include "rig/anatomy.h"
 
 namespace understudy {
@@ -164,7 +165,7 @@ glm::quat drive_factor(const Setup& setup, const Pairing& pairing, int source, i
 
 Layout lay_out(const Setup& setup, const Pairing& pairing) {
   const RigData& rig = setup.target;
-  Layout layout{.rest = rest_on_parents(rig, pairing), .stored = body_nodes(rig)};
+  Layout layout{.rest = rest_on_parents(rig, pairing), .stored = solved_nodes(setup, pairing)};
   for (const RootPair& root : pairing.roots) layout.stored[root.target] = true;
 
   std::vector<bool> in_world = layout.stored;

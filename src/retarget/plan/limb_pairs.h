@@ -19,19 +19,25 @@ std::vector<ArmPair> pair_arms(const Setup& setup, const Pairing& pairing);
 float touch_weight(const Settings& settings, Side side);
 
 /// The size of the target's hand over the source's.
-float hand_ratio(const Setup& setup, Side side, const Motion& motion);
+float hand_ratio(const Setup& setup, Side side, float scale);
 
-/// As offsets along the ankle's axes.
-struct FootPoints {
-  FootPoints(const RigData& rig, const Foot& foot);
+/// The underside of a foot, as offsets along the ankle's axes.
+struct SoleShape {
+  SoleShape(const RigData& rig, const Foot& foot);
 
-  glm::vec3 heel;
-  glm::vec3 ball;
-  glm::vec3 along;  ///< The sole from heel to ball.
-  glm::quat unalign;
-  float ball_height;
-  float ankle_radius;
-  std::vector<glm::vec3> rim;
+  /// How far above its support the ankle is when the foot just touches it.
+  [[nodiscard]] float clearance(const glm::quat& rotation) const;
+
+  glm::vec3 heel{0.0F};
+  glm::vec3 ball{0.0F};
+  glm::vec3 along = kForward;  ///< From heel to ball.
+  glm::quat unalign = kIdentity;
+  float ball_height = 0.0F;
+  float ankle_radius = 0.0F;
+  const Lump* skin = nullptr;
+  bool is_rigid = false;  ///< It has no toes to bend, and rolls on its skin.
+  float give = 0.0F;      ///< How far its skin may sink in.
+  bool has_ankle = true;
 };
 
 /// A target foot, and the source foot whose leg drives its leg.
@@ -39,31 +45,12 @@ struct FootPair {
   const Foot* target = nullptr;
   int source = 0;  ///< Index into the source's feet.
   const Chain* chain = nullptr;
-  FootPoints points;
-  FootPoints source_points;
-  std::optional<Limb> leg;  ///< None for an animal's.
+  SoleShape sole;
+  SoleShape source_sole;
+  std::optional<Limb> leg;  ///< Only for a biped's that bends.
 };
 
 /// Those whose IK weight is above zero.
 std::vector<FootPair> pair_feet(const Setup& setup, const Pairing& pairing);
-
-/// A target leg that lacks joints, and the source foot whose leg drives it.
-struct ShortLegPair {
-  const ShortLeg* target = nullptr;
-  const Foot* source = nullptr;
-  float weight = 1.0F;
-};
-
-std::vector<ShortLegPair> pair_short_legs(const Setup& setup, const Pairing& pairing);
-
-/// Per frame, in world space.
-struct FootPath {
-  const FootPair* pair = nullptr;
-  std::vector<glm::vec3> ankles;
-  std::vector<glm::quat> rotations;
-  std::vector<glm::quat> toe_rotations;
-  std::vector<float> planted;  ///< 1 or 0.
-  std::vector<float> room;     ///< How far the foot could go down before it meets the floor.
-};
 
 }  // namespace understudy

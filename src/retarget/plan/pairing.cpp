@@ -124,7 +124,6 @@ std::vector<bool> pair_chains(Pairing& pairing, const Setup& setup,
       drive_chain(pairing, setup, *source, chain, pair);
     } else if (chain.role != ChainRole::Other && !is_stated) {
       idle.push_back(chain.name);
-      if (chain.role == ChainRole::Tail) pairing.idle_tails.push_back(&chain);
     }
   }
   if (!idle.empty()) {

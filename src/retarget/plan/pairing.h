@@ -53,9 +53,8 @@ struct RootPair {
 struct Pairing {
   std::vector<Drive> drives;  ///< One per target node.
   std::vector<RootPair> roots;
-  std::vector<int> props;                ///< The target nodes that the settings pin.
-  std::vector<const Chain*> idle_tails;  ///< The tails that the source has nothing for.
-  std::vector<const Chain*> relaxed;     ///< The fingers that the source has nothing for.
+  std::vector<int> props;             ///< The target nodes that the settings pin.
+  std::vector<const Chain*> relaxed;  ///< The fingers that the source has nothing for.
   bool same_skeleton = false;
   std::vector<std::string> notes;
 

@@ -3,6 +3,7 @@
 #include "retarget/plan/bake.h"
 #include "retarget/plan/limb_pairs.h"
 #include "retarget/plan/props.h"
+#include "retarget/solver/solver_plan.h"
 #include "rig/rig_data.h"
 
 namespace understudy {
@@ -14,16 +15,18 @@ struct RetargetPlan {
   RetargetPlan(const RetargetPlan&) = delete;
   RetargetPlan& operator=(const RetargetPlan&) = delete;
 
+  [[nodiscard]] static const RetargetPlan& of(const Retargeter& retargeter) {
+    return *retargeter.plan_;
+  }
+
   Rig source_rig;
   Rig target_rig;
   Settings settings;
   ClipTraits traits;
   Setup setup{RigData::of(source_rig), RigData::of(target_rig), settings};
   Pairing pairing = pair_rigs(setup, traits);
-  std::vector<ArmPair> arms = pair_arms(setup, pairing);
-  std::vector<FootPair> feet = pair_feet(setup, pairing);
-  std::vector<ShortLegPair> short_legs = pair_short_legs(setup, pairing);
-  Props props{setup, arms};
+  SolverPlan solver{setup, pairing};
+  Props props{setup, solver.arms};
   Layout layout = lay_out(setup, pairing);
   Transfer transfer{setup, pairing, layout.rest, layout.stored, body_nodes(setup.source)};
   Transfer hands{setup, pairing, layout.rest, hand_nodes(setup.target), hand_nodes(setup.source)};

@@ -48,13 +48,20 @@ void add_segment(Twist& twist, const Setup& setup, const Limb& limb, bool is_upp
 
 }  // namespace
 
-float follow_wild_roll(float previous, float angle, float half_swing_cosine) {
-  angle = unwrap_angle(angle, previous);
-  // No limb winds up further than this; past it, the track has gone round the pole.
-  if (std::abs(angle) > 1.25F * kPi) angle = unwrap_angle(angle, 0.0F);
-  // Roll has no meaning at a half turn of swing, so it is held there.
+float RollFollower::follow_wild(float angle, float half_swing_cosine, float seconds) const {
+  // No limb winds up further than this. Past it, it has gone round in a circle, and unwinds.
+  constexpr float kMostRoll = 1.25F * kPi;
+  constexpr float kUnwinding = 1.5F * kPi;  // A second.
+  if (!std::isfinite(seconds)) return angle;
+  // Roll loses its meaning towards a half turn of swing, where the least move spins it.
   const float swing = 2.0F * std::acos(std::min(half_swing_cosine, 1.0F));
-  return glm::mix(angle, previous, smoothstep(160.0F * kDegree, 178.0F * kDegree, swing));
+  const float trust = 1.0F - smoothstep(120.0F * kDegree, 165.0F * kDegree, swing);
+  const float moved = value_ + (trust * (unwrap_angle(angle, reading_) - reading_));
+  const float was_off = std::abs(unwrap_angle(reading_, value_) - value_);
+  float goal = unwrap_angle(angle, moved);
+  if (std::abs(goal) > kMostRoll || was_off > 0.01F * kDegree) goal = angle;
+  return goal + std::copysign(std::max(std::abs(moved - goal) - (kUnwinding * seconds), 0.0F),
+                              moved - goal);
 }
 
 Twist::Twist(const Setup& setup) {

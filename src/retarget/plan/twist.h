@@ -14,14 +14,25 @@ struct RollGauge {
   glm::quat sine = kIdentity;
 };
 
-float follow_wild_roll(float previous, float angle, float half_swing_cosine);
+/// The roll that twist joints take up, from one frame to the next.
+class RollFollower {
+ public:
+  /// Takes a gauge's reading, `seconds` after the last; infinitely many for the first.
+  float follow(float angle, float half_swing_cosine, float seconds) {
+    constexpr float kCosineOf60Degrees = 0.5F;
+    const bool is_tame = value_ == reading_ && half_swing_cosine > kCosineOf60Degrees &&
+                         std::abs(angle - reading_) < kPi;
+    value_ = is_tame ? angle : follow_wild(angle, half_swing_cosine, seconds);
+    reading_ = angle;
+    return value_;
+  }
 
-/// The roll that goes on from `previous`, given a gauge's reading.
-inline float follow_roll(float previous, float angle, float half_swing_cosine) {
-  constexpr float kCosineOf80Degrees = 0.17364818F;
-  const bool tame = half_swing_cosine > kCosineOf80Degrees && std::abs(angle - previous) < kPi;
-  return tame ? angle : follow_wild_roll(previous, angle, half_swing_cosine);
-}
+ private:
+  [[nodiscard]] float follow_wild(float angle, float half_swing_cosine, float seconds) const;
+
+  float reading_ = 0.0F;
+  float value_ = 0.0F;
+};
 
 /// An upper or lower arm or leg. Its skin goes from no roll at the near end to the whole roll at
 /// the far end.

@@ -43,6 +43,7 @@ void extend_loop(const RigData& source, Motion& motion) {
   const auto forward =
       period < 4 ? std::nullopt : cycle_step(source, frames.front(), frames.back());
   if (!forward) return;
+  motion.loop_turn = twist_angle(forward->rotation, kUp);
   const Transform backward = relative_to(*forward, {});
   const auto margin = static_cast<int>(std::ceil(kMarginSeconds * motion.per_second()));
   const int before = (margin + kBlockFrames - 1) / kBlockFrames * kBlockFrames;

@@ -19,6 +19,15 @@ void seal_loop(const RigData& target, Motion& motion);
 /// The frame of the clip, counted from 0, that a frame of the motion shows.
 int own_frame(const Motion& motion, int frame);
 
+/// Fills in the frames outside `motion.own` from those that they repeat.
+template <typename Value>
+void repeat_loop(std::vector<Value>& values, const Motion& motion) {
+  for (int frame = 0; frame < motion.frame_count(); ++frame) {
+    if (!motion.own.holds(frame))
+      values[frame] = values[motion.own.first + own_frame(motion, frame)];
+  }
+}
+
 /// What stands for all of `values` in `span`: their mean, or, across a loop's seam, the value
 /// there, which is the same seen from either end.
 template <typename Value>

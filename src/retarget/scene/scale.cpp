@@ -11,10 +11,11 @@ float legs_of(const RigData& rig) { return leg_length(rig.mapping, rig.reference
 /// Whether it stands on straight legs with three joints each, as a person does.
 bool has_plain_legs(const RigData& rig) {
   return rig.mapping.plan == BodyPlan::Biped && !rig.has_own_stance && legs_of(rig) > 0.0F &&
-         rig.shape.short_legs.size() <= rig.shape.feet.size();
+         std::ranges::all_of(rig.shape.feet,
+                             [](const Foot& foot) { return foot.bones.size() > 2; });
 }
 
-bool has_legs(const RigData& rig) { return legs_of(rig) > 0.0F || !rig.shape.short_legs.empty(); }
+bool has_legs(const RigData& rig) { return legs_of(rig) > 0.0F || !rig.shape.feet.empty(); }
 
 float hip_height(const RigData& rig) {
   return hip_centre(rig.mapping, rig.reference).y - rig.shape.floor;
@@ -59,6 +60,12 @@ SceneMap map_scene(const Setup& setup, float ratio) {
       (about_ankles ? feet_centre(target.mapping, target.aligned)->y : scene.target_anchor.y);
   scene.target_anchor.y += (1.0F - hips.vertical_scale) * standing;
   return scene;
+}
+
+SceneMap fixed_scene(const Setup& setup, float true_ratio) {
+  const auto& [source, target, settings] = setup;
+  return {source.shape.floor * kUp, target.shape.floor * kUp,
+          glm::vec3(true_ratio * source.true_scale / target.true_scale), true};
 }
 
 void measure_scale(const Setup& setup, const Pairing& pairing, Motion& motion) {

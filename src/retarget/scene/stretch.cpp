@@ -4,8 +4,8 @@
 #include <ranges>
 
 #include "math/statistics.h"
+#include "retarget/ops.h"
 #include "retarget/plan/layout.h"
-#include "retarget/solver/ops.h"
 #include "rig/anatomy.h"
 
 namespace understudy {

@@ -170,7 +170,6 @@ std::vector<bool> mapped_nodes(const JointTree& tree, const Mapping& mapping);
 /// For each node, whether it or one below it is among `nodes`.
 std::vector<bool> with_ancestors(const JointTree& tree, std::vector<bool> nodes);
 
-constexpr int index_of(Side side) { return side == Side::Right ? 1 : 0; }
 using understudy::index_of;
 
 /// "leftArm" from "Arm".

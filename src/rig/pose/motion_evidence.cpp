@@ -48,7 +48,22 @@ std::optional<float> standing_height(const Mapping& mapping, std::span<const Pos
     }
   }
   if (heights.empty()) return std::nullopt;
-  return median(heights);
+  // Feet that only pass a level above the origin's are in the air, or on a ladder.
+  constexpr float kSameLevel = 0.03F;  // Leg lengths.
+  constexpr float kHighestAnkle = 0.25F;
+  constexpr float kLeastFrames = 0.3F;
+  const float level = median(heights);
+  const float size = leg_length(mapping, samples.front());
+  const auto stands = std::ranges::count_if(samples, [&](const Pose& world) {
+    return std::ranges::any_of(kSides, [&](Side side) {
+      const Chain* leg = find_chain(mapping, ChainRole::Leg, side);
+      return leg != nullptr &&
+             std::abs(world[foot_of(mapping, *leg)].translation.y - level) < kSameLevel * size;
+    });
+  });
+  if (level > kHighestAnkle * size && stands < kLeastFrames * std::ssize(samples))
+    return std::nullopt;
+  return level;
 }
 
 }  // namespace understudy

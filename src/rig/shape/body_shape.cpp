@@ -99,7 +99,8 @@ std::vector<Cloud> slabs(const Cloud& points, int axis, int count) {
 ArmShape fit_arm(const RigData& rig, const Limb& limb, const Surfaces& surfaces) {
   ArmShape arm;
   const auto add = [&](int node, const glm::vec3& centre, float radius, ArmSegment segment) {
-    arm.probes.push_back({BodyPoint::at(rig.aligned, node, centre), radius, segment});
+    arm.probes.push_back({BodyPoint::at(rig.aligned, node, centre), radius, segment,
+                          BodyPoint::at(rig.aligned, limb.end, centre).offset});
   };
   const auto add_round = [&](int node, const Cloud& points, ArmSegment segment) {
     const Box box(points);
@@ -112,11 +113,17 @@ ArmShape fit_arm(const RigData& rig, const Limb& limb, const Surfaces& surfaces)
     return point.owner == limb.upper &&
            std::abs(point.position.x - shoulder.x) > 0.55F * upper_length;
   });
-  for (const Cloud& slab : slabs(upper, 0, 2)) add_round(limb.upper, slab, ArmSegment::Upper);
-  for (const Cloud& slab : slabs(points_of(surfaces, limb.lower), 0, 4)) {
+  for (const Cloud& slab : slabs(upper, 0, 1)) add_round(limb.upper, slab, ArmSegment::Upper);
+  for (const Cloud& slab : slabs(points_of(surfaces, limb.lower), 0, 3)) {
     add_round(limb.lower, slab, ArmSegment::Lower);
   }
 
+  // The balls at the end of a hand or a finger reach to its very tip.
+  const float outward = limb.side == Side::Left ? 1.0F : -1.0F;
+  const auto at_tip = [&](const Box& box, float radius) {
+    return box.centre() + (outward * std::max(box.half().x - radius, 0.0F) * kLeft);
+  };
+  arm.first_of_hand = static_cast<int>(arm.probes.size());
   const Cloud hand = points_of(surfaces, limb.end);
   const glm::vec3 palm = hand.empty() ? rig.aligned[limb.end].translation : Box(hand).centre();
   arm.palm = BodyPoint::at(rig.aligned, limb.end, palm);
@@ -127,7 +134,9 @@ ArmShape fit_arm(const RigData& rig, const Limb& limb, const Surfaces& surfaces)
   for (const Cloud& slab : slabs(hand, 0, pieces_along(Box(hand), 0, 4))) {
     for (const Cloud& piece : slabs(slab, 2, pieces_along(Box(slab), 2, 3))) {
       const Box box(piece);
-      add(limb.end, box.centre(), box.half().y, ArmSegment::Hand);
+      const bool is_last = outward * (box.centre().x - palm.x) > box.half().x;
+      add(limb.end, is_last ? at_tip(box, box.half().y) : box.centre(), box.half().y,
+          ArmSegment::Hand);
     }
   }
   if (hand.size() < 3) add(limb.end, palm, 0.03F * rig.size, ArmSegment::Hand);
@@ -138,7 +147,8 @@ ArmShape fit_arm(const RigData& rig, const Limb& limb, const Surfaces& surfaces)
       if (points.size() < 3) continue;
       const Box box(points);
       const glm::vec3 half = box.half();
-      add(finger.joints[i], box.centre(), std::min({half.x, half.y, half.z}), ArmSegment::Hand);
+      const float radius = std::min({half.x, half.y, half.z});
+      add(finger.joints[i], at_tip(box, radius), radius, ArmSegment::Hand);
     }
   }
   for (const Probe& probe : arm.probes) {
@@ -149,12 +159,7 @@ ArmShape fit_arm(const RigData& rig, const Limb& limb, const Surfaces& surfaces)
   return arm;
 }
 
-}  // namespace
-
-BodyShape fit_shape(const RigData& rig, const Surfaces& surfaces) {
-  BodyShape shape{.from_mesh = surfaces.from_mesh};
-  fit_feet(shape, rig, surfaces);
-  if (rig.mapping.plan != BodyPlan::Biped) return shape;
+void fit_parts(BodyShape& shape, const RigData& rig, const Surfaces& surfaces) {
   const auto fit = [&](BodyPart name, int node) {
     if (node != kNoNode) set_part(shape, name, rig, node, points_of(surfaces, node));
   };
@@ -165,6 +170,15 @@ BodyShape fit_shape(const RigData& rig, const Surfaces& surfaces) {
     fit(on_side(limb.side, limb.is_leg ? BodyPart::LeftShin : BodyPart::LeftForearm), limb.lower);
     if (!limb.is_leg) shape.arms[limb.side == Side::Right ? 1 : 0] = fit_arm(rig, limb, surfaces);
   }
+}
+
+}  // namespace
+
+BodyShape fit_shape(const RigData& rig, const Surfaces& surfaces) {
+  BodyShape shape{.from_mesh = surfaces.from_mesh};
+  fit_feet(shape, rig, surfaces);
+  if (rig.mapping.plan == BodyPlan::Biped) fit_parts(shape, rig, surfaces);
+  fit_lumps(shape, rig, surfaces);
   return shape;
 }
 

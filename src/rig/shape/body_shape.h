@@ -7,6 +7,7 @@
 
 #include "rig/shape/body_point.h"
 #include "rig/shape/hull.h"
+#include "understudy/contacts.h"
 #include "understudy/mapping.h"
 
 namespace understudy {
@@ -24,33 +25,17 @@ struct Foot {
   BodyPoint ball;         ///< What the foot rolls over: the toes' joint, or the sole near its tip.
   BodyPoint tip;          ///< On the sole.
   float ball_height = 0.0F;  ///< Above the sole.
-  /// For a foot that has no toes to bend, the points of its skin that can touch the floor.
-  std::vector<BodyPoint> rim;
+  bool has_ankle = true;     ///< Else the three points are one, at the end of the leg's skin.
+  bool bends = true;         ///< Not a leg that lacks a knee or an ankle, or is a mere stub.
 
   [[nodiscard]] int ankle() const { return bones.back(); }
 };
 
-/// A biped's leg that cannot reach by bending: it lacks a knee or an ankle, or is a mere stub.
-struct ShortLeg {
-  int chain = 0;   ///< Index into the mapping's chains.
-  BodyPoint sole;  ///< Its middle.
-  bool has_ankle = false;
-  std::vector<BodyPoint> rim;  ///< The points of its skin that can touch the floor.
-};
-
-/// Every biped has the same parts, whatever its joints, so that a touch carries over.
-enum class BodyPart : std::uint8_t {
-  // clang-format off
-  Pelvis, Belly, Chest, Head,
-  LeftThigh, LeftShin, LeftUpperArm, LeftForearm,
-  RightThigh, RightShin, RightUpperArm, RightForearm,
-  // clang-format on
-};
-inline constexpr int kPartCount = 12;
+inline constexpr int kPartCount = kWords<BodyPart>.size();
 
 /// The part on `side` that matches a left one.
 constexpr BodyPart on_side(Side side, BodyPart left) {
-  return static_cast<BodyPart>(static_cast<int>(left) + (side == Side::Right ? 4 : 0));
+  return static_cast<BodyPart>(static_cast<int>(left) + (side == Side::Right ? 5 : 0));
 }
 
 /// A rigid piece of the body. Its hull is about its joint, along the aligned pose's axes.
@@ -60,6 +45,20 @@ struct PartShape {
   Hull hull;
 };
 
+/// The skin that one joint carries, as its outermost points. Fingers have balls instead.
+struct Lump {
+  enum class Kind : std::uint8_t {
+    Body,
+    Cloth,  ///< A skirt or a sleeve on one of the body's own joints.
+    Loose,  ///< A tail, hair or a cape with joints of its own.
+  };
+
+  int node = kNoNode;
+  Kind kind = Kind::Body;
+  std::vector<glm::vec3> corners;  ///< Along the joint's axes.
+  float reach = 0.0F;              ///< No corner is further from the joint.
+};
+
 enum class ArmSegment : std::uint8_t { Upper, Lower, Hand };
 
 /// One of the balls that fill an arm.
@@ -67,24 +66,33 @@ struct Probe {
   BodyPoint centre;
   float radius = 0.0F;
   ArmSegment segment = ArmSegment::Hand;
+  glm::vec3 in_hand{0.0F};  ///< Along the axes of the hand, with the fingers straight.
 };
 
 struct ArmShape {
   std::vector<Probe> probes;  ///< From the shoulder outward. None if the rig lacks the arm.
   BodyPoint palm;             ///< In the middle of the hand, without its fingers.
+  int first_of_hand = 0;      ///< Index into the probes.
   float hand_reach = 0.0F;    ///< No probe of the hand is further than this from the palm.
 };
 
 struct BodyShape {
   float floor = 0.0F;  ///< The height of the soles in the reference pose.
+  /// The leg length of a person as large as the whole body: more than its own for a chibi.
+  float bulk = 1.0F;
   std::vector<Foot> feet;
-  std::vector<ShortLeg> short_legs;
-  std::array<std::optional<PartShape>, kPartCount> parts;  ///< Bipeds only.
+  std::vector<Lump> lumps;
+  std::array<std::optional<PartShape>, kPartCount> parts;  ///< Bipeds only, and no hands.
   std::array<ArmShape, 2> arms;                            ///< Left, then right.
   bool from_mesh = false;  ///< Else the parts are an average adult's.
 
   [[nodiscard]] const std::optional<PartShape>& part(BodyPart name) const {
     return parts[static_cast<std::size_t>(name)];
+  }
+  /// Null if the joint has none.
+  [[nodiscard]] const Lump* lump_of(int node) const {
+    const auto found = std::ranges::find(lumps, node, &Lump::node);
+    return found == lumps.end() ? nullptr : &*found;
   }
   [[nodiscard]] const ArmShape& arm(Side side) const { return arms[side == Side::Right ? 1 : 0]; }
 };
@@ -93,5 +101,8 @@ BodyShape fit_shape(const RigData& rig, const Surfaces& surfaces);
 
 /// Fills in the floor and the feet.
 void fit_feet(BodyShape& shape, const RigData& rig, const Surfaces& surfaces);
+
+/// Fills in the lumps, once the rest of `shape` is known.
+void fit_lumps(BodyShape& shape, const RigData& rig, const Surfaces& surfaces);
 
 }  // namespace understudy

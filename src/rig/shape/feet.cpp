@@ -11,28 +11,6 @@
 namespace understudy {
 namespace {
 
-/// The outermost points of the skin on `node` and below it, downward and all around.
-std::vector<BodyPoint> rim_of(const RigData& rig, int node, const Surfaces& surfaces) {
-  constexpr int kAround = 8;
-  constexpr std::array kTilts{10.0F * kDegree, 40.0F * kDegree, 75.0F * kDegree};
-  std::vector<glm::vec3> skin;
-  for (const SurfacePoint& point : surfaces.feet) {
-    if (rig.tree.carries(node, point.owner)) skin.push_back(point.position);
-  }
-  std::vector<BodyPoint> rim;
-  for (int step = 0; step < kAround && !skin.empty(); ++step) {
-    for (const float tilt : kTilts) {
-      const glm::vec3 way =
-          glm::angleAxis(2.0F * kPi * step / kAround, kUp) * glm::angleAxis(tilt, kLeft) * -kUp;
-      const glm::vec3 furthest =
-          std::ranges::max(skin, {}, [&](const glm::vec3& at) { return glm::dot(at, way); });
-      const BodyPoint point = BodyPoint::at(rig.reference, node, furthest);
-      if (std::ranges::count(rim, point.offset, &BodyPoint::offset) == 0) rim.push_back(point);
-    }
-  }
-  return rim;
-}
-
 void fit_sole(Foot& foot, const RigData& rig, Side side, const Surfaces& surfaces, float floor) {
   const Pose& pose = rig.reference;
   const glm::vec3 ankle = pose[foot.ankle()].translation;
@@ -70,8 +48,7 @@ void fit_sole(Foot& foot, const RigData& rig, Side side, const Surfaces& surface
   foot.heel = on_sole(foot.ankle(), rig.has_own_stance ? back : std::min(0.9F * back, 0.0F));
   if (foot.toes == kNoNode) {
     // A stiff foot tips over its very edges.
-    foot.rim = rim_of(rig, foot.ankle(), surfaces);
-    const float edge = foot.rim.empty() ? 0.9F : 1.0F;
+    const float edge = surfaces.feet.empty() ? 0.9F : 1.0F;
     foot.heel = on_sole(foot.ankle(), std::min(edge * back, 0.0F));
     foot.ball = foot.tip = on_sole(foot.ankle(), std::max(edge * front, 0.01F * rig.size));
     return;
@@ -106,17 +83,19 @@ bool is_stub(const RigData& rig, const Limb& leg) {
   return shorter < kShortestBone * longer;
 }
 
-ShortLeg fit_short_leg(const RigData& rig, int index, const Surfaces& surfaces, float floor) {
+Foot fit_short_leg(const RigData& rig, int index, const Surfaces& surfaces, float floor) {
   const Chain& chain = rig.mapping.chains[index];
-  const int node = end_of_short_limb(rig, chain).node;
-  ShortLeg leg{.chain = index,
-               .has_ankle = node == rig.mapping.node(on_side(chain.side, Slot::LeftFoot)),
-               .rim = rim_of(rig, node, surfaces)};
-  glm::vec3 middle = rig.reference[node].translation;
-  if (leg.has_ankle) middle = rig.skin_centres[node];
-  leg.sole = BodyPoint::at(rig.reference, node, horizontal(middle) + (floor * kUp));
-  if (leg.rim.empty()) leg.rim.push_back(leg.sole);
-  return leg;
+  const int end = end_of_short_limb(rig, chain).node;
+  Foot foot{.chain = index, .bones = {chain.joints.front()}, .bends = false};
+  if (end != chain.joints.front()) foot.bones.push_back(end);
+  foot.has_ankle = end == rig.mapping.node(on_side(chain.side, Slot::LeftFoot));
+  if (foot.has_ankle) {
+    fit_sole(foot, rig, chain.side, surfaces, floor);
+  } else {
+    foot.heel = foot.ball = foot.tip = BodyPoint::at(
+        rig.reference, end, horizontal(rig.reference[end].translation) + (floor * kUp));
+  }
+  return foot;
 }
 
 }  // namespace
@@ -126,7 +105,7 @@ void fit_feet(BodyShape& shape, const RigData& rig, const Surfaces& surfaces) {
   for (int index = 0; index < std::ssize(rig.mapping.chains); ++index) {
     const Chain& chain = rig.mapping.chains[index];
     if (chain.role == ChainRole::Leg && is_short_limb(rig.mapping, chain)) {
-      shape.short_legs.push_back(fit_short_leg(rig, index, surfaces, shape.floor));
+      shape.feet.push_back(fit_short_leg(rig, index, surfaces, shape.floor));
       continue;
     }
     if (!is_leg(chain)) continue;
@@ -135,8 +114,7 @@ void fit_feet(BodyShape& shape, const RigData& rig, const Surfaces& surfaces) {
     if (rig.mapping.plan == BodyPlan::Biped && leg && leg->upper == chain.joints.front()) {
       foot.bones = {leg->upper, leg->lower, leg->end};
       fit_sole(foot, rig, chain.side, surfaces, shape.floor);
-      if (is_stub(rig, *leg))
-        shape.short_legs.push_back(fit_short_leg(rig, index, surfaces, shape.floor));
+      foot.bends = !is_stub(rig, *leg);
     } else {
       fit_paw(foot, rig, surfaces, shape.floor);
     }

@@ -130,7 +130,8 @@ void strip_legs(const RigData& rig, const std::array<Limb, 2>& legs,
 
 }  // namespace
 
-void drop_loose_clothes(const RigData& rig, std::vector<SurfacePoint>& body) {
+void drop_loose_clothes(const RigData& rig, Surfaces& surfaces) {
+  std::vector<SurfacePoint>& body = surfaces.body;
   std::vector<bool> loose(body.size());
   for (const Side side : kSides) {
     if (const auto arm = find_arm(rig.mapping, side)) strip_arm(rig, *arm, body, loose);
@@ -140,6 +141,7 @@ void drop_loose_clothes(const RigData& rig, std::vector<SurfacePoint>& body) {
   if (left && right && !rig.has_own_stance) strip_legs(rig, {*left, *right}, body, loose);
   std::size_t kept = 0;
   for (std::size_t index = 0; index < body.size(); ++index) {
+    if (loose[index]) surfaces.clothed.insert(body[index].owner);
     if (!loose[index]) body[kept++] = body[index];
   }
   body.resize(kept);

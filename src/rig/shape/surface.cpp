@@ -70,14 +70,13 @@ std::vector<PosedMesh> pose_meshes(const RigData& rig, const Asset& asset,
   std::vector<PosedMesh> meshes;
   for (const Mesh& mesh : asset.meshes) {
     const Skin& skin = asset.skins[mesh.skin];
-    PosedMesh posed{&mesh, skin.rigid, skin_vertices(mesh, skin, rig.reference)};
+    PosedMesh posed{&mesh, &skin, skin.rigid, skin_vertices(mesh, skin, rig.reference)};
     posed.owners.resize(posed.positions.size());
     std::vector<int> joint_owners;
     joint_owners.reserve(skin.joints.size());
     for (const int node : skin.joints) joint_owners.push_back(owners[node]);
     for (std::size_t vertex = 0; vertex < posed.positions.size(); ++vertex) {
-      const std::span influences(mesh.influences.data() + mesh.influence_starts[vertex],
-                                 mesh.influences.data() + mesh.influence_starts[vertex + 1]);
+      const std::span influences = mesh.influences_of(vertex);
       posed.owners[vertex] = vertex_owner(influences, joint_owners);
       for (const auto& [joint, weight] : influences) {
         sums[skin.joints[joint]] += weight * glm::vec4(posed.positions[vertex], 1.0F);
@@ -186,8 +185,8 @@ Surfaces find_surfaces(const RigData& rig, const Asset& asset) {
 }
 
 void spread_over_body(const RigData& rig, Surfaces& surfaces) {
-  if (rig.mapping.plan != BodyPlan::Biped) return;
   surfaces.body = spread_points(surfaces.meshes, rig);
+  if (rig.mapping.plan != BodyPlan::Biped) return;
   // A mesh that is only a prop or a marker says nothing of the body.
   std::vector<int> tops;
   for (const Chain& chain : rig.mapping.chains) {
@@ -200,7 +199,7 @@ void spread_over_body(const RigData& rig, Surfaces& surfaces) {
     });
   });
   if (surfaces.from_mesh) {
-    drop_loose_clothes(rig, surfaces.body);
+    drop_loose_clothes(rig, surfaces);
   } else {
     surfaces.body = mannequin_surface(rig);
   }

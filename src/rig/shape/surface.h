@@ -1,5 +1,6 @@
 // The skin of a body as points, each with the joint of the body's chains that moves it.
 #pragma once
+#include <set>
 #include <vector>
 
 #include "rig/rig_data.h"
@@ -14,6 +15,7 @@ struct SurfacePoint {
 /// A mesh in the reference pose.
 struct PosedMesh {
   const Mesh* mesh;
+  const Skin* skin;
   bool rigid;
   std::vector<glm::vec3> positions;
   std::vector<int> owners;
@@ -24,10 +26,11 @@ struct Surfaces {
   /// The vertices of feet and toes, in the reference pose. None without a mesh.
   std::vector<SurfacePoint> feet;
   /// Spread evenly over the skin, and more densely on the hands, in the aligned pose. Hair, tails
-  /// and things held are left out. Without a mesh they lie on an adult of average build.
+  /// and things held are left out. A biped without a mesh gets those of an average adult.
   std::vector<SurfacePoint> body;
   /// Per node, the centre of the skin that it moves in the reference pose, or its own position.
   std::vector<glm::vec3> centres;
+  std::set<int> clothed;  ///< The joints that had loose clothes taken out of `body`.
   bool from_mesh = false;
 };
 
@@ -37,7 +40,7 @@ Surfaces find_surfaces(const RigData& rig, const Asset& asset);
 void spread_over_body(const RigData& rig, Surfaces& surfaces);
 
 /// Takes out the points of wide sleeves and skirts that are weighted to the body's own joints.
-void drop_loose_clothes(const RigData& rig, std::vector<SurfacePoint>& body);
+void drop_loose_clothes(const RigData& rig, Surfaces& surfaces);
 
 /// The `body` points of an adult of average build on a biped's aligned pose.
 std::vector<SurfacePoint> mannequin_surface(const RigData& rig);

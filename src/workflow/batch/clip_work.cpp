@@ -15,8 +15,8 @@ namespace understudy {
 namespace fs = std::filesystem;
 namespace {
 
-const ClipContacts* given_contacts(const ClipWork& work) {
-  for (const std::string& name : {work.pick.listed_name, work.pick.name}) {
+const ClipContacts* given_contacts(const ClipWork& work, const SourceClip& pick) {
+  for (const std::string& name : {pick.listed_name, pick.name}) {
     const auto found = find_named(work.contacts, name, &ContactSheet::value_type::first);
     if (!name.empty() && found != work.contacts.end()) return &found->second;
   }
@@ -43,17 +43,33 @@ std::string digest_of_work(const ClipWork& work, const std::string& motion) {
   Digest digest;
   digest.add(work.destination.digest(), work.pick.performer->digest, motion,
              settings_text(work.settings), work.pick.clip.name, work.contacts.empty());
-  if (const ClipContacts* given = given_contacts(work)) digest.add(contacts_text({{"", *given}}));
+  if (const ClipContacts* given = given_contacts(work, work.pick))
+    digest.add(contacts_text({{"", *given}}));
+  for (const auto& [pick, destination, retargeter] : work.cast) {
+    digest.add(destination->digest(), pick->performer->digest, digest_of_clip(pick->clip));
+    if (const ClipContacts* given = given_contacts(work, *pick))
+      digest.add(contacts_text({{"", *given}}));
+  }
   return digest.text();
+}
+
+/// Each character's task solves the whole scene, so that none waits for another.
+Retargeted solve_in_cast(const ClipWork& work) {
+  std::vector<Role> roles;
+  for (const CastMember& member : work.cast)
+    roles.push_back({member.retargeter, &member.pick->clip, given_contacts(work, *member.pick)});
+  const auto own = std::ranges::find(work.cast, &work.pick, &CastMember::pick);
+  return std::move(retarget_together(roles)[own - work.cast.begin()]);
 }
 
 Retargeted solve_clip(const ClipWork& work) {
   const Clip& clip = work.pick.clip;
-  const ClipContacts* given = given_contacts(work);
+  const ClipContacts* given = given_contacts(work, work.pick);
   std::string place = path_to_utf8(work.pick.performer->asset.file.path);
   if (work.source.picks.size() > 1) place += fmt::format(": clip '{}'", clip.name);
   if (work.job.characters.size() > 1) place += fmt::format(": on {}", work.destination.name());
   Retargeted result = naming_file(place, [&] {
+    if (!work.cast.empty()) return solve_in_cast(work);
     return given == nullptr ? work.retargeter.retarget(clip, work.threads)
                             : work.retargeter.retarget(clip, *given, work.threads);
   });
@@ -77,14 +93,16 @@ ClipOutcome ClipWork::make_clip() const {
                       .scale = result.scale,
                       .loops = result.loops,
                       .speed = result.speed,
-                      .contacts = result.contacts};
+                      .contacts = result.contacts,
+                      .touches = result.touches,
+                      .floor = result.floor};
   for (const int node : result.unused_joints) {
     summary.unused_joints.push_back(joint_label(performer.asset.skeleton, node));
   }
   {
     const Clip& original = result.edited_source ? *result.edited_source : pick.clip;
     const measure::Comparison comparison =
-        measure::line_up({character.asset, character.rig, result.clip, result.removed_travel},
+        measure::line_up(playback_of(character.asset, character.rig, result.clip, result),
                          Playback{performer.asset, performer.rig, original});
     summary.assessment = assess(comparison, {.with_skin = false});
     if (!summary.picture.empty()) {

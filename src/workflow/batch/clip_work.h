@@ -15,6 +15,13 @@ struct ClipOutcome {
   std::optional<Delivery> delivery;  ///< If it has just been.
 };
 
+/// Another actor of the same take, or the clip's own, in a job that keeps them together.
+struct CastMember {
+  const SourceClip* pick = nullptr;
+  const Destination* destination = nullptr;
+  Retargeter retargeter;
+};
+
 struct ClipWork {
   const Job& job;
   const Destination& destination;
@@ -24,6 +31,7 @@ struct ClipWork {
   const Retargeter& retargeter;
   const ContactSheet& contacts;
   int threads = 1;
+  std::span<const CastMember> cast;
 
   /// Solves and measures the clip, and draws it if the job asks. Throws Error.
   [[nodiscard]] ClipOutcome make_clip() const;

@@ -44,6 +44,11 @@ void check_job(const Job& job) {
     fail(ErrorKind::Usage, "the clip list takes '{}' from source {}, which is not given",
          listed.name, listed.source + 1);
   }
+  if (job.together &&
+      (job.characters.size() < 2 || !job.listed_clips.empty() || !job.source_rig.actor.empty())) {
+    fail(ErrorKind::Usage,
+         "`together` needs a character for each actor, two or more, and no `actor` or clip list");
+  }
   if (job.characters.size() > 1 && !job.target_rig.rig_file.empty()) {
     fail(ErrorKind::Usage,
          "a rig file is for one character; save each in the library with its own");
@@ -126,7 +131,7 @@ class Run {
       try {
         add_destination(job.characters[index], names[index]);
       } catch (const Error& error) {
-        if (names.size() == 1) throw;
+        if (names.size() == 1 || job.together) throw;
         ledger_.fail({}, error);
       }
     }
@@ -233,26 +238,60 @@ class Run {
     std::vector<TaskPool::Task> tasks;
     for (int character = 0; character < std::ssize(destinations_); ++character) {
       try {
-        for (const int clip : clips) tasks.push_back(task_for({file, character, clip}, source));
+        for (const int clip : clips) {
+          std::vector<CastMember> cast =
+              job_.together ? cast_for(file, *source, clip) : std::vector<CastMember>();
+          if (!cast.empty() && cast[character].pick != &source->picks[clip]) continue;
+          tasks.push_back(task_for({file, character, clip}, source, std::move(cast)));
+        }
       } catch (const Error& error) {
         ledger_.fail({file, character}, error);
+        if (job_.together) return {};
       }
     }
     return tasks;
   }
 
-  TaskPool::Task task_for(const JobIndex& place, const std::shared_ptr<const Source>& source) {
+  [[nodiscard]] Retargeter retargeter_for(int file, const Destination& destination,
+                                          const SourceClip& pick) const {
+    return naming_file(path_to_utf8(files_[file]), [&] {
+      return Retargeter(pick.performer->rig, destination.character().rig,
+                        destination.settings_for(pick.performer->rig, pick.settings));
+    });
+  }
+
+  /// The actors of that clip's take, each with its character.
+  [[nodiscard]] std::vector<CastMember> cast_for(int file, const Source& source, int clip) const {
+    std::vector<const SourceClip*> picks;
+    for (const SourceClip& pick : source.picks) {
+      if (pick.take_index == source.picks[clip].take_index) picks.push_back(&pick);
+    }
+    if (picks.size() != destinations_.size()) {
+      fail(ErrorKind::Usage, "{}: has {} in that take, but `together` was given {}",
+           path_to_utf8(files_[file]), count_of(std::ssize(picks), "actor"),
+           count_of(std::ssize(destinations_), "character"));
+    }
+    std::vector<CastMember> cast;
+    cast.reserve(picks.size());
+    for (std::size_t index = 0; index < picks.size(); ++index) {
+      const Destination& destination = *destinations_[index];
+      cast.push_back(
+          {picks[index], &destination, retargeter_for(file, destination, *picks[index])});
+    }
+    return cast;
+  }
+
+  TaskPool::Task task_for(const JobIndex& place, const std::shared_ptr<const Source>& source,
+                          std::vector<CastMember> cast) {
     const Destination& destination = *destinations_[place.character];
     const SourceClip& pick = source->picks[place.clip];
     const Settings settings = destination.settings_for(pick.performer->rig, pick.settings);
-    const Retargeter retargeter = naming_file(path_to_utf8(files_[place.file]), [&] {
-      return Retargeter(pick.performer->rig, destination.character().rig, settings);
-    });
+    const Retargeter retargeter = retargeter_for(place.file, destination, pick);
     ledger_.note(place.file, retargeter.notes());
-    return [this, source, settings, retargeter, place] {
+    return [this, source, settings, retargeter, place, cast = std::move(cast)] {
       if (cancelled()) return;
       solve(place, {job_, *destinations_[place.character], *source, source->picks[place.clip],
-                    settings, retargeter, contacts_, threads_per_clip(*source)});
+                    settings, retargeter, contacts_, threads_per_clip(*source), cast});
     };
   }
 
@@ -329,7 +368,7 @@ class Run {
 ContactSheet contacts_of(const JobReport& report) {
   ContactSheet sheet;
   for (const ClipSummary& clip : report.clips) {
-    sheet.emplace(clip.name, ClipContacts{clip.rate, clip.contacts});
+    sheet.emplace(clip.name, ClipContacts{clip.rate, clip.contacts, clip.touches, clip.floor});
   }
   return sheet;
 }

@@ -14,7 +14,8 @@ namespace {
 
 template <typename SomeJob>
 auto switches_of(SomeJob& job) {
-  return std::array{std::pair{"add_root", &job.add_root}, std::pair{"meshes", &job.meshes}};
+  return std::array{std::pair{"add_root", &job.add_root}, std::pair{"meshes", &job.meshes},
+                    std::pair{"together", &job.together}};
 }
 
 template <typename SomeJob>

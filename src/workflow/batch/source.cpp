@@ -72,6 +72,7 @@ class Picker {
           clip.name, engine_name(job_.engine, renamed(name, job_.settings, own_names_)));
       source_.picks.push_back({.clip = std::move(clip),
                                .take = std::move(take),
+                               .take_index = static_cast<int>(actor.takes[index]),
                                .performer = performer,
                                .settings = job_.settings,
                                .is_wanted = is_wanted && (is_named || job_.clip_names.empty())});

@@ -16,8 +16,9 @@ struct Performer {
 };
 
 struct SourceClip {
-  Clip clip;         ///< Under the name that it gets inside the output.
-  std::string take;  ///< Its name in the source.
+  Clip clip;           ///< Under the name that it gets inside the output.
+  std::string take;    ///< Its name in the source.
+  int take_index = 0;  ///< Among the file's clips; the same for all its actors.
   std::shared_ptr<const Performer> performer;
   Settings settings;
   std::string name;         ///< Unique in the job: in a folder, that of its file.

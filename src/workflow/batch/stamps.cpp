@@ -116,11 +116,10 @@ Enum stamped_enum(const Json& json, int count) {
 
 ClipSummary recalled(ClipSummary clip, const Json& json) {
   each_stamped_field(clip, [&](const char* key, auto& field) { json.at(key).get_to(field); });
-  for (const Json& item : json.at("contacts")) {
-    clip.contacts.push_back({item.at(0).get<std::string>(),
-                             stamped_enum<ContactPart>(item.at(1), 3), item.at(2).get<int>(),
-                             item.at(3).get<int>(), item.at(4).get<float>()});
-  }
+  ClipContacts scene = parse_contacts(json.at("scene").dump()).at("");
+  clip.contacts = std::move(scene.contacts);
+  clip.touches = scene.touches.value_or(std::vector<Touch>());
+  clip.floor = scene.floor.value_or(Floor());
   for (const Json& item : json.at("findings")) {
     measure::Measurement finding{stamped_enum<measure::Figure>(item.at(0), measure::kFigureCount),
                                  reading_of_stamp(item.at(1))};
@@ -153,11 +152,9 @@ void write_stamp(const ClipSummary& clip, const std::string& key, const Ingredie
   json["output"] = digest_of_file(path_from_utf8(clip.output));
   json["picture"] = digest_of_file(path_from_utf8(clip.picture));
   each_stamped_field(clip, [&](const char* name, const auto& field) { json[name] = field; });
-  json["contacts"] = json["findings"] = Json::array();
-  for (const Contact& contact : clip.contacts) {
-    json["contacts"].push_back(
-        {contact.limb, contact.part, contact.first, contact.last, contact.height});
-  }
+  json["scene"] = Json::parse(
+      contacts_text({{"", {clip.rate, clip.contacts, clip.touches, clip.floor}}}), nullptr, false);
+  json["findings"] = Json::array();
   for (const measure::Measurement& finding : clip.assessment.measurements) {
     json["findings"].push_back({finding.figure, stamp_of_reading(finding.result),
                                 finding.source ? stamp_of_reading(*finding.source) : Json(),
@@ -178,7 +175,7 @@ bool recall_stamp(ClipSummary& clip, const std::string& key) {
   try {
     clip = recalled(clip, stamp);
     return true;
-  } catch (const Json::exception&) {
+  } catch (const std::exception&) {
     return false;
   }
 }

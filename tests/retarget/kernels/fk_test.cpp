@@ -3,7 +3,8 @@
 #include "retarget/kernels/levels.h"
 #include "retarget/kernels/plain_fk.h"
 #include "retarget/kernels/tracking.h"
-#include "retarget/solver/ops.h"
+#include "retarget/ops.h"
+#include "retarget/scene/gait.h"
 #include "retarget/solver/stage.h"
 #include "rig/rig_data.h"
 
@@ -98,7 +99,7 @@ TEST_P(Fk, PosesAndTracksFollowAnimatedAndMirroredScale) {
   const Posing posing(data, body_nodes(data));
   const Frames frames = pose_clip(posing, clip, {});
   const Foot& foot = data.shape.feet[0];
-  const SoleTrack sole = track_sole(data, frames, foot);
+  const SoleTrack sole = track_soles(data, frames)[0];
   const std::vector<float> legs = leg_lengths(data, frames);
   for (int frame = 0; frame < clip.frame_count; ++frame) {
     const Pose plain = data.model_pose(clip, frame);
@@ -106,8 +107,8 @@ TEST_P(Fk, PosesAndTracksFollowAnimatedAndMirroredScale) {
       ASSERT_TRUE(near(frames[frame][node].translation, plain[node].translation, 1e-5F));
       ASSERT_TRUE(near(frames[frame][node].rotation, plain[node].rotation, 0.01F));
     }
-    ASSERT_TRUE(near(sole.heel[frame], foot.heel.in(plain)-data.shape.floor * kUp, 1e-5F));
-    ASSERT_NEAR(sole.lean[frame], std::abs((data.delta_of(plain, foot.ankle()) * kLeft).y), 1e-5F);
+    ASSERT_TRUE(near(sole[frame].heel, foot.heel.in(plain)-data.shape.floor * kUp, 1e-5F));
+    ASSERT_NEAR(sole[frame].lean, std::abs((data.delta_of(plain, foot.ankle()) * kLeft).y), 1e-5F);
     ASSERT_NEAR(legs[frame], leg_length(data.mapping, plain), 1e-5F);
   }
 }

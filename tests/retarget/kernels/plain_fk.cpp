@@ -78,17 +78,19 @@ Pose transferred(const RetargetPlan& plan, const Pose& source, float scale) {
 void spread(const RetargetPlan& plan, const TwistSegment& segment, std::vector<Pose>& frames) {
   const RigData& rig = plan.setup.target;
   std::array<float, 2> rolls{};
+  std::array<RollFollower, 2> followers;
   for (Pose& world : frames) {
-    const auto follow = [&](int gauge, float& roll) {
+    const auto follow = [&](int gauge, int index) {
       const RollGauge& joints = plan.bake.twist.gauges[gauge];
       const glm::quat rotation =
           glm::conjugate(rig.delta_of(world, joints.from)) * rig.delta_of(world, joints.to);
-      roll =
-          follow_wild_roll(roll, twist_angle(rotation, segment.axis),
-                           std::cos(angle_between(rotation * segment.axis, segment.axis) / 2.0F));
+      rolls[index] = followers[index].follow(
+          twist_angle(rotation, segment.axis),
+          std::cos(angle_between(rotation * segment.axis, segment.axis) / 2.0F),
+          &world == frames.data() ? INFINITY : 1.0F / 30.0F);
     };
-    follow(segment.own_gauge, rolls[0]);
-    if (segment.next_gauge) follow(*segment.next_gauge, rolls[1]);
+    follow(segment.own_gauge, 0);
+    if (segment.next_gauge) follow(*segment.next_gauge, 1);
     const Pose before = world;
     for (const auto& [node, position] : segment.rolled) {
       const float angle = plan.settings.twist * ((position * (rolls[0] + rolls[1])) - rolls[0]);

@@ -121,6 +121,66 @@ TEST_F(Live, FindsAFloorThatIsOff) {
   EXPECT_NEAR(lowest, ball(target.asset.skeleton.rest_pose(), Side::Left).y, 0.003F);
 }
 
+TEST_F(Live, FeetGoWithTheFloorOfAWalkOnTheSpot) {
+  walk = samples::make_walk(source.spec, {.cycles = 4, .in_place = true});
+  const auto unevenness = [&](const Settings& settings) {
+    const std::vector<Pose> poses = play(settings);
+    const samples::TrueContact contact = *std::ranges::find_if(walk.contacts, [](const auto& one) {
+      return one.part == samples::FootPart::Ball && one.first_frame > 80;
+    });
+    std::vector<float> speeds;
+    for (int frame = contact.first_frame + 2; frame < contact.last_frame - 1; ++frame)
+      speeds.push_back(
+          glm::distance(ball(poses[frame], contact.side), ball(poses[frame + 1], contact.side)) /
+          seconds());
+    return std::ranges::max(speeds) - std::ranges::min(speeds);
+  };
+  EXPECT_GT(unevenness({.fk = true}), 0.08F);
+  EXPECT_LT(unevenness({}), 0.02F);
+}
+
+TEST_F(Live, EachFootStandsOnTheGamesGround) {
+  struct Kerb : LiveGround {
+    [[nodiscard]] float height_at(const glm::vec3& position) const noexcept override {
+      return position.x > 0 ? 0.45F : 0.3F;
+    }
+  } kerb;
+  const LiveRetargeter retargeter = make();
+  LiveState state = retargeter.make_state();
+  state.set_ground(&kerb);
+  Pose result = target.rest();
+  for (int step = 0; step < 10; ++step)
+    ASSERT_EQ(retargeter.step(state, seconds(), source.asset.skeleton.rest_pose(), result),
+              LiveStatus::Done);
+  const float standing = ball(target.asset.skeleton.rest_pose(), Side::Left).y;
+  EXPECT_NEAR(ball(result, Side::Left).y, standing + 0.45F, 0.003F);
+  EXPECT_NEAR(ball(result, Side::Right).y, standing + 0.3F, 0.003F);
+}
+
+TEST_F(Live, HandsTouchAndAvoidTheBodyAsOffline) {
+  const auto expect_as_offline = [&](const Settings& without) {
+    const glm::vec3 offline =
+        target.place(put_on(target, source, walk.clip).clip, Slot::LeftHand, 19);
+    const auto live = [&](const Settings& settings) {
+      return target.asset.skeleton.to_world(play(settings).back())[target.node(Slot::LeftHand)]
+          .translation;
+    };
+    EXPECT_GT(std::abs(live(without).x - offline.x), 0.04F);
+    EXPECT_TRUE(near(live({}), offline, 0.02F));
+  };
+  target = Actor(
+      {.proportions = {.shoulder_width = 0.8F, .hip_width = 1.4F, .girth = 1.4F}, .mesh = true});
+  walk.clip = still_clip(source, 20);
+  rotate(walk.clip, source.node(Slot::LeftUpperArm), -88, kForward);
+  expect_as_offline({.avoid = 0});
+
+  target = Actor({.proportions = {.shoulder_width = 1.5F}, .mesh = true});
+  rotate(walk.clip, source.node(Slot::LeftUpperArm), 43, kForward);
+  rotate(walk.clip, source.node(Slot::LeftLowerArm), -92, kForward);
+  rotate(walk.clip, source.node(Slot::LeftHand), 47, kForward);
+  expect_as_offline({.touch = 0});
+}
+
 TEST_F(Live, AStepAllocatesNothing) {
   const LiveRetargeter retargeter = make({.hand_ik = {1.0F, 0.5F}, .arm_spacing = 5.0F}, 2);
   const int at_first = allocations;

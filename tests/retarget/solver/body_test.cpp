@@ -85,7 +85,7 @@ TEST_F(Body, AHangingHandIsKeptOutOfWideHips) {
     const Clip result = put_on(wide, source, clip, settings).clip;
     const float height = wide.place(result, Slot::LeftMiddleProximal, 4).y;
     std::vector<glm::vec3> hips = skin_of(wide, result, {Slot::Hips, Slot::LeftUpperLeg});
-    std::erase_if(hips, [&](const glm::vec3& point) { return std::abs(point.y - height) > 0.04F; });
+    std::erase_if(hips, [&](const glm::vec3& point) { return std::abs(point.y - height) > 0.08F; });
     return wide.place(result, Slot::LeftMiddleProximal, 4).x + least(hips, -kLeft);
   };
   EXPECT_LT(clearance({.avoid = 0.0F}), -0.02F);
@@ -176,7 +176,7 @@ TEST_F(Body, BothHandsStayOnAStaff) {
     const Pose world = actor.world(of, 6);
     return relative_to(world.back(), world[actor.node(hand)]).translation;
   };
-  Settings settings{.props = {{.target = "weapon", .source = "Staff"}}};
+  Settings settings{.touch = 0.0F, .props = {{.target = "weapon", .source = "Staff"}}};
   const Clip loose = put_on(holder, source, clip, settings).clip;
   EXPECT_TRUE(
       near(grip(holder, loose, Slot::RightHand), grip(source, clip, Slot::RightHand), 0.003F));

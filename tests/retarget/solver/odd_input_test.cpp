@@ -49,23 +49,16 @@ TEST(OddInput, AnyOneBoneOfNoLength) {
   }
 }
 
-TEST(OddInput, AJointFarOutOfProportionGivesFiniteMotionOrAnErrorThatSaysSo) {
+TEST(OddInput, AJointFarOutOfProportionStillGivesFiniteMotion) {
   const Actor whole({});
   const Clip walk = samples::make_walk(whole.spec, {.cycles = 1}).clip;
-  int refused = 0;
   for (const Slot slot : {Slot::LeftFoot, Slot::Head, Slot::LeftHand, Slot::LeftIndexDistal}) {
     Asset giant = whole.asset;
     giant.skeleton.nodes[whole.node(slot)].rest.translation = glm::vec3(1e17F);
     for (int other = 0; other < kSlotCount; ++other)
       giant.stated_slots[slot_at(other)] = whole.node(slot_at(other));
-    try {
-      expect_sound(whole.asset, walk, giant);
-    } catch (const Error& error) {
-      EXPECT_THAT(error.what(), testing::HasSubstr("out of proportion"));
-      ++refused;
-    }
+    expect_sound(whole.asset, walk, giant);
   }
-  EXPECT_GT(refused, 0);
 }
 
 TEST(OddInput, AnyOneSlotLeftEmpty) {

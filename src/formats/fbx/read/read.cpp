@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "formats/common/stray_weights.h"
 #include "formats/fbx/document.h"
 #include "formats/fbx/encoding.h"
 #include "formats/fbx/fbx.h"
@@ -77,6 +78,7 @@ Asset FbxDocument::read(const ReadOptions& options) const {
   ArrayDecoder decoder;
   if (options.clips) asset.clips = bake_clips(*this, decoder);
   read_skins(*this, options, decoder, asset);
+  unbind_strays(asset);
   return asset;
 }
 

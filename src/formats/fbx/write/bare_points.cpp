@@ -1,8 +1,9 @@
-// Gives weights to the points of the user's own skinned meshes that have none.
+// Gives weights to the points of the user's own skinned meshes that have none, or stray ones.
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
 
 #include "formats/common/bare_vertices.h"
+#include "formats/common/stray_weights.h"
 #include "formats/fbx/write/draft.h"
 
 namespace understudy::fbx {
@@ -30,6 +31,46 @@ std::vector<ClusterWeights> weights_of(const Object& skin, ArrayDecoder& decoder
   return all;
 }
 
+/// Takes the weights of stray points away. Returns the clusters that lost some.
+std::vector<bool> unweigh_strays(const std::vector<glm::vec3>& positions,
+                                 std::span<const std::int32_t> corners,
+                                 std::vector<ClusterWeights>& clusters) {
+  Mesh mesh{.positions = positions, .influence_starts = {0}};
+  // The last corner of a polygon is written as its complement.
+  const auto point_at = [&](std::size_t at) { return std::max(corners[at], ~corners[at]); };
+  for (std::size_t at = 0, first = 0; at < corners.size(); ++at) {
+    if (at >= first + 2) {
+      const glm::uvec3 triangle(point_at(first), point_at(at - 1), point_at(at));
+      if (std::max({triangle.x, triangle.y, triangle.z}) < positions.size())
+        mesh.triangles.push_back(triangle);
+    }
+    if (corners[at] < 0) first = at + 1;
+  }
+  std::vector<std::vector<Influence>> per_point(positions.size());
+  for (int joint = 0; joint < std::ssize(clusters); ++joint) {
+    const ClusterWeights& cluster = clusters[joint];
+    for (std::size_t at = 0; at < cluster.points.size(); ++at) {
+      if (cluster.holds(at, positions.size()))
+        per_point[cluster.points[at]].push_back({joint, static_cast<float>(cluster.weights[at])});
+    }
+  }
+  for (const std::vector<Influence>& influences : per_point) {
+    mesh.influences.insert(mesh.influences.end(), influences.begin(), influences.end());
+    mesh.influence_starts.push_back(static_cast<std::uint32_t>(mesh.influences.size()));
+  }
+  const std::vector<bool> strays = find_strays(mesh);
+  std::vector<bool> changed(clusters.size());
+  for (std::size_t joint = 0; joint < clusters.size(); ++joint) {
+    ClusterWeights& cluster = clusters[joint];
+    for (std::size_t at = 0; at < cluster.points.size(); ++at) {
+      if (!cluster.holds(at, strays.size()) || !strays[cluster.points[at]]) continue;
+      cluster.weights[at] = 0.0;
+      changed[joint] = true;
+    }
+  }
+  return changed;
+}
+
 void weigh_geometry(Draft& draft, const Object& geometry, const Object& skin,
                     ArrayDecoder& decoder) {
   const std::vector<float> numbers = decoder.numbers<float>(geometry.record->child("Vertices"));
@@ -38,6 +79,9 @@ void weigh_geometry(Draft& draft, const Object& geometry, const Object& skin,
     positions[at] = glm::make_vec3(&numbers[3 * at]);
   }
   std::vector<ClusterWeights> clusters = weights_of(skin, decoder);
+  const std::vector<bool> changed = unweigh_strays(
+      positions, decoder.numbers<std::int32_t>(geometry.record->child("PolygonVertexIndex")),
+      clusters);
   std::vector<bool> weighted(positions.size());
   for (const ClusterWeights& cluster : clusters) {
     for (std::size_t at = 0; at < cluster.points.size(); ++at) {
@@ -58,7 +102,7 @@ void weigh_geometry(Draft& draft, const Object& geometry, const Object& skin,
         cluster.weights.push_back(cluster.weights[at]);
       }
     }
-    if (cluster.points.size() == own) continue;
+    if (cluster.points.size() == own && !changed[&cluster - clusters.data()]) continue;
     Record& copy = draft.copy_of(*cluster.cluster);
     copy.ensure("Indexes").values = {draft.arena.array<std::int32_t>('i', cluster.points)};
     copy.ensure("Weights").values = {draft.arena.array<double>('d', cluster.weights)};

@@ -3,6 +3,7 @@
 
 #include "base/fail.h"
 #include "formats/common/bare_vertices.h"
+#include "formats/common/stray_weights.h"
 #include "formats/gltf/draco.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/read/parts.h"
@@ -93,7 +94,10 @@ Asset GltfDocument::read(const ReadOptions& options) const {
   }
   // The weights in a Draco mesh cannot be mended, so there the joint must follow the body.
   const auto is_draco = [](const Value& used) { return used.text() == kDracoExtension; };
-  if (std::ranges::none_of(root()["extensionsUsed"].items(), is_draco)) unbind_neutral_bone(asset);
+  if (std::ranges::none_of(root()["extensionsUsed"].items(), is_draco)) {
+    unbind_neutral_bone(asset);
+    unbind_strays(asset);
+  }
   read_animations(root(), tree, accessors, options.clips, asset);
   return asset;
 }

@@ -1,11 +1,13 @@
-// Gives weights to the vertices of the user's own skinned meshes that have none.
+// Gives weights to the vertices of the user's own skinned meshes that have none, or stray ones.
 #include "formats/common/bare_vertices.h"
 
 #include <algorithm>
 #include <glm/gtc/type_precision.hpp>
 #include <glm/gtc/type_ptr.hpp>
 #include <map>
+#include <numeric>
 
+#include "formats/common/stray_weights.h"
 #include "formats/gltf/draco.h"
 #include "formats/gltf/write/draft.h"
 
@@ -18,10 +20,13 @@ struct WeightedVertices {
   std::vector<glm::u16vec4> joints;
   std::vector<glm::vec4> weights;
   std::vector<bool> weighted;
+  std::vector<glm::uvec3> triangles;
   std::vector<std::size_t> starts{0};  ///< Of each primitive, and the end.
 
   /// `neutral` is the index of the skin's neutral bone, or -1.
-  void add(const Value& attributes, int neutral, Accessors& accessors) {
+  void add(const Value& primitive, int neutral, Accessors& accessors) {
+    const Value attributes = primitive["attributes"];
+    const auto first = static_cast<std::uint32_t>(positions.size());
     const std::vector<float> places = accessors.floats(attributes["POSITION"], 3);
     const auto four_each = [&](std::string_view name) {
       std::vector<float> values;
@@ -38,6 +43,29 @@ struct WeightedVertices {
       const glm::vec4 counts = glm::notEqual(glm::ivec4(joints.back()), glm::ivec4(neutral));
       weighted.push_back(glm::any(glm::greaterThan(counts * weights.back(), glm::vec4(0.0F))));
     }
+    constexpr std::size_t kTriangles = 4;
+    if (primitive["mode"] && primitive["mode"].whole() != kTriangles) return;
+    std::vector<std::uint32_t> corners(places.size() / 3);
+    std::iota(corners.begin(), corners.end(), 0U);
+    if (primitive["indices"]) corners = accessors.integers(primitive["indices"], 1);
+    for (std::size_t at = 0; at + 2 < corners.size(); at += 3) {
+      if (std::max({corners[at], corners[at + 1], corners[at + 2]}) < places.size() / 3)
+        triangles.push_back(glm::make_vec3(&corners[at]) + first);
+    }
+  }
+
+  void unweigh_strays() {
+    Mesh mesh{.positions = positions, .triangles = std::move(triangles), .influence_starts = {0}};
+    for (std::size_t vertex = 0; vertex < positions.size(); ++vertex) {
+      for (int i = 0; i < 4 && weighted[vertex]; ++i) {
+        if (weights[vertex][i] > 0.0F)
+          mesh.influences.push_back({joints[vertex][i], weights[vertex][i]});
+      }
+      mesh.influence_starts.push_back(static_cast<std::uint32_t>(mesh.influences.size()));
+    }
+    const std::vector<bool> strays = find_strays(mesh);
+    for (std::size_t vertex = 0; vertex < strays.size(); ++vertex)
+      weighted[vertex] = weighted[vertex] && !strays[vertex];
   }
 };
 
@@ -51,10 +79,11 @@ void weigh_mesh(Draft& draft, const Value& root, std::size_t mesh, const Value& 
   WeightedVertices all;
   for (const Value& primitive : root["meshes"][mesh]["primitives"].items()) {
     if (primitive["attributes"]["POSITION"] && !primitive["extensions"][kDracoExtension]) {
-      all.add(primitive["attributes"], neutral, accessors);
+      all.add(primitive, neutral, accessors);
     }
     all.starts.push_back(all.positions.size());
   }
+  all.unweigh_strays();
   const std::vector<std::uint32_t> donors = find_donors(all.positions, all.weighted);
   for (std::size_t primitive = 0; primitive + 1 < all.starts.size(); ++primitive) {
     std::vector<glm::u16vec4> joints;

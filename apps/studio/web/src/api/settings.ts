@@ -12,6 +12,7 @@ export interface Settings {
   stance: number;
   arm_spacing: number;
   smooth: number;
+  world: boolean;
   plant: { weight: number; blend_seconds: number; max_drop: number };
   floor: number;
   touch: number;
@@ -51,6 +52,7 @@ export const SETTINGS: Record<string, Described> = {
   "stance": { label: "Stance", min: 0, max: 4 },
   "arm_spacing": { label: "Arms out, °", min: -90, max: 90 },
   "smooth": { label: "Smooth, s", min: 0, max: 2 },
+  "world": { label: "Keep the scenery's size" },
   "plant": { label: "Planting" },
   "plant.weight": { label: "Plant the feet", min: 0, max: 1 },
   "plant.blend_seconds": { label: "Blend, s", min: 0, max: 1 },

@@ -193,6 +193,8 @@ export interface Contact {
   /** Inclusive. */
   last: number;
   height: number;
+  on?: "floor" | "step" | "ramp" | "hold";
+  confidence?: number;
 }
 
 export interface Solved {

@@ -41,5 +41,17 @@ export const FIGURE_HELP: Record<string, [meaning: string, advice: string] | und
     "How far loose skin gets from its place on the body",
     "Set “Travel” to “As the source”, or weight that skin to the hips.",
   ],
+  pop: [
+    "How much faster a limb turns than the source’s",
+    "Lower the hands’ IK, or “Keep arms out of the body”.",
+  ],
+  tear: [
+    "How far an edge of the mesh is stretched",
+    "Check the slots, or mend the skin’s weights.",
+  ],
+  body_touch_gap: [
+    "The gap between a hand and the body while the source’s rests on it",
+    "Turn on “Keep touches”.",
+  ],
   loop_seam: ["How unlike the last frame is to the first", "Set “Loop” to “Close the seam”."],
 };

@@ -44,6 +44,7 @@ export function SettingsPanel(): JSX.Element {
           <Op path="floor" hint="For knees, hands and trunk" />
           <Op path="touch" hint="Hands keep touching each other and the body" />
           <Op path="avoid" />
+          <SettingSwitch path="world" hint="Steps, seats and hand-holds stay where they are" />
         </Section>
       </fieldset>
       <Section title="Body">
