@@ -8,7 +8,7 @@ import bpy
 import numpy as np
 
 from .actions import Channel, make_action
-from .bone_list import LIMBS, Rows, is_upper
+from .bone_list import LIMBS, Row, Rows, is_upper
 from .channels import channels_of, shift_of, to_basis
 from .controls import Poses, change_from_rest, driven_bones, idle_controls, live_constraints
 from .stand_in import perform
@@ -20,6 +20,7 @@ IN_PLACE = 1e-5
 SETTLED = 1e-4
 OVERRIDDEN = 5e-3
 UNSCALED = np.ones((1, 1))
+SPINE = ("spine", "chest", "upperChest")
 PARENTING = ("CHILD_OF", "ARMATURE")
 
 
@@ -31,7 +32,7 @@ class Keying:
     def __init__(self, armature: bpy.types.Object, rows: Rows, solved: Poses, goals: Poses) -> None:
         self._armature = armature
         self._bones = armature.data.bones
-        self._goals = goals
+        self._goals = dict(goals)
         self._body = {row.bone: solved[row.bone] for row in rows.values()}
         self._idle = idle_controls(armature, rows, goals)
         self._size = float(np.ptp([self._bones[name].head_local for name in solved], 0).max())
@@ -43,9 +44,8 @@ class Keying:
             if slot in rows and end in rows and rows[end].second
         }
         self._anchors = {name: self._anchor_of(name) for name in goals}
-        wanted = self._body | goals
-        self._wanted = {name: self._change(self._anchors[name], wanted) for name in goals}
-        self._carriers = dict(self._wanted)
+        self._carriers = self._wanted_carriers()
+        self._spine = [rows[slot] for slot in SPINE if slot in rows and rows[slot].control]
         bases = [row.second for slot, row in rows.items() if row.second and is_upper(slot)]
         self._scales = dict.fromkeys(bases, UNSCALED)
 
@@ -71,8 +71,8 @@ class Keying:
 
     def _correct(self, played: Poses, measured: Poses) -> float:
         """Takes in how the rig played, and returns the largest change."""
-        changes = []
-        for name, wanted in self._wanted.items():
+        changes = [self._shift_control(row, played) for row in self._spine]
+        for name, wanted in self._wanted_carriers().items():
             slip = np.linalg.inv(self._change(self._anchors[name], played)) @ measured[name]
             changes.append(self._apart(wanted @ slip, self._carriers[name]))
             self._carriers[name] = wanted @ slip
@@ -84,6 +84,19 @@ class Keying:
             changes.append(float(np.abs(lengths - 1).max()) * self._bones[name].length / self._size)
             self._scales[name] = scales / lengths
         return max(changes)
+
+    def _shift_control(self, row: Row, played: Poses) -> float:
+        """A control that bends several segments does not carry its bone as one piece with itself.
+        It makes up the difference by leaving its place. Returns how far it was moved."""
+        goal = self._goals[row.control] = self._goals[row.control].copy()
+        lead = (played[row.bone] - played[row.control])[:, :3, 3]
+        shift = (self._body[row.bone] - goal)[:, :3, 3] - lead
+        goal[:, :3, 3] += shift
+        return float(np.abs(shift).max()) / self._size
+
+    def _wanted_carriers(self) -> Poses:
+        wanted = self._body | self._goals
+        return {name: self._change(self._anchors[name], wanted) for name in self._goals}
 
     def _anchor_of(self, name: str) -> str | None:
         """The nearest bone above whose motion is known."""

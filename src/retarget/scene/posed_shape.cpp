@@ -24,7 +24,7 @@ glm::vec3 soft_extreme(int count, const glm::vec3& direction, float rounding, co
   return reject(sum / total, direction) + (most * direction);
 }
 
-glm::vec3 underside_of(std::span<const glm::vec3> corners, const Transform& joint, float size) {
+[[gnu::flatten]] glm::vec3 underside_of(std::span<const glm::vec3> corners, const Transform& joint, float size) {
   const glm::vec3 down = glm::conjugate(joint.rotation) * -kUp;
   return joint.translation + joint.rotation * soft_extreme(
                                                   static_cast<int>(corners.size()), down,
@@ -52,7 +52,7 @@ PosedHand::PosedHand(const RigData& rig, Side side, const Fingers& fingers, cons
   }
 }
 
-glm::vec3 PosedHand::outermost(const glm::vec3& direction) const {
+[[gnu::flatten]] glm::vec3 PosedHand::outermost(const glm::vec3& direction) const {
   const glm::vec3 way = glm::conjugate(wrist_.rotation) * direction;
   return wrist_.translation +
          wrist_.rotation * soft_extreme(
@@ -61,7 +61,7 @@ glm::vec3 PosedHand::outermost(const glm::vec3& direction) const {
                                [&](int i) { return glm::vec3(balls_[i]); });
 }
 
-float PosedHand::gap_to(const PosedHand& other, const glm::vec3& shift) const {
+[[gnu::flatten]] float PosedHand::gap_to(const PosedHand& other, const glm::vec3& shift) const {
   const glm::quat undo = glm::conjugate(other.wrist_.rotation);
   const glm::mat3 axes = glm::mat3_cast(undo * wrist_.rotation);
   const glm::vec3 origin = undo * (wrist_.translation + shift - other.wrist_.translation);
@@ -78,7 +78,7 @@ float PosedHand::gap_to(const PosedHand& other, const glm::vec3& shift) const {
   return gap;
 }
 
-float PosedHand::gap_to(const PosedPart& part, float far) const {
+[[gnu::flatten]] float PosedHand::gap_to(const PosedPart& part, float far) const {
   const glm::mat3 axes = glm::mat3_cast(wrist_.rotation);
   for (const glm::vec4& ball : std::span(balls_).first(count_)) {
     const glm::vec3 centre = part.to_hull(wrist_.translation + axes * glm::vec3(ball));

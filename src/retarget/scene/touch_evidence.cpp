@@ -42,7 +42,7 @@ PosedHand SourcePose::hand(Side side) const {
   return {rig_, side, fingers_, world_[rig_.shape.arm(side).palm.node]};
 }
 
-PosedPart SourcePose::part(BodyPart name) const {
+[[gnu::flatten]] PosedPart SourcePose::part(BodyPart name) const {
   const PartShape& shape = rig_.shape.part(name).value();
   return {shape, world_[shape.node]};
 }
@@ -68,7 +68,7 @@ float SourcePose::is_placed(const Limb& arm) const {
   return 1.0F - (steep * kStraightElbow.at(bend));
 }
 
-bool SourcePose::is_near(Side side, const PosedPart& part) const {
+[[gnu::flatten]] bool SourcePose::is_near(Side side, const PosedPart& part) const {
   return part.hull().box_distance(part.to_hull(palm(side))) <
          rig_.shape.arm(side).hand_reach + (kOffSkin.none * rig_.size);
 }

@@ -13,42 +13,50 @@ struct Factor {
   Block inverse{1.0F};  ///< Of D.
 };
 
-/// Solves for `values` in place. `speed` and `bend` weigh first and second differences.
-void solve_banded(std::span<Block> values, const Block& speed, const Block& bend,
-                  std::vector<Factor>& factors) {
-  const auto count = static_cast<int>(values.size());
+/// Away from the ends the rows of a factor soon become alike, and the last of them is repeated.
+constexpr int kUnlikeRows = 48;
+
+/// Solves for `values` in place. `speed` and `bend` weigh first and second differences, per block.
+/// The blocks go side by side, since each knot has to wait for the one before.
+void solve_banded(Curves& values, std::span<const Block> speed, std::span<const Block> bend) {
+  const int count = values.knots();
+  const std::size_t blocks = speed.size();
   // How many first and second differences there are about a knot.
   const auto first_at = [&](int knot) { return knot >= 1 && knot < count ? 1.0F : 0.0F; };
   const auto second_at = [&](int knot) { return knot >= 1 && knot < count - 1 ? 1.0F : 0.0F; };
-  factors.clear();
-  // Away from the ends the rows of the factor soon become alike, and the last of them is repeated.
-  constexpr int kUnlikeRows = 48;
-  const auto row_of = [&](int knot) -> const Factor& {
-    const int skipped = std::max(count - 2 - kUnlikeRows, 0);
-    return factors[knot < count - 2 ? std::min(knot, kUnlikeRows - 1) : knot - skipped];
+  const int skipped = std::max(count - 2 - kUnlikeRows, 0);
+  // Two rows before the first, and two after the last, stand for nothing.
+  std::vector<Factor> factors((count - skipped + 4) * blocks);
+  const auto row_of = [&](int knot) {
+    const int row = knot < count - 2 ? std::min(knot, kUnlikeRows - 1) : knot - skipped;
+    return std::span(factors).subspan((row + 2) * blocks, blocks);
   };
-  Factor one;
-  Factor two;
   for (int knot = 0; knot < count; ++knot) {
-    if (knot < kUnlikeRows || knot >= count - 2) {
+    const std::span<Factor> row = row_of(knot);
+    for (std::size_t i = 0; i < blocks && (knot < kUnlikeRows || knot >= count - 2); ++i) {
+      const Factor& one = row_of(knot - 1)[i];
       const Block diagonal =
-          1.0F + (speed * (first_at(knot) + first_at(knot + 1))) +
-          (bend * (second_at(knot - 1) + (4.0F * second_at(knot)) + second_at(knot + 1)));
-      const Block far = bend * second_at(knot - 1);
-      const Block near = (-speed * first_at(knot)) -
-                         (bend * (2.0F * (second_at(knot - 1) + second_at(knot)))) -
+          1.0F + (speed[i] * (first_at(knot) + first_at(knot + 1))) +
+          (bend[i] * (second_at(knot - 1) + (4.0F * second_at(knot)) + second_at(knot + 1)));
+      const Block far = bend[i] * second_at(knot - 1);
+      const Block near = (-speed[i] * first_at(knot)) -
+                         (bend[i] * (2.0F * (second_at(knot - 1) + second_at(knot)))) -
                          (far * one.near);
-      Factor& row = factors.emplace_back(Factor{near * one.inverse, far * two.inverse});
-      row.inverse = 1.0F / (diagonal - (row.near * near) - (row.far * far));
-      two = std::exchange(one, row);
+      row[i] = {near * one.inverse, far * row_of(knot - 2)[i].inverse};
+      row[i].inverse = 1.0F / (diagonal - (row[i].near * near) - (row[i].far * far));
     }
-    if (knot >= 1) values[knot] -= one.near * values[knot - 1];
-    if (knot >= 2) values[knot] -= one.far * values[knot - 2];
+    const std::array at{values[knot], values[std::max(knot - 1, 0)], values[std::max(knot - 2, 0)]};
+    for (std::size_t i = 0; i < blocks; ++i)
+      at[0][i] -= (row[i].near * at[1][i]) + (row[i].far * at[2][i]);
   }
   for (int knot = count - 1; knot >= 0; --knot) {
-    values[knot] *= row_of(knot).inverse;
-    if (knot + 1 < count) values[knot] -= row_of(knot + 1).near * values[knot + 1];
-    if (knot + 2 < count) values[knot] -= row_of(knot + 2).far * values[knot + 2];
+    const std::array rows{row_of(knot), row_of(knot + 1), row_of(knot + 2)};
+    const std::array at{values[knot], values[std::min(knot + 1, count - 1)],
+                        values[std::min(knot + 2, count - 1)]};
+    for (std::size_t i = 0; i < blocks; ++i) {
+      at[0][i] = (at[0][i] * rows[0][i].inverse) - (rows[1][i].near * at[1][i]) -
+                 (rows[2][i].far * at[2][i]);
+    }
   }
 }
 
@@ -99,18 +107,43 @@ Curves Curves::resampled(int knots) && {
                                          std::span<const Block> ties, float spacing) const {
   constexpr float kMarginSeconds = 1.0F;  // Of a loop's repeats, by when its ends are not felt.
   const int margin = loops_ ? static_cast<int>(std::ceil(kMarginSeconds / spacing)) : 0;
-  Curves smooth(knots_, blocks_, loops_);
-  std::vector<Block> values(knots_ + (2 * margin));
-  std::vector<Factor> factors;
-  for (int block = 0; block < blocks_; ++block) {
-    for (int knot = 0; knot < std::ssize(values); ++knot)
-      values[knot] = at(knot - margin)[block] + kBias;
-    const Block knots = seconds[block] * seconds[block] / (spacing * spacing);
-    solve_banded(values, 2.0F * knots / ties[block], knots * knots / ties[block], factors);
-    if (block != kShiftBlock) limit_slew(std::span(values), weights::kFastestCorrection * spacing);
-    for (int knot = 0; knot < knots_; ++knot) smooth[knot][block] = values[knot + margin];
+  Curves wide(knots_ + (2 * margin), blocks_, false);
+  for (int knot = 0; knot < wide.knots_; ++knot) {
+    std::ranges::transform(std::span(at(knot - margin), blocks_), wide[knot].begin(),
+                           [](const Block& value) { return value + kBias; });
   }
+  std::vector<Block> speed(blocks_);
+  std::vector<Block> bend(blocks_);
+  for (int block = 0; block < blocks_; ++block) {
+    const Block knots = seconds[block] * seconds[block] / (spacing * spacing);
+    speed[block] = 2.0F * knots / ties[block];
+    bend[block] = knots * knots / ties[block];
+  }
+  solve_banded(wide, speed, bend);
+  wide.limit_turns(weights::kFastestCorrection * spacing);
+  if (!loops_) return wide;
+  Curves smooth(knots_, blocks_, loops_);
+  for (int knot = 0; knot < knots_; ++knot)
+    std::ranges::copy(wide[knot + margin], smooth[knot].begin());
   return smooth;
+}
+
+void Curves::limit_turns(float most) {
+  Flags is_steep(blocks_);
+  for (int knot = 1; knot < knots_; ++knot) {
+    const std::array near{(*this)[knot - 1], (*this)[knot]};
+    for (int block = kShiftBlock + 1; block < blocks_; ++block) {
+      const Block turn = near[1][block] - near[0][block];
+      if (glm::dot(turn, turn) > most * most) is_steep[block] = 1;
+    }
+  }
+  std::vector<Block> values(knots_);
+  for (int block = 0; block < blocks_; ++block) {
+    if (is_steep[block] == 0) continue;
+    for (int knot = 0; knot < knots_; ++knot) values[knot] = (*this)[knot][block];
+    limit_slew(std::span(values), most);
+    for (int knot = 0; knot < knots_; ++knot) (*this)[knot][block] = values[knot];
+  }
 }
 
 }  // namespace understudy

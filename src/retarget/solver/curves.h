@@ -36,6 +36,8 @@ class Curves {
   [[nodiscard]] float sharpest_bend(int knot) const;
 
  private:
+  /// Spreads out any turn of more than `most` from one knot to the next.
+  void limit_turns(float most);
   [[nodiscard]] const Block* at(int knot) const {
     return &values_[std::size_t{1} * own_knot(knot) * blocks_];
   }
