@@ -42,6 +42,8 @@ endforeach()
 
 file(GLOB headers CONFIGURE_DEPENDS include/understudy/*.h)
 target_sources(understudy_runtime PUBLIC FILE_SET HEADERS BASE_DIRS include FILES ${headers})
+# Nothing reads errno after a square root, and setting it keeps the compiler from taking four at once.
+target_compile_options(understudy_runtime PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-fno-math-errno>)
 target_compile_features(understudy_runtime PUBLIC cxx_std_20)
 target_link_libraries(understudy_runtime
   PUBLIC glm::glm PRIVATE hwy::hwy $<BUILD_INTERFACE:FastFloat::fast_float>)

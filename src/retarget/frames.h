@@ -51,7 +51,9 @@ class FrameView {
   /// The first number; those of the next frames in the block follow it.
   [[nodiscard]] float* data() const { return first_; }
   /// Const, so that an assignment to it does not compile.
-  [[nodiscard, gnu::always_inline]] const Transform operator[](int node) const { return row(rows_->of(node)); }
+  [[nodiscard, gnu::always_inline]] const Transform operator[](int node) const {
+    return row(rows_->of(node));
+  }
   [[nodiscard, gnu::always_inline]] Transform row(int index) const {
     return {{number(index, 0), number(index, 1), number(index, 2)},
             {number(index, 6), number(index, 3), number(index, 4), number(index, 5)}};

@@ -106,8 +106,10 @@ HandFit HandAims::fit(const SourcePose& from, FrameView to, const Fingers& finge
       std::min(0.8F * glm::length(wanted_apart), (kFurthestDrawn + bulk_) * target.size);
   float slid = 0.0F;
   for (int round = 0; round < kRounds; ++round) {
-    slid = std::clamp(slid + wanted - left.gap_to(right, shift + (direction * slid)), -most_in,
-                      2.0F * left_arm.hand_reach);
+    const float further = slid + wanted - left.gap_to(right, shift + (direction * slid));
+    const float was =
+        std::exchange(slid, std::clamp(further, -most_in, 2.0F * left_arm.hand_reach));
+    if (slid == was) break;
   }
   return {direction * (slid * weight), weight};
 }

@@ -51,7 +51,7 @@ class LiveTouches {
       const glm::vec3 was = std::exchange(palm, part.to_hull(from_.palm(side)));
       if (!memory_.fresh && seconds_ > 0.0F)
         speed = glm::mix(speed, glm::distance(was, palm) / seconds_, share(kSpeedLag));
-      const bool may_touch = placed > 0.0F && from_.is_near(side, part);
+      const bool may_touch = placed > 0.0F && from_.is_near(from_.palm(side), side, parts[i]);
       if (follow(weight, may_touch ? placed * from_.on_body(side, part, speed) : 0.0F))
         touched[count++] = {parts[i], weight};
     }

@@ -24,7 +24,8 @@ glm::vec3 soft_extreme(int count, const glm::vec3& direction, float rounding, co
   return reject(sum / total, direction) + (most * direction);
 }
 
-[[gnu::flatten]] glm::vec3 underside_of(std::span<const glm::vec3> corners, const Transform& joint, float size) {
+[[gnu::flatten]] glm::vec3 underside_of(std::span<const glm::vec3> corners, const Transform& joint,
+                                        float size) {
   const glm::vec3 down = glm::conjugate(joint.rotation) * -kUp;
   return joint.translation + joint.rotation * soft_extreme(
                                                   static_cast<int>(corners.size()), down,
@@ -65,17 +66,27 @@ PosedHand::PosedHand(const RigData& rig, Side side, const Fingers& fingers, cons
   const glm::quat undo = glm::conjugate(other.wrist_.rotation);
   const glm::mat3 axes = glm::mat3_cast(undo * wrist_.rotation);
   const glm::vec3 origin = undo * (wrist_.translation + shift - other.wrist_.translation);
-  float gap = INFINITY;
+  // Their balls, a coordinate to a row, so that the compiler can take four at once.
+  std::array<std::array<float, kMostBalls>, 4> theirs;
+  const int padded = (other.count_ + 3) / 4 * 4;
+  for (int i = 0; i < padded; ++i) {
+    for (int row = 0; row < 4; ++row)
+      theirs[row][i] = other.balls_[std::min(i, other.count_ - 1)][row];
+  }
+  std::array<float, 4> gaps{INFINITY, INFINITY, INFINITY, INFINITY};
   for (const glm::vec4& ours : std::span(balls_).first(count_)) {
     const glm::vec3 centre = origin + axes * glm::vec3(ours);
-    for (const glm::vec4& theirs : std::span(other.balls_).first(other.count_)) {
-      const glm::vec3 apart = centre - glm::vec3(theirs);
-      const float nearer = gap + ours.w + theirs.w;
-      if (nearer > 0.0F && glm::dot(apart, apart) < nearer * nearer)
-        gap = glm::length(apart) - ours.w - theirs.w;
+    for (int at = 0; at < padded; at += 4) {
+      for (int i = 0; i < 4; ++i) {
+        const float x = theirs[0][at + i] - centre.x;
+        const float y = theirs[1][at + i] - centre.y;
+        const float z = theirs[2][at + i] - centre.z;
+        const float gap = std::sqrt((x * x) + (y * y) + (z * z)) - theirs[3][at + i] - ours.w;
+        gaps[i] = gap < gaps[i] ? gap : gaps[i];
+      }
     }
   }
-  return gap;
+  return std::ranges::min(gaps);
 }
 
 [[gnu::flatten]] float PosedHand::gap_to(const PosedPart& part, float far) const {

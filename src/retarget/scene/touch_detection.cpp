@@ -127,8 +127,11 @@ class TouchDetector {
 
   void add_hand_on_body(const Limb& arm) {
     std::vector<float> placed(count_);
-    for (int frame = motion_.own.first; frame <= motion_.own.last; ++frame)
+    std::vector<glm::vec3> palms(count_);
+    for (int frame = motion_.own.first; frame <= motion_.own.last; ++frame) {
       placed[frame] = pose(frame).is_placed(arm);
+      palms[frame] = pose(frame).palm(arm.side);
+    }
     for (const BodyPart name : touched_parts(arm.side)) {
       if (!rig_.shape.part(name)) continue;
       const auto palm = [&](int frame) {
@@ -139,10 +142,9 @@ class TouchDetector {
           [&](int frame) {
             if (placed[frame] <= kSomeEvidence) return 0.0F;
             const SourcePose now = pose(frame);
-            const PosedPart part = now.part(name);
-            if (!now.is_near(arm.side, part)) return 0.0F;
-            return placed[frame] *
-                   now.on_body(arm.side, part, speed_of(around(frame, kSpeedSeconds), palm));
+            if (!now.is_near(palms[frame], arm.side, name)) return 0.0F;
+            return placed[frame] * now.on_body(arm.side, now.part(name),
+                                               speed_of(around(frame, kSpeedSeconds), palm));
           },
           kSpeedSeconds);
     }

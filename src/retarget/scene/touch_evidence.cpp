@@ -68,8 +68,12 @@ float SourcePose::is_placed(const Limb& arm) const {
   return 1.0F - (steep * kStraightElbow.at(bend));
 }
 
-[[gnu::flatten]] bool SourcePose::is_near(Side side, const PosedPart& part) const {
-  return part.hull().box_distance(part.to_hull(palm(side))) <
+[[gnu::flatten]] bool SourcePose::is_near(const glm::vec3& palm, Side side, BodyPart name) const {
+  const PartShape& shape = rig_.shape.part(name).value();
+  const Transform joint = world_[shape.node];
+  const glm::vec3 local =
+      glm::conjugate(joint.rotation * shape.unalign) * (palm - joint.translation);
+  return shape.hull.box_distance(local) <
          rig_.shape.arm(side).hand_reach + (kOffSkin.none * rig_.size);
 }
 

@@ -35,7 +35,7 @@ class SourcePose {
 
   /// Low for a hand that merely hangs beside the thigh.
   [[nodiscard]] float is_placed(const Limb& arm) const;
-  [[nodiscard]] bool is_near(Side side, const PosedPart& part) const;
+  [[nodiscard]] bool is_near(const glm::vec3& palm, Side side, BodyPart name) const;
   /// Only a lower bound where it is wide.
   [[nodiscard]] float gap_to(Side side, const PosedPart& part) const;
   /// `speed` is the palm's over the part; a hand that swings past is no touch.
