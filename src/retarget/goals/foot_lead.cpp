@@ -110,9 +110,9 @@ glm::vec3 FootLeader::scaled_position(FrameView from, FrameView to) const {
 
 glm::quat FootLeader::tempered(const glm::quat& rotation, int node) const {
   const glm::quat delta = rotation * glm::conjugate(setup_.target.aligned[node].rotation);
-  // The level of a foot that points straight up or down, as in lying, means nothing.
-  const float upright = smoothstep(-0.6F, 0.3F, (delta * kUp).y);
-  const float pitch = std::asin(std::clamp((delta * kForward).y, -1.0F, 1.0F));
+  // It fades as the foot turns over, and so gently that a flip is little faster for it.
+  const float upright = smoothstep(-1.0F, 0.7F, (delta * kUp).y);
+  const float pitch = (delta * kForward).y;
   return glm::angleAxis(setup_.settings.plant.weight * (roll_kept_ - 1.0F) * pitch * upright,
                         delta * -kLeft) *
          rotation;

@@ -82,9 +82,12 @@ class LiveFoot {
 
   void hold_still(FootPose& pose) {
     const glm::vec3 was = held_.offset;
-    if (held_.hold.any() && hold_.any()) {
+    // With no delay, a foot is found to be down by a step in which it already stood.
+    const bool stood = memory_.plan->delay == 0 && !memory_.fresh && !held_.hold.any();
+    const Hold& before = stood ? hold_ : held_.hold;
+    if (before.any() && hold_.any()) {
       const glm::vec3 pivot =
-          leader_.pivot(pose.rotation, pivots_on_heel(held_.hold, hold_) ? 0.0F : 1.0F);
+          leader_.pivot(pose.rotation, pivots_on_heel(before, hold_) ? 0.0F : 1.0F);
       const glm::vec3 belt = memory_.scene.scale * memory_.footfalls.belt() * seconds_;
       const glm::vec3 offset = horizontal(was + belt - (pose.at(pivot) - held_.led.at(pivot)));
       const float most = kMostOffset * setup_.target.size;
