@@ -80,17 +80,27 @@ class LiveFoot {
     pose.toe_rotation = from_rotation_vector(held_.toe_turn) * pose.toe_rotation;
   }
 
+  /// Hips that are wide for their legs swing a foot further as the body turns.
+  [[nodiscard]] float most_offset() const {
+    const auto width = [](const RigData& rig, const Foot& foot) {
+      return 2.0F * std::abs(rig.aligned[foot.bones.front()].translation.x -
+                             rig.aligned[rig.mapping.node(Slot::Hips)].translation.x);
+    };
+    const float theirs = width(setup_.source, setup_.source.shape.feet[pair_.source]);
+    return (kMostOffset * setup_.target.size) +
+           std::abs(width(setup_.target, *pair_.target) - (memory_.scale * theirs));
+  }
+
   void hold_still(FootPose& pose) {
     const glm::vec3 was = held_.offset;
-    // With no delay, a foot is found to be down by a step in which it already stood.
-    const bool stood = memory_.plan->delay == 0 && !memory_.fresh && !held_.hold.any();
-    const Hold& before = stood ? hold_ : held_.hold;
+    // With no delay, a point is found to be down by a step in which it already stood.
+    const Hold& before = memory_.plan->delay == 0 && !memory_.fresh ? hold_ : held_.hold;
     if (before.any() && hold_.any()) {
       const glm::vec3 pivot =
           leader_.pivot(pose.rotation, pivots_on_heel(before, hold_) ? 0.0F : 1.0F);
       const glm::vec3 belt = memory_.scene.scale * memory_.footfalls.belt() * seconds_;
       const glm::vec3 offset = horizontal(was + belt - (pose.at(pivot) - held_.led.at(pivot)));
-      const float most = kMostOffset * setup_.target.size;
+      const float most = most_offset();
       held_.offset = offset * (most / std::max(glm::length(offset), most));
       if (seconds_ > 0.0F) held_.velocity = horizontal(held_.offset - was) / seconds_;
     } else {
