@@ -29,6 +29,7 @@ UNDERSTUDY = PROGRAMS / "understudy"
 CORPUS = ROOT.parent / "shared" / "corpus"
 BATCH_FILES = 96
 HOUR_FRAMES = 3600 * 120
+MOST_GROWTH = 11
 # The stages of bench/scaling.cpp that 'retarget' goes through, from FBX to FBX.
 JOB_STAGES = (
     "reading fbx",
@@ -44,7 +45,7 @@ JOB_STAGES = (
 SOLVER_GOALS = (
     ("solve_fk", "FK transfer of the clip", 200),
     ("solve_feet", "With contact detection and foot planting", 50),
-    ("solve_all", "Everything on, touches and body included", 10),
+    ("solve_all", "Everything on, touches and body included", 5),
     ("live_fk", "One live pose, FK", 70),
     ("live_feet", "One live pose, feet planted", None),
     ("copy_poses", "The limit: a memcpy of the poses", None),
@@ -192,11 +193,23 @@ def scaling_rows(inputs: Inputs) -> Iterator[Row]:
         small, large = map(sum, zip(*job, strict=True))
         ratio = large / small
         work = f"Ten times the {dimension}: time"
-        yield Row(work, "of a whole job", f"{ratio:.1f} times", "12 times", ratio <= 12)
+        yield Row(
+            work,
+            "of a whole job",
+            f"{ratio:.1f} times",
+            f"{MOST_GROWTH} times",
+            ratio <= MOST_GROWTH,
+        )
         for key, cost in (("seconds", "time"), ("bytes", "memory")):
             ratio, stage = max((each[key][1] / each[key][0], each["stage"]) for each in grown)
             work = f"Ten times the {dimension}: {cost}"
-            yield Row(work, f"most in {stage}", f"{ratio:.1f} times", "12 times", ratio <= 12)
+            yield Row(
+                work,
+                f"most in {stage}",
+                f"{ratio:.1f} times",
+                f"{MOST_GROWTH} times",
+                ratio <= MOST_GROWTH,
+            )
 
 
 def write_hour(inputs: Inputs) -> Path:
@@ -225,8 +238,8 @@ def hour_rows(inputs: Inputs) -> Iterator[Row]:
         yield Row(
             f"An hour of 120 Hz BVH to {extension.upper()}",
             f"{result.peak_megabytes / 1e3:.2f} GB, {result.cpu_seconds:.0f} s",
-            goal="2 GB",
-            is_met=result.peak_megabytes < 2000,
+            goal="0.5 GB",
+            is_met=result.peak_megabytes < 500,
         )
 
 

@@ -55,6 +55,11 @@ glm::quat from_rotation_vector(const glm::vec3& vector) {
   return glm::angleAxis(glm::length(vector), unit_or(vector, kUp));
 }
 
+glm::vec3 to_rotation_vector(const glm::quat& q) {
+  const glm::vec3 axis = std::copysign(1.0F, q.w) * glm::vec3(q.x, q.y, q.z);
+  return 2.0F * std::atan2(glm::length(axis), std::abs(q.w)) * unit_or(axis, kUp);
+}
+
 float unwrap_angle(float angle, float previous) {
   return angle + (2.0F * kPi * std::round((previous - angle) / (2.0F * kPi)));
 }

@@ -58,6 +58,8 @@ glm::quat frame_from(const glm::vec3& primary, const glm::vec3& secondary);
 float twist_angle(const glm::quat& q, const glm::vec3& axis);
 /// The rotation about the direction of `vector` by its length.
 glm::quat from_rotation_vector(const glm::vec3& vector);
+/// The inverse of that, by the shorter way round.
+glm::vec3 to_rotation_vector(const glm::quat& q);
 /// `angle` plus the whole turns that bring it nearest to `previous`.
 float unwrap_angle(float angle, float previous);
 /// Flips signs so that each rotation is in the hemisphere of the one before.

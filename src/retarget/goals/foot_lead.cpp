@@ -144,12 +144,11 @@ glm::vec3 FootLeader::toe_flattening(const FootPose& pose, float heading) const 
   const glm::quat flat =
       glm::angleAxis(own + flattening(0.0F, unwrap_angle(heading - own, 0.0F)).y, kUp) *
       setup_.target.aligned[ours_.toes].rotation;
-  glm::quat turn = flat * glm::conjugate(pose.toe_rotation);
-  if (turn.w < 0.0F) turn = -turn;
-  const float angle = glm::angle(turn);
+  const glm::vec3 turn = to_rotation_vector(flat * glm::conjugate(pose.toe_rotation));
+  const float angle = glm::length(turn);
   // Toes that are further from flat than they can bend lie on their backs or their sides.
   const float upright = 1.0F - smoothstep(kMostToeBend, 1.6F * kMostToeBend, angle);
-  return unit_or(glm::vec3(turn.x, turn.y, turn.z), kLeft) *
+  return unit_or(turn, kLeft) *
          (setup_.settings.plant.weight * upright * std::min(angle, kMostToeBend));
 }
 

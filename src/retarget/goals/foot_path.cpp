@@ -14,7 +14,8 @@ constexpr float kEasingSeconds = 0.08F;
 constexpr float kToeFade = 0.8F;
 constexpr float kTiltFade = 0.5F;
 constexpr float kHoldFade = 0.4F;
-constexpr float kFastestToes = 400.0F * kDegree;  ///< A second.
+/// How much faster than in the transferred pose a foot or its toes may turn; a second.
+constexpr float kFastestTurn = 400.0F * kDegree;
 
 class FootPlanner {
  public:
@@ -38,6 +39,7 @@ class FootPlanner {
   std::vector<FootGoal> plan() && {
     follow_source();
     lay_flat();
+    spread_turns();
     lay_toes_flat();
     hold_still();
     std::vector<float> onward(count_);
@@ -111,6 +113,25 @@ class FootPlanner {
     }
   }
 
+  /// A foot that is down for a frame or two would snap flat.
+  void spread_turns() {
+    if (!pair_.target->has_ankle) return;
+    std::vector<glm::vec3> turns(count_);
+    for (int frame = 0; frame < count_; ++frame) {
+      const glm::quat plain = motion_.target[frame][pair_.target->ankle()].rotation;
+      turns[frame] = to_rotation_vector(poses_[frame].rotation * glm::conjugate(plain));
+    }
+    std::vector<glm::vec3> spread = turns;
+    limit_slew(std::span(spread), kFastestTurn / motion_.per_second());
+    for (int frame = 0; frame < count_; ++frame) {
+      if (spread[frame] == turns[frame]) continue;
+      const glm::quat back =
+          from_rotation_vector(spread[frame]) * from_rotation_vector(-turns[frame]);
+      poses_[frame].rotation = back * poses_[frame].rotation;
+      poses_[frame].toe_rotation = back * poses_[frame].toe_rotation;
+    }
+  }
+
   /// They stay as they are while the heel lifts.
   void lay_toes_flat() {
     if (pair_.target->toes == kNoNode) return;
@@ -130,7 +151,7 @@ class FootPlanner {
         turns[frame] = holds_[frame].strength * leader_.toe_flattening(poses_[frame], heading);
     }
     fade_between(turns, spans, kToeFade * fade_);
-    limit_slew(std::span(turns), kFastestToes / motion_.per_second());
+    limit_slew(std::span(turns), kFastestTurn / motion_.per_second());
     for (int frame = 0; frame < count_; ++frame)
       poses_[frame].toe_rotation = from_rotation_vector(turns[frame]) * poses_[frame].toe_rotation;
   }

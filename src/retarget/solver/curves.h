@@ -34,10 +34,10 @@ class Curves {
   [[nodiscard]] int own_knot(int knot) const;
   /// The longest second difference of a block there.
   [[nodiscard]] float sharpest_bend(int knot) const;
-
- private:
   /// Spreads out any turn of more than `most` from one knot to the next.
   void limit_turns(float most);
+
+ private:
   [[nodiscard]] const Block* at(int knot) const {
     return &values_[std::size_t{1} * own_knot(knot) * blocks_];
   }

@@ -55,6 +55,8 @@ class Trajectory {
       smooth_out(round.tie = tie);
       solve_knots(round, rough);
     }
+    // Goals that cannot all be met may still throw a joint from one to the other.
+    found_.limit_turns(weights::kFastestAtAll * spacing());
     write(round);
   }
 

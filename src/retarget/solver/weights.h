@@ -33,7 +33,10 @@ inline constexpr Stiffness kLoose    { 0.2F, 0.08F, 1.5F};
 // clang-format on
 
 inline constexpr float kUsualSeconds = 0.08F;
-inline constexpr float kFastestCorrection = 270.0F * kDegree;  ///< A second.
+/// A second: how fast a correction is meant to change, and the bound to which even a contact
+/// yields.
+inline constexpr float kFastestCorrection = 270.0F * kDegree;
+inline constexpr float kFastestAtAll = 450.0F * kDegree;
 
 /// How hard a term pushes at most, and how far it gives way for each unit of that force. The limit
 /// is why a body that cannot do a pose comes close to it and no more.

@@ -67,11 +67,17 @@ Pose borrowed_pose(const Asset& asset, const Asset& other) {
 
 std::vector<Pose> motion_samples(const Asset& asset) {
   constexpr std::int64_t kMostSamples = 240;
+  // Our own results only echo how the rig was understood, and would make it drift.
+  const bool has_others =
+      !asset.meshes.empty() ||
+      std::ranges::any_of(asset.clips, [](const Clip& clip) { return clip.provenance.empty(); });
+  const auto tells = [&](const Clip& clip) { return clip.provenance.empty() || !has_others; };
   std::int64_t total = 0;
-  for (const Clip& clip : asset.clips) total += clip.frame_count;
+  for (const Clip& clip : asset.clips) total += tells(clip) ? clip.frame_count : 0;
   const auto step = static_cast<int>((total / kMostSamples) + 1);
   std::vector<Pose> samples;
   for (const Clip& clip : asset.clips) {
+    if (!tells(clip)) continue;
     for (int frame = clip.frame_count > 1 ? 1 : 0; frame < clip.frame_count; frame += step) {
       samples.push_back(asset.skeleton.to_world(clip.pose_at(asset.skeleton, frame)));
     }

@@ -3,7 +3,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "retarget/solver/stage.h"
+#include "retarget/solver/motions.h"
 
 namespace {
 std::atomic<int> allocations = 0;
@@ -95,6 +95,26 @@ TEST_F(Live, FkIsThatOfTheOfflinePath) {
 TEST_F(Live, FeetHoldFromThePastAlone) {
   EXPECT_GT(worst_stray(play({.fk = true}), 1), 0.015F);
   EXPECT_LT(worst_stray(play(), 1), 0.001F);
+}
+
+TEST_F(Live, AFootHoldsWhileWideHipsTurnOverIt) {
+  FigureSpec squat = stocky();
+  squat.proportions.legs = 0.5F;
+  squat.proportions.hip_width = 2.0F;
+  target = Actor(squat);
+  Clip& clip = walk.clip = still_clip(source, 40);
+  for (int frame = 0; frame < clip.frame_count; ++frame) {
+    bend_legs(clip, source, frame, 30, 60);
+    set_turn(clip, source, Slot::LeftLowerLeg, frame, 130, kLeft);
+    set_turn(clip, source, Slot::Hips, frame, 80 * smoothstep(5, 35, frame), kUp);
+  }
+  hang_by(clip, source, Slot::RightToes,
+          [&](int) { return source.rest()[source.node(Slot::RightToes)].translation; });
+  const auto stray = [&](const std::vector<Pose>& poses) {
+    return glm::distance(ball(poses[3], Side::Right), ball(poses.back(), Side::Right));
+  };
+  EXPECT_GT(stray(play({.fk = true})), 0.1F);
+  EXPECT_LT(stray(play()), 0.005F);
 }
 
 TEST_F(Live, ADelayHoldsThemFromTheFrameTheyLand) {

@@ -88,6 +88,17 @@ TEST_P(Quality, ARollAndAFall) {
   }
 }
 
+TEST_P(Quality, AFastFlip) {
+  Clip flip = with_arms_down(actor, 50);
+  for (int frame = 0; frame < flip.frame_count; ++frame)
+    set_turn(flip, actor, Slot::Hips, frame, -360 * smoothstep(18, 32, frame), kLeft);
+  carry(flip, actor, [](int frame) {
+    const float seconds = std::clamp(frame - 10, 0, 30) / 30.0F;
+    return 4.9F * seconds * (1 - seconds) * kUp;
+  });
+  EXPECT_LT(worst_pop(flip, retargeter.retarget(flip).clip), 15);
+}
+
 INSTANTIATE_TEST_SUITE_P(, Quality, testing::Range(0U, 8U));
 
 TEST(TwistJoints, NeitherFlipInArmCirclesNorInALongRollOfTheWrist) {

@@ -40,6 +40,17 @@ TEST_F(Reference, IsRecoveredFromTheMotion) {
   EXPECT_GT(worst_error(Rig(source.asset, {.pose = "node"})), 5.0F);
 }
 
+TEST_F(Reference, IsNotSwayedByOurOwnResultsInTheFile) {
+  lose_the_rest_pose();
+  const float alone = worst_error(Rig(source.asset));
+  Clip bowed = still_clip(source, 200);
+  rotate(bowed, source.node(Slot::Neck), 40, kLeft);
+  source.asset.clips.push_back(put_on(Actor({}), Actor({}), bowed, {.fk = true}).clip);
+  EXPECT_FLOAT_EQ(worst_error(Rig(source.asset)), alone);
+  source.asset.clips.back().provenance.clear();
+  EXPECT_GT(worst_error(Rig(source.asset)), alone + 1.0F);
+}
+
 TEST_F(Reference, IsTakenFromATPoseTake) {
   source.asset.clips.push_back(still_clip(source, 1));
   source.asset.clips.back().name = "T-Pose";
