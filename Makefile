@@ -10,7 +10,7 @@ DEVELOP := cmake --preset develop --log-level=WARNING -DPython_EXECUTABLE="$$(co
 
 WEB := npm --prefix apps/studio/web run --silent
 
-.PHONY: all demo studio develop test quick fit generate changed sweep lint format bench deb sanitize threads fuzz damage
+.PHONY: all demo studio develop test quick fit generate changed sweep lint format bench deb windows linux arm64 web smoke ports sanitize threads fuzz damage
 .NOTPARALLEL:
 
 all:
@@ -38,6 +38,21 @@ deb:
 	cpack --config build/debian/CPackConfig.cmake -B build/debian/packed
 	mkdir -p dist
 	cp build/debian/packed/*.deb build/debian/understudy-blender-*.zip dist
+
+# Each leaves in dist a program that needs no other file, and the Blender add-on with it inside.
+windows: PRESET := windows-x64
+linux: PRESET := linux-x64
+arm64: PRESET := linux-arm64
+windows linux arm64:
+	@scripts/setup.sh build studio cross
+	cmake --preset $(PRESET) --log-level=WARNING
+	cmake --build build/$(PRESET) --parallel $(JOBS) --target understudy-archive
+
+# The studio as static files in dist/web, and the npm package.
+web:
+	@scripts/setup.sh build studio web
+	cmake --preset web --log-level=WARNING
+	cmake --build build/web --parallel $(JOBS) --target understudy-web
 
 develop:
 	@scripts/setup.sh build develop

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Writes the studio's and the add-on's copies of the settings, from what the built program says.
+"""Writes the fronts' copies of the settings, from what the built program says.
 
 With --check it writes nothing, and fails if one is out of date.
 """
@@ -47,11 +47,16 @@ def control_of(setting: Schema) -> str:
     return f'{{ label: "{setting["title"]}"{bounds} }}'
 
 
-def for_studio(schema: Schema, formats: str) -> str:
+def for_javascript(schema: Schema) -> str:
     types = (f"  {key}: {typescript_type(one)};\n" for key, one in schema["properties"].items())
+    return f"// {NOTICE}\n\nexport interface Settings {{\n{''.join(types)}}}\n"
+
+
+def for_studio(schema: Schema, formats: str) -> str:
     rows = (f'  "{key}": {control_of(setting)},\n' for key, setting in each_setting(schema))
     return (
-        f"// {NOTICE}\n\nexport interface Settings {{\n{''.join(types)}}}\n\n"
+        f"// {NOTICE}\n\n"
+        'export type { Settings } from "../../../../../bindings/js/src/settings";\n\n'
         "type Described = { label: string; min?: number; max?: number } | undefined;\n"
         f"export const SETTINGS: Record<string, Described> = {{\n{''.join(rows)}}};\n\n"
         f'export const FORMATS = "{formats}";\n'
@@ -71,6 +76,7 @@ def main() -> int:
     schema = json.loads(text)
     for name, made in {
         "apps/studio/web/src/api/settings.ts": for_studio(schema, formats),
+        "bindings/js/src/settings.ts": for_javascript(schema),
         "integrations/blender/understudy_blender/described.json": for_blender(schema, suffixes),
     }.items():
         if "--check" not in sys.argv:

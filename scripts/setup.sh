@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Installs what is missing of the named groups: build, studio, browser, develop, readers, engines, peers, sanitize, lint, pack.
+# Installs what is missing of the named groups: build, studio, browser, develop, readers, engines, peers, sanitize, lint,
+# pack, cross, web, wine, arm, firefox.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -29,6 +30,10 @@ packages_of() {
     sanitize) echo clang-19 libclang-rt-19-dev ;;
     lint) echo git clang-format-19 clang-tidy-19 mypy python3-numpy shellcheck ;;
     pack) echo dpkg-dev file ;;
+    cross | web) echo dpkg-dev xz-utils debian-archive-keyring python3 ;;
+    wine) echo wine wine64 ;;
+    arm) echo qemu-user mmdebstrap ;;
+    firefox) have firefox-esr || echo firefox-esr ;;
     *)
       echo "setup.sh: there is no group '$1'" >&2
       return 2
@@ -79,19 +84,20 @@ install_from_npm() {
   npm ci --prefix "$folder" --ignore-scripts --no-audit --no-fund
 }
 
-# Debian 12 has neither ruff nor actionlint.
-install_linters() {
-  local absent=()
-  have ruff || [ -x build/linters/bin/ruff ] || absent+=(ruff)
-  have actionlint || [ -x build/linters/bin/actionlint ] || absent+=(actionlint)
-  [ ${#absent[@]} -gt 0 ] || return 0
+install_from_conda() {
+  local folder=$1
+  shift
   if ! have micromamba; then
-    echo "Missing: ${absent[*]}. Put that on PATH, or install micromamba." >&2
+    echo "Debian 12 lacks $*. Install micromamba, which fetches that from conda-forge." >&2
     return 1
   fi
-  echo "Installing ruff and actionlint into build/linters"
-  micromamba create --yes --quiet --prefix "$PWD/build/linters" --channel conda-forge \
-    'ruff=0.16' 'actionlint=1.7'
+  echo "Installing $* into $folder"
+  micromamba create --yes --quiet --prefix "$PWD/$folder" --channel conda-forge "$@"
+}
+
+install_linters() {
+  if have ruff && have actionlint; then return 0; fi
+  [ -x build/linters/bin/ruff ] || install_from_conda build/linters 'ruff=0.16' 'actionlint=1.7'
 }
 
 wanted=
@@ -103,3 +109,6 @@ case " $* " in *" engines "*) [ -e build/engines/bin/godot ] || scripts/unpack_e
 case " $* " in *" peers "*) install_from_npm bench/peers "Babylon.js and three.js" ;; esac
 case " $* " in *" studio "*) install_from_npm apps/studio/web "the studio's packages" ;; esac
 case " $* " in *" lint "*) install_linters ;; esac
+case " $* " in *" cross "*) [ -e build/zig/bin/zig ] || install_from_conda build/zig 'zig=0.15' ;; esac
+case " $* " in *" web "*) [ -e build/emscripten/bin/emcc ] || install_from_conda build/emscripten 'emscripten=4.0' ;; esac
+case " $* " in *" cross "* | *" web "*) [ build/sources -nt scripts/fetch_sources.sh ] || scripts/fetch_sources.sh ;; esac

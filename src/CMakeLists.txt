@@ -1,5 +1,6 @@
 # Adds the sources in the folders after its name to a library. With CMAKE_UNITY_BUILD they are one unit,
-# but for the kernels, which include themselves once for each instruction set.
+# but for the kernels, which include themselves once for each instruction set, and on Windows for those
+# that include its headers, which define common words as macros.
 function(understudy_unit library)
   list(JOIN ARGN _ unit)
   string(MAKE_C_IDENTIFIER "${unit}" unit)
@@ -7,8 +8,11 @@ function(understudy_unit library)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
   target_sources(${library} PRIVATE ${sources})
   foreach(source IN LISTS sources)
-    file(STRINGS "${source}" is_kernel REGEX "^#define HWY_TARGET_INCLUDE")
-    if(NOT is_kernel)
+    file(STRINGS "${source}" is_apart REGEX "^#define HWY_TARGET_INCLUDE")
+    if(WIN32 AND NOT is_apart)
+      file(STRINGS "${source}" is_apart REGEX "^#include <windows.h>")
+    endif()
+    if(NOT is_apart)
       set_source_files_properties("${source}" TARGET_DIRECTORY ${library} PROPERTIES UNITY_GROUP ${unit})
     endif()
   endforeach()

@@ -1,5 +1,7 @@
-find_package(GTest REQUIRED)
-find_package(rapidcheck REQUIRED)
+if(NOT UNDERSTUDY_SOURCES)
+  find_package(GTest REQUIRED)
+  find_package(rapidcheck REQUIRED)
+endif()
 include(GoogleTest)
 
 set(UNDERSTUDY_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Third-party files for the tests")
@@ -7,7 +9,8 @@ set(UNDERSTUDY_SHARED "${PROJECT_SOURCE_DIR}/../shared" CACHE PATH "Third-party 
 add_library(test_support STATIC support/support.cpp)
 target_include_directories(test_support PUBLIC .)
 target_link_libraries(test_support
-  PUBLIC understudy_internal understudy_samples GTest::gmock GTest::gtest_main rapidcheck)
+  PUBLIC understudy_internal understudy_samples GTest::gmock GTest::gtest_main rapidcheck
+         ${understudy_encoders})
 # Tests build far faster unoptimised; the library under test keeps its own.
 target_compile_options(test_support PUBLIC $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_source_files_properties(support/support.cpp PROPERTIES

@@ -1,4 +1,6 @@
-find_package(CLI11 REQUIRED)
+if(NOT TARGET CLI11::CLI11)
+  find_package(CLI11 REQUIRED)
+endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(understudy-cli ${sources})
@@ -6,6 +8,11 @@ add_executable(understudy-cli ${sources})
 set_target_properties(understudy-cli PROPERTIES OUTPUT_NAME understudy UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_link_libraries(understudy-cli PRIVATE understudy_front understudy_studio CLI11::CLI11)
 target_compile_definitions(understudy-cli PRIVATE "UNDERSTUDY_VERSION=\"${PROJECT_VERSION}\"")
+if(WIN32)
+  target_link_libraries(understudy-cli PRIVATE shell32 shlwapi)
+endif()
+# Windows' headers define common words as macros, so they stay out of the unit.
+set_source_files_properties(launch.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 if(NOT UNDERSTUDY_INSTALL)
   return()

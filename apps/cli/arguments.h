@@ -3,6 +3,7 @@
 #include <CLI/CLI.hpp>
 
 #include "commands.h"
+#include "launch.h"
 #include "setting_flags.h"
 
 namespace understudy::cli {
@@ -46,7 +47,8 @@ inline CLI::Option* add_path(CLI::App& app, const std::string& name, fs::path& p
 inline CLI::Option* add_paths(CLI::App& app, const std::string& name, std::vector<fs::path>& paths,
                               const std::string& help) {
   const auto take = [&paths](const std::vector<std::string>& texts) {
-    for (const std::string& text : texts) paths.push_back(path_from_utf8(text));
+    for (const std::string& text : texts)
+      std::ranges::copy(expand_wildcards(path_from_utf8(text)), std::back_inserter(paths));
   };
   return app.add_option_function<std::vector<std::string>>(name, take, help);
 }

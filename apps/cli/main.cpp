@@ -2,12 +2,8 @@
 #include <functional>
 #include <memory>
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#include <sys/mman.h>
-#endif
-
 #include "arguments.h"
+#include "launch.h"
 #include "manual.h"
 #include "terminal.h"
 #include "understudy/job.h"
@@ -201,7 +197,15 @@ Usage usage_of(CLI::App& app) {
   return usage;
 }
 
-int parse_and_run(int argc, char** argv) {
+/// A double click gives no arguments, and a drop gives whole paths.
+bool is_from_desktop(const std::vector<std::string>& arguments) {
+  if (arguments.empty()) return has_own_window();
+  return has_own_window() && std::ranges::all_of(arguments, [](const std::string& text) {
+           return path_from_utf8(text).is_absolute();
+         });
+}
+
+int parse_and_run(std::vector<std::string> arguments) {
   CLI::App app("Understudy puts motion made for one skeleton on your own character.", "understudy");
   app.set_version_flag("--version", "understudy " UNDERSTUDY_VERSION);
   app.footer(
@@ -209,6 +213,7 @@ int parse_and_run(int argc, char** argv) {
       "  understudy retarget walk.fbx --to hero.fbx -o hero-walk.fbx\n"
       "  understudy retarget --help");
   app.require_subcommand(0, 1);
+  app.allow_windows_style_options(false);  // A path may start with a slash.
   Action action;
   add_retarget(app, action);
   add_convert(app, action);
@@ -223,7 +228,8 @@ int parse_and_run(int argc, char** argv) {
   bool describes = false;  // For scripts/generate.py.
   app.add_flag("--describe", describes)->group("");
   try {
-    app.parse(argc, argv);
+    std::ranges::reverse(arguments);  // As CLI11 takes them.
+    app.parse(arguments);
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     throw Error(ErrorKind::Usage, fmt::format("{}; --help shows the usage", error.what()));
@@ -250,24 +256,22 @@ int parse_and_run(int argc, char** argv) {
 
 int main(int argc, char** argv) {
   using understudy::cli::print_message;
-#ifdef __GLIBC__
-  // Page faults are otherwise a sixth of a short run, so the heap gets huge pages and keeps them.
-  constexpr int kHugePage = 2 << 20;
-  mallopt(M_MMAP_THRESHOLD, 16 * kHugePage);
-  mallopt(M_TRIM_THRESHOLD, 32 * kHugePage);
-  void* heap = std::aligned_alloc(kHugePage, 14 * kHugePage);
-  madvise(heap, 14 * kHugePage, MADV_HUGEPAGE);
-  std::free(heap);
-  mallopt(M_MMAP_THRESHOLD, 2 * kHugePage);
-#endif
+  bool from_desktop = false;
   try {
-    const int status = understudy::cli::parse_and_run(argc, argv);
+    std::vector<std::string> arguments = understudy::cli::begin_process(argc, argv);
+    from_desktop = understudy::cli::is_from_desktop(arguments);
+    if (from_desktop) arguments.insert(arguments.begin(), "studio");
+    const int status = understudy::cli::parse_and_run(std::move(arguments));
     understudy::cli::finish_printing();
     return status;
   } catch (const std::bad_alloc&) {
     print_message("error", "out of memory; try shorter clips, or a folder as the output");
   } catch (const std::exception& error) {
     print_message("error", error.what());
+  }
+  if (from_desktop) {
+    std::fputs("Press Enter to close this window.\n", stderr);
+    std::getchar();
   }
   return understudy::cli::kUnusable;
 }

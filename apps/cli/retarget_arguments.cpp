@@ -91,8 +91,14 @@ void add_retarget(CLI::App& parent, Action& action) {
   add_paths(app, "CLIP", job.sources, "Files with motion, or folders of them")
       ->type_name("")
       ->required();
-  app.add_option("--to", job.characters,
-                 "A file, or the name of a saved character; may be repeated")
+  const auto take_characters = [&job](const std::vector<std::string>& names) {
+    for (const std::string& name : names) {
+      for (const fs::path& path : expand_wildcards(path_from_utf8(name)))
+        job.characters.push_back(path_to_utf8(path));
+    }
+  };
+  app.add_option_function<std::vector<std::string>>(
+         "--to", take_characters, "A file, or the name of a saved character; may be repeated")
       ->type_name("CHARACTER")
       ->allow_extra_args(false)
       ->required();

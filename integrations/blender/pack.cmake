@@ -13,6 +13,14 @@ string(REPLACE "." ", " numbers "${VERSION}")
 string(REPLACE "(0, 0, 0)" "(${numbers})" text "${text}")
 file(WRITE "${folder}/__init__.py" "${text}")
 
+file(COPY "${EXECUTABLE}" DESTINATION "${folder}/bin")
+# An executable that was built from its libraries' sources needs no other file.
+if(NOTICES)
+  file(COPY "${NOTICES}/" DESTINATION "${folder}/licences")
+  file(ARCHIVE_CREATE OUTPUT "${ZIP}" PATHS understudy_blender FORMAT zip)
+  return()
+endif()
+
 # The C and C++ runtimes are the system's.
 file(GET_RUNTIME_DEPENDENCIES
   EXECUTABLES "${EXECUTABLE}"
@@ -20,7 +28,6 @@ file(GET_RUNTIME_DEPENDENCIES
   PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so" "^/usr/lib/"
                       "^/System/" "^(api|ext)-ms-"
   POST_EXCLUDE_REGEXES "[Ss]ystem32")
-file(COPY "${EXECUTABLE}" DESTINATION "${folder}/bin")
 foreach(library IN LISTS libraries)
   # By content, since a zip install does not make links.
   cmake_path(GET library FILENAME name)

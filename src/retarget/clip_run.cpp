@@ -67,8 +67,8 @@ ClipTraits traits_of(const RetargetPlan& plan, const Clip& clip) {
           !plan.pairing.same_skeleton && has_idle_fingers(plan.setup.source, clip)};
 }
 
-const Clip& checked(const Clip& clip, const RigData& source) {
-  check_clip(clip, source.skeleton);
+const Clip* checked(const Clip* clip, const RigData& source) {
+  check_clip(*clip, source.skeleton);
   return clip;
 }
 
@@ -76,21 +76,21 @@ const Clip& checked(const Clip& clip, const RigData& source) {
 
 ClipRun::ClipRun(const RetargetPlan& usual, const Clip& original, const ClipContacts* given,
                  const Scheduler& scheduler)
-    : original_(checked(original, usual.setup.source)),
+    : original_(*checked(&original, usual.setup.source)),
       given_(given),
       footing_(edit_source(usual.setup, original, result_)),
-      plan_(choose_plan(usual)),
+      plan_(*choose_plan(usual)),
       steps_(edited().stepped ? step_frames(edited()) : std::vector<int>()),
       inbetweens_(edited().stepped ? std::optional(with_inbetweens(edited(), steps_))
                                    : std::nullopt),
       clip_(inbetweens_ ? *inbetweens_ : edited()),
       motion_{clip_.rate, clip_.frame_count > kStretchFrames ? scheduler : Scheduler()} {}
 
-const RetargetPlan& ClipRun::choose_plan(const RetargetPlan& usual) {
+const RetargetPlan* ClipRun::choose_plan(const RetargetPlan& usual) {
   check_size(usual.setup, edited(), given_);
   ClipTraits traits = traits_of(usual, edited());
-  if (!traits.any()) return usual;
-  return special_.emplace(usual.source_rig, usual.target_rig, usual.settings, std::move(traits));
+  if (!traits.any()) return &usual;
+  return &special_.emplace(usual.source_rig, usual.target_rig, usual.settings, std::move(traits));
 }
 
 void ClipRun::pose_source(float turn) {
@@ -125,7 +125,7 @@ void ClipRun::find_scene() {
     ground.step =
         glm::vec3(result_.floor.velocity[0], 0.0F, result_.floor.velocity[1]) / per_second;
   }
-  result_.contacts = given_ != nullptr ? given_->contacts : std::move(footing_->contacts);
+  result_.contacts = given_ != nullptr ? given_->contacts : footing_->contacts;
   for (Contact& contact : result_.contacts) {
     // A file may have the name in another letter case.
     if (const Chain* limb = source.mapping.chain(contact.limb)) contact.limb = limb->name;

@@ -37,7 +37,7 @@ class ClipRun {
   [[nodiscard]] const Clip& edited() const {
     return result_.edited_source ? *result_.edited_source : original_;
   }
-  const RetargetPlan& choose_plan(const RetargetPlan& usual);
+  const RetargetPlan* choose_plan(const RetargetPlan& usual);
   void add_notes();
 
   const Clip& original_;

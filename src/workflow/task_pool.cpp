@@ -1,6 +1,6 @@
 #include "workflow/task_pool.h"
 
-#include <thread>
+#include <future>
 #include <vector>
 
 #include "understudy/retargeter.h"
@@ -28,8 +28,9 @@ Retargeted Retargeter::retarget(const Clip& clip, const ClipContacts& contacts, 
 
 void TaskPool::run(int threads, int count, const std::function<void(int)>& task) {
   {
-    std::vector<std::jthread> helpers;
-    for (int index = 1; index < threads; ++index) helpers.emplace_back([&] { work(count, task); });
+    std::vector<std::future<void>> helpers;  // Each waits for its thread as it goes.
+    for (int index = 1; index < threads; ++index)
+      helpers.push_back(std::async(std::launch::async, [&] { work(count, task); }));
     work(count, task);
   }
   if (failure_) std::rethrow_exception(failure_);

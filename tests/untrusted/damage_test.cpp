@@ -1,4 +1,6 @@
+#ifndef _WIN32
 #include <sys/resource.h>
+#endif
 
 #include <csignal>
 
@@ -39,6 +41,7 @@ TEST(Recognition, ABufferThatOpensWithABraceIsNoGltfFile) {
   EXPECT_TRUE(fails_with(ErrorKind::Unsupported, "a.bin", [&] { read_bytes(floats, "a.bin"); }));
 }
 
+#ifndef _WIN32  // It has no limit on the size of a file.
 TEST(FullDisk, LeavesTheOldOutputWholeAndNoDraft) {
   const ScratchFolder folder;
   const Asset character = read_bytes(fuzz::gltf_seeds(folder.path()).front(), "a.glb");
@@ -60,6 +63,7 @@ TEST(FullDisk, LeavesTheOldOutputWholeAndNoDraft) {
   }
   std::signal(SIGXFSZ, handler);
 }
+#endif
 
 TEST(Limits, AHugeFileIsRefusedUnread) {
   const ScratchFolder folder;

@@ -39,6 +39,9 @@ Json library_view() {
 }  // namespace
 
 struct Api::State {
+  explicit State(const Host& host)
+      : workspace(host.run), exporter(workspace, catalogue, host.on_progress) {}
+
   Json start() const {
     Json slots = Json::array();
     for (int index = 0; index < kSlotCount; ++index)
@@ -82,6 +85,7 @@ struct Api::State {
     if (name == "start") return start();
     if (name == "samples") return add_samples();
     if (name == "library") return library_view();
+    if (name == "libraryfiles") return exporter.offer_library();
     if (name == "saved") return add_saved(request.at("name").get<std::string>());
     if (name == "save") return save(request);
     if (name == "restore") {
@@ -108,12 +112,13 @@ struct Api::State {
   Workspace workspace;
   Catalogue catalogue{workspace};
   Solver solver;
-  Exporter exporter{workspace, catalogue};
+  Exporter exporter;
   std::vector<int> given;
   std::vector<std::string> passed_over;  ///< What of the given folders is not among those, and why.
 };
 
-Api::Api(const std::vector<fs::path>& files) : state_(std::make_unique<State>()) {
+Api::Api(const std::vector<fs::path>& files, const Host& host)
+    : state_(std::make_unique<State>(host)) {
   const Listing listing = list_inputs(files, {});
   if (listing.files.empty() && !listing.failures.empty()) throw Error(listing.failures.front());
   state_->passed_over = listing.notes;

@@ -1,6 +1,7 @@
 // What the page can ask for. These routes are private to it, and web/src/api mirrors them.
 #pragma once
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8,10 +9,16 @@
 
 namespace understudy::studio {
 
+/// For a host that is stopped and started without notice, as a browser's worker is.
+struct Host {
+  std::string run;  ///< The files of this run keep their numbers, and those of any other go.
+  std::function<void(double)> on_progress;  ///< Of an export, which such a host cannot ask about.
+};
+
 /// Threads may share it. The replies are packets (see packet.h), and all calls throw Error.
 class Api {
  public:
-  explicit Api(const std::vector<std::filesystem::path>& files);
+  explicit Api(const std::vector<std::filesystem::path>& files, const Host& host = {});
   Api(const Api&) = delete;
   Api(Api&&) = delete;
   Api& operator=(const Api&) = delete;

@@ -6,6 +6,36 @@
 namespace understudy::studio {
 namespace fs = std::filesystem;
 
+namespace {
+
+constexpr const char* kListFile = "files.json";
+constexpr int kListVersion = 1;
+
+}  // namespace
+
+Catalogue::Catalogue(Workspace& workspace) : workspace_(workspace) {
+  if (!fs::exists(workspace.folder() / kListFile)) return;
+  const Json list = Json::parse(read_file(workspace.folder() / kListFile));
+  if (list.at("version") != kListVersion)
+    throw Error(ErrorKind::Unsupported, "A newer studio has used this tab; open it in a new one.");
+  for (const Json& file : list.at("files")) {
+    const auto text = [&](int index) { return file.at(index).get<std::string>(); };
+    entries_.push_back(
+        {path_from_utf8(text(0)), text(1), path_from_utf8(text(2)), text(3), {}, text(4)});
+  }
+}
+
+void Catalogue::write_list() const {
+  if (!workspace_.is_resumable()) return;
+  Json files = Json::array();
+  for (const Entry& file : entries_) {
+    files.push_back(Json::array({path_to_utf8(file.path), file.saved_name,
+                                 path_to_utf8(file.skeleton_file), file.actor, file.digest}));
+  }
+  write_file(workspace_.folder() / kListFile,
+             Json{{"version", kListVersion}, {"files", std::move(files)}}.dump());
+}
+
 int Catalogue::add(Entry entry) {
   std::error_code ignored;
   entry.written = fs::last_write_time(entry.path, ignored);
@@ -18,6 +48,7 @@ int Catalogue::add(Entry entry) {
     }
   }
   entries_.push_back(std::move(entry));
+  write_list();
   return static_cast<int>(entries_.size()) - 1;
 }
 
@@ -52,7 +83,10 @@ void Catalogue::check_unchanged(int file) {
   const std::string digest = digest_of_file(path);
   const std::scoped_lock lock(mutex_);
   std::string& first = entries_[file].digest;
-  if (first.empty()) first = digest;
+  if (first.empty()) {
+    first = digest;
+    write_list();
+  }
   if (first == digest) return;
   throw Error(ErrorKind::Usage,
               fmt::format("{}: has changed or gone since it was opened; drop it on the page again",

@@ -22,7 +22,7 @@ struct Body {
 /// calls throw Error.
 class Catalogue {
  public:
-  explicit Catalogue(Workspace& workspace) : workspace_(workspace) {}
+  explicit Catalogue(Workspace& workspace);
 
   struct Entry {
     std::filesystem::path path;
@@ -51,6 +51,9 @@ class Catalogue {
   [[nodiscard]] RigSpec rig_spec(const std::string& text) const;
 
  private:
+  /// For the next start of a resumable workspace. The mutex must be held.
+  void write_list() const;
+
   Workspace& workspace_;
   mutable std::mutex mutex_;
   std::vector<Entry> entries_;

@@ -13,10 +13,16 @@ Json Exporter::run(const Json& request) {
   if (!lock) throw Error(ErrorKind::Usage, "another export is under way; wait for it to end");
   progress_ = 0.0;
   is_cancelled_ = false;
-  const fs::path folder = workspace_.fresh("export");
+  // A browser holds these files in memory, and has no command line that would need the older ones.
+  const fs::path folder =
+      workspace_.is_resumable() ? workspace_.folder() / "export" : workspace_.fresh("export");
+  fs::remove_all(folder);
   Command command = plan_export(catalogue_, request, folder);
   command.job.execution.is_cancelled = [this] { return is_cancelled_.load(); };
-  command.job.execution.on_progress = [this](const Progress& now) { progress_ = now.share; };
+  command.job.execution.on_progress = [this](const Progress& now) {
+    progress_ = now.share;
+    if (on_progress_) on_progress_(now.share);
+  };
   const JobReport report = run_job(command.job);
   if (report.cancelled) return nullptr;
   write_contacts(folder / kSetupFolder / "contacts.json", contacts_of(report));
@@ -28,6 +34,14 @@ Json Exporter::run(const Json& request) {
   json["results"] = offer_files(folder / kResultsFolder);
   json["setup"] = offer_files(folder / kSetupFolder);
   return json;
+}
+
+Json Exporter::offer_library() {
+  const fs::path folder = CharacterLibrary().folder();
+  Json files = offer_files(folder);
+  for (Json& file : files)
+    file["name"] = path_to_utf8(folder.filename()) + "/" + file["name"].get<std::string>();
+  return files;
 }
 
 Json Exporter::offer_files(const fs::path& folder) {

@@ -3,7 +3,7 @@
 
 #include <atomic>
 #include <csignal>
-#include <thread>
+#include <future>
 
 #include "api.h"
 #include "page_files.h"
@@ -150,15 +150,28 @@ void serve(const Options& options, const std::function<void(const std::string&)>
   add_routes(server, api, base);
 
   for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, stop_serving);
+#ifdef _WIN32
+  // Windows ends the program when this returns, so closing the window waits for the tidying up.
+  SetConsoleCtrlHandler(
+      [](DWORD event) -> BOOL {
+        if (event != CTRL_CLOSE_EVENT) return FALSE;
+        asked_to_stop = true;
+        Sleep(INFINITE);
+        return TRUE;
+      },
+      TRUE);
+#endif
   // A signal handler may do no more than set a flag.
-  const std::jthread watcher([&](const std::stop_token& ended) {
-    while (!ended.stop_requested()) {
-      std::this_thread::sleep_for(std::chrono::milliseconds(100));
-      if (!asked_to_stop || !server.is_running()) continue;
-      api.cancel();
-      return server.stop();
-    }
-  });
+  std::promise<void> ending;
+  [[maybe_unused]] const auto watcher =
+      std::async(std::launch::async, [&, ended = ending.get_future()] {
+        while (ended.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout) {
+          if (!asked_to_stop || !server.is_running()) continue;
+          api.cancel();
+          return server.stop();
+        }
+      });
+  const std::promise<void> while_serving = std::move(ending);  // Goes before the watcher does.
   const std::string address = fmt::format("http://{}:{}{}", kLoopback, port, base);
   on_ready(address);
   if (options.opens_browser) open_in_browser(api.write_start_page(address));

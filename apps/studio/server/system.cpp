@@ -8,7 +8,7 @@
 #include <windows.h>
 // After windows.h, which it needs.
 #include <shellapi.h>
-#else
+#elif !defined(__EMSCRIPTEN__)
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/wait.h>
@@ -30,7 +30,9 @@ std::string random_digits(int count) {
 
 #ifdef _WIN32
 
-constexpr std::string_view kQuoteInQuotes = "''";
+/// PowerShell takes the typographic ones for quotes too, and each is escaped by doubling it.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kQuotesInQuotes{
+    {{"'", "''"}, {"‘", "‘‘"}, {"’", "’’"}, {"‚", "‚‚"}, {"‛", "‛‛"}}};
 
 void open_in_browser(const std::filesystem::path& page) {
   ShellExecuteW(nullptr, L"open", page.c_str(), nullptr, nullptr, SW_SHOWNORMAL);
@@ -38,8 +40,10 @@ void open_in_browser(const std::filesystem::path& page) {
 
 #else
 
-constexpr std::string_view kQuoteInQuotes = "'\\''";
+constexpr std::array<std::pair<std::string_view, std::string_view>, 1> kQuotesInQuotes{
+    {{"'", "'\\''"}}};
 
+#ifndef __EMSCRIPTEN__
 void open_in_browser(const std::filesystem::path& page) {
 #ifdef __APPLE__
   std::string opener = "open";
@@ -64,6 +68,7 @@ void open_in_browser(const std::filesystem::path& page) {
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&streams);
 }
+#endif
 
 #endif
 
@@ -73,10 +78,13 @@ std::string shell_word(std::string_view text) {
   if (!text.empty() && text.find_first_not_of(kPlain) == std::string_view::npos) {
     return std::string(text);
   }
-  std::string word = "'";
-  for (const char& letter : text)
-    word += letter == '\'' ? kQuoteInQuotes : std::string_view(&letter, 1);
-  return word + "'";
+  std::string word(text);
+  for (const auto& [quote, escaped] : kQuotesInQuotes) {
+    for (std::size_t at = word.find(quote); at != std::string::npos;
+         at = word.find(quote, at + escaped.size()))
+      word.replace(at, quote.size(), escaped);
+  }
+  return "'" + word + "'";
 }
 
 }  // namespace understudy::studio

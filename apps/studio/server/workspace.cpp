@@ -12,11 +12,13 @@ namespace {
 constexpr std::string_view kRunPrefix = "run-";
 constexpr std::uint64_t kStoredBytes = 8ULL << 30;  ///< The most that is dropped in one run.
 
-void sweep_old_runs(const fs::path& runs) {
+/// With `only`, all runs but that one count as old.
+void sweep_old_runs(const fs::path& runs, const fs::path& only) {
   const auto oldest = fs::file_time_type::clock::now() - std::chrono::days(7);
   std::error_code error;
   for (const fs::directory_entry& run : fs::directory_iterator(runs, error)) {
-    const bool is_old = run.last_write_time(error) < oldest && !error;
+    const bool is_old =
+        only.empty() ? run.last_write_time(error) < oldest && !error : run.path() != only;
     if (is_old && path_to_utf8(run.path().filename()).starts_with(kRunPrefix)) {
       fs::remove_all(run.path(), error);
     }
@@ -31,15 +33,15 @@ fs::path plain_name(std::string_view name) {
 
 }  // namespace
 
-Workspace::Workspace() {
+Workspace::Workspace(const std::string& run) : is_resumable_(!run.empty()) {
   const fs::path characters = CharacterLibrary().folder();
   if (characters.empty())
     throw Error(ErrorKind::Io, "there is no home folder; set UNDERSTUDY_HOME");
   const fs::path runs = fs::absolute(characters).parent_path() / "studio";
-  sweep_old_runs(runs);
-  folder_ = runs / (std::string(kRunPrefix) + random_digits(8));
+  folder_ = runs / plain_name(std::string(kRunPrefix) + (is_resumable_ ? run : random_digits(8)));
+  sweep_old_runs(runs, is_resumable_ ? folder_ : fs::path());
   std::error_code error;
-  if (!fs::create_directories(folder_, error)) {
+  if (!fs::create_directories(folder_, error) && (error || !is_resumable_)) {
     throw Error(ErrorKind::Io,
                 fmt::format("{}: cannot be made ({}); set UNDERSTUDY_HOME to a folder of yours",
                             path_to_utf8(folder_), error.message()));
@@ -53,7 +55,9 @@ Workspace::~Workspace() {
 }
 
 fs::path Workspace::fresh(std::string_view kind) {
-  return folder_ / fmt::format("{}-{}", kind, ++paths_);
+  fs::path path;
+  while (path.empty() || fs::exists(path)) path = folder_ / fmt::format("{}-{}", kind, ++paths_);
+  return path;
 }
 
 fs::path Workspace::store(const std::string& drop, const std::string& name,

@@ -1,11 +1,8 @@
 #include "formats/io/encodings.h"
 
-#include <iconv.h>
 #include <utf8.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <memory>
 
 extern "C" {
 #include <b64/cdecode.h>
@@ -16,35 +13,6 @@ extern "C" {
 
 namespace understudy {
 namespace {
-
-constexpr const char* kLatin1 = "CP1252";
-constexpr std::string_view kReplacement = "\uFFFD";
-
-std::string recode(std::string_view text, const char* from, const char* to) {
-  iconv_t opened = iconv_open(to, from);
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-    fail(ErrorKind::Unsupported, "this system's iconv cannot convert {} to {}", from, to);
-  }
-  const std::unique_ptr<std::remove_pointer_t<iconv_t>, int (*)(iconv_t)> owner(opened,
-                                                                                iconv_close);
-  const std::size_t unit = std::string_view(from).starts_with("UTF-16") ? 2 : 1;
-  std::string recoded(kReplacement.size() * text.size(), '\0');
-  char* in = const_cast<char*>(text.data());
-  char* out = recoded.data();
-  std::size_t in_left = text.size();
-  std::size_t out_left = recoded.size();
-  while (iconv(opened, &in, &in_left, &out, &out_left) == SIZE_MAX && errno == EILSEQ) {
-    // Windows reads the five gaps of its code page as control characters, so names stay distinct.
-    const std::string stand_in =
-        std::string_view(from) == kLatin1 ? std::string{'\xC2', *in} : std::string(kReplacement);
-    out = std::ranges::copy(stand_in, out).out;
-    out_left -= stand_in.size();
-    in += unit;
-    in_left -= unit;
-  }
-  recoded.resize(recoded.size() - out_left);
-  return recoded;
-}
 
 /// Motion that is not in UTF-8 comes from MMD's tools or from a Western Windows. Detection
 /// libraries need far more text than a few joint names. Kana and the common kanji start with a byte
@@ -66,15 +34,6 @@ const char* code_page_of(std::string_view bytes) {
 }
 
 }  // namespace
-
-std::string decode(std::string_view bytes, const char* encoding) {
-  return recode(bytes, encoding, "UTF-8");
-}
-
-std::optional<std::string> encode(std::string_view utf8, const char* encoding) {
-  std::string bytes = recode(utf8, "UTF-8", encoding);
-  return bytes.find(kReplacement) == std::string::npos ? std::optional(bytes) : std::nullopt;
-}
 
 bool is_utf8(std::string_view bytes) {
   // Whole files come here, and are nearly all ASCII.
@@ -98,8 +57,10 @@ std::string to_utf8(std::string_view bytes) {
 }
 
 std::string without_byte_order_mark(std::string bytes) {
-  if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF"))
-    return decode(bytes, "UTF-16");
+  if (bytes.starts_with("\xFE\xFF")) {
+    for (std::size_t at = 1; at < bytes.size(); at += 2) std::swap(bytes[at - 1], bytes[at]);
+  }
+  if (bytes.starts_with("\xFF\xFE")) bytes = decode(bytes, kUtf16);
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.erase(0, 3);
   return bytes;
 }

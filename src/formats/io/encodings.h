@@ -11,6 +11,9 @@ namespace understudy {
 /// Encodings as iconv names them.
 inline constexpr const char* kShiftJis = "CP932";
 inline constexpr const char* kUtf16 = "UTF-16LE";
+inline constexpr const char* kLatin1 = "CP1252";
+
+inline constexpr std::string_view kReplacement = "\uFFFD";
 
 /// UTF-8 of text in the encoding that its format states. What is no character becomes U+FFFD. Half
 /// a character at the end is dropped, since fields of fixed length cut names there.

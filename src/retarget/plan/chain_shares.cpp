@@ -59,9 +59,9 @@ std::vector<Share> around(const Chain& source, const std::vector<float>& starts,
 
 /// Which joint of a limb or finger this is, going by its slot; -1 if it has none.
 int index_by_slot(const Mapping& mapping, const Chain& chain, int joint) {
-  const auto* match = std::ranges::find(mapping.slots, joint, &SlotMatch::node);
+  const auto match = std::ranges::find(mapping.slots, joint, &SlotMatch::node);
   if (match == mapping.slots.end()) return -1;
-  const auto slot = static_cast<int>(match - mapping.slots.data());
+  const auto slot = static_cast<int>(match - mapping.slots.begin());
   if (chain.role == ChainRole::Finger) return (slot - kBodySlotCount) % kFingerJointCount;
   if (chain.role == ChainRole::Arm) return slot - index_of(on_side(chain.side, Slot::LeftUpperArm));
   if (chain.role == ChainRole::Leg) return slot - index_of(on_side(chain.side, Slot::LeftUpperLeg));

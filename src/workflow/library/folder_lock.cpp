@@ -5,7 +5,6 @@
 #include <cerrno>
 
 #ifdef _WIN32
-#define NOMINMAX
 #include <io.h>
 #include <sys/stat.h>
 #include <windows.h>

@@ -12,4 +12,5 @@ import { listenToKeys } from "./ui/keys";
 if (!keepWork()) openGiven();
 attempt("", readLibrary);
 listenToKeys();
+document.getElementById("loading")?.remove();
 render(<App />, document.body);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
-import { launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
+import { inBrowser, launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 
 const box = new Sandbox();
 let studio, browser, user, page;
@@ -61,9 +61,11 @@ test("a glTF file finds its buffer, and its names stay text", async () => {
 
   await user.button("Export…").click();
   const { bytes } = await user.download(user.button("Export 1 clip"));
-  const line = await page.getByLabel("Command line", { exact: true }).textContent();
-  box.run("sh", "-ec", line.replace(/ -o .*/, " -o again.glb"));
-  assert.ok(bytes.equals(readFileSync(box.path("again.glb"))));
+  if (!inBrowser) {
+    const line = await page.getByLabel("Command line", { exact: true }).textContent();
+    box.run("sh", "-ec", line.replace(/ -o .*/, " -o again.glb"));
+    assert.ok(bytes.equals(readFileSync(box.path("again.glb"))));
+  }
   assert.deepEqual(
     partsOf(bytes)[0].animations.map((clip) => clip.name),
     [name],
@@ -91,8 +93,8 @@ test("every overlay draws something", async () => {
     "Show the source",
     "FK",
   ]) {
-    const isSolved = ["Hand goals", "FK"].includes(name) && page.waitForResponse("**/api/solve");
-    await Promise.all([isSolved, user.button(name).click()]);
+    const click = () => user.button(name).click();
+    await (["Hand goals", "FK"].includes(name) ? user.untilSolve("answered", click) : click());
     await user.solved();
     const now = await user.picture();
     assert.notEqual(now, before, name);

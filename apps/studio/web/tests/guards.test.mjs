@@ -25,7 +25,7 @@ before(async () => {
   for (const name of ["run-old", "run-new"])
     mkdirSync(box.path("home", "studio", name), { recursive: true });
   utimesSync(box.path("home", "studio", "run-old"), new Date(0), new Date(0));
-  studio = await box.startStudio("runner.glb");
+  studio = await box.startProgram("runner.glb");
   ({ port, pathname: base } = new URL(studio.address));
 });
 after(async () => {

@@ -3,16 +3,75 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { once } from "node:events";
-import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { tmpdir } from "node:os";
-import { basename, delimiter, join } from "node:path";
+import { basename, delimiter, dirname, extname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
 
+import { unzipSync } from "fflate";
 import { chromium } from "playwright-core";
 
-const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
+export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
 const BIN = join(ROOT, "build", "bin");
+
+/** With BACK_END=browser, the tests take the static site of `make web` in place of the program. */
+export const inBrowser = process.env.BACK_END === "browser";
+
+/** A host that knows nothing of the studio: it sends no special headers. */
+export async function serveFolder(folder = join(ROOT, "dist", "web")) {
+  const types = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+    ".wasm": "application/wasm",
+  };
+  const server = createServer(({ url }, response) => {
+    const file = join(folder, url.endsWith("/") ? "index.html" : basename(url));
+    if (!existsSync(file)) return response.writeHead(404).end();
+    response.setHeader("Content-Type", types[extname(file)] ?? "application/octet-stream");
+    response.end(readFileSync(file));
+  }).listen(0, "127.0.0.1");
+  await once(server, "listening");
+  const stop = () => {
+    server.close();
+    server.closeAllConnections();
+  };
+  return { address: `http://127.0.0.1:${server.address().port}/tools/`, stop };
+}
+
+/** Runs in the page. It sees the requests to solve of either back end, and can hold one back. */
+function watchSolves() {
+  const solves = (window.solves = { asked: 0, answered: 0, last: null, gate: null });
+  const pass = () => {
+    const { gate } = solves;
+    solves.asked++;
+    solves.gate = null;
+    return gate;
+  };
+  const take = (packet) => Object.assign(solves, { last: packet, answered: solves.answered + 1 });
+  const { fetch, Worker } = window;
+  window.fetch = async (address, options) => {
+    if (address !== "api/solve") return fetch(address, options);
+    await pass();
+    const reply = await fetch(address, options);
+    take(await reply.clone().arrayBuffer());
+    return reply;
+  };
+  const ids = new Set();
+  window.Worker = class extends Worker {
+    constructor(...given) {
+      super(...given);
+      this.addEventListener("message", ({ data }) => ids.has(data.id) && take(data.packet));
+    }
+    async postMessage(call) {
+      if (call.route === "solve" && ids.add(call.id)) await pass();
+      super.postMessage(call);
+    }
+  };
+}
 
 /** A folder with the samples and a home of its own, in which the programs run. */
 export class Sandbox {
@@ -48,6 +107,10 @@ export class Sandbox {
   }
 
   async startStudio(...args) {
+    return inBrowser ? serveFolder() : this.startProgram(...args);
+  }
+
+  async startProgram(...args) {
     const server = spawn("understudy", ["studio", "--no-open", ...args], {
       ...this.options,
       stdio: ["ignore", "pipe", "inherit"],
@@ -73,9 +136,35 @@ export function partsOf(glb) {
   return [JSON.parse(glb.subarray(20, 20 + length)), glb.subarray(28 + length)];
 }
 
+/** Two files hold the same clips. WebAssembly rounds otherwise than the program does. */
+export function assertSameGlb(actual, expected) {
+  if (!inBrowser) return assert.ok(actual.equals(expected));
+  const [ours, theirs] = [actual, expected].map((glb) => {
+    const [gltf, buffer] = partsOf(glb);
+    return gltf.animations.flatMap(({ samplers }) =>
+      samplers.map(({ output }) => {
+        const { bufferView, byteOffset = 0, count, type } = gltf.accessors[output];
+        const at = (gltf.bufferViews[bufferView].byteOffset ?? 0) + byteOffset;
+        return Array.from({ length: count * type[3] }, (_, i) => buffer.readFloatLE(at + 4 * i));
+      }),
+    );
+  });
+  assert.equal(ours.length, theirs.length);
+  for (const [track, keys] of ours.entries())
+    assert.ok(
+      keys.every((key, at) => Math.abs(key - theirs[track][at % theirs[track].length]) < 1e-3),
+      `track ${track}`,
+    );
+}
+
+export function onPath(program) {
+  return process.env.PATH.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+}
+
 export function launchBrowser() {
-  const onPath = process.env.PATH.split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = process.env.CHROMIUM ?? onPath.find(existsSync);
+  const executablePath = process.env.CHROMIUM ?? onPath("chromium");
   assert.ok(executablePath, "there is no chromium on PATH; install it, or name one in $CHROMIUM");
   return chromium.launch({
     executablePath,
@@ -87,20 +176,35 @@ export class User {
   /** Script errors, breaches of the content policy, and requests that leave the server. */
   problems = [];
 
+  /** On an empty page, whichever the back end. */
   static async open(browser, address) {
-    const user = new User();
-    const page = (user.page = await browser.newPage({
+    const user = await User.arrive(await User.newContext(browser), address);
+    if (inBrowser) {
+      await user.solvedAndPaused();
+      await user.button("Undo").click();
+    }
+    return user;
+  }
+
+  static newContext(browser) {
+    return browser.newContext({
       viewport: { width: 1280, height: 720 },
       deviceScaleFactor: 0.5, // A quarter of the pixels to draw without a graphics card.
       reducedMotion: "reduce",
-    }));
+    });
+  }
+
+  static async arrive(context, address) {
+    const user = new User();
+    const page = (user.page = await context.newPage());
+    await page.addInitScript(watchSolves);
     page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => user.problems.push(error.stack));
     page.on("console", (message) => {
       if (message.type() === "error" && !message.text().includes("status of 422"))
         user.problems.push(message.text());
     });
-    page.on("request", (request) => {
+    context.on("request", (request) => {
       if (!request.url().startsWith(address)) user.problems.push(`a request for ${request.url()}`);
     });
     await page.goto(address);
@@ -144,6 +248,28 @@ export class User {
 
   async solved() {
     await this.page.locator("[role=status][data-state=solved]").waitFor();
+  }
+
+  solves(count) {
+    return this.page.evaluate((name) => window.solves[name], count);
+  }
+
+  /** Does `action`, and waits until the count of solves that are "asked" or "answered" has risen. */
+  async untilSolve(count, action) {
+    const before = await this.solves(count);
+    await action();
+    while ((await this.solves(count)) === before) await this.page.waitForTimeout(50);
+  }
+
+  /** Makes the saved characters those of the command line. A browser's have to be exported. */
+  async shareLibrary(box) {
+    if (!inBrowser) return;
+    rmSync(box.path("home", "characters"), { recursive: true, force: true });
+    const { bytes } = await this.download(this.button("Export the library"));
+    for (const [name, content] of Object.entries(unzipSync(bytes))) {
+      mkdirSync(dirname(box.path("home", name)), { recursive: true });
+      box.write(join("home", name), content);
+    }
   }
 
   /** Without a graphics card, playing takes all the processor. */

@@ -10,13 +10,17 @@ import { after, afterEach, before, beforeEach, test } from "node:test";
 
 import { unzipSync } from "fflate";
 
-import { launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
+import { inBrowser, launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 
 const box = new Sandbox();
 let studio, browser, user, page;
 const clipNames = () => page.locator(".clip span").allTextContents();
 const spans = () => page.locator(".span").evaluateAll((all) => all.map((span) => span.title));
-const hipsOf = (name) => JSON.parse(box.run("understudy", "map", name, "--json")).slots.hips;
+
+async function hipsOf(name) {
+  await user.shareLibrary(box);
+  return JSON.parse(box.run("understudy", "map", name, "--json")).slots.hips;
+}
 
 async function open(...names) {
   await user.drop(...names.map((name) => (Array.isArray(name) ? name : box.path(name))));
@@ -34,7 +38,7 @@ beforeEach(async () => {
   page = user.page;
 });
 afterEach(async () => {
-  await page.close();
+  await page.context().close();
   await studio.stop();
   assert.deepEqual(user.problems, []);
 });
@@ -76,21 +80,24 @@ test("every bad file of a drop gets its message", async () => {
 });
 
 test("replacing a saved character asks first, and can be undone", async () => {
-  box.run("understudy", "character", "add", "hero", "runner.glb");
-  await page.reload();
-  await open("walk.bvh", "gardener.glb");
+  await open("walk.bvh", "runner.glb");
   await user.button("Character").click();
+  await page.getByLabel("Name in the library").fill("hero");
+  await user.button("Save to library").click();
+  await page.getByText("Saved as “hero”").waitFor();
+  await page.getByText("Saved as “hero”").waitFor({ state: "detached" });
+  await open("gardener.glb");
   await page.getByLabel("Name in the library").fill("hero");
   await user.button("Replace in library").click();
   await user.button("Keep it").click();
-  assert.equal(hipsOf("hero"), "Hips");
+  assert.equal(await hipsOf("hero"), "Hips");
   await user.button("Replace in library").click();
   await user.button("Replace").click();
   await page.getByText("Saved as “hero”").waitFor();
-  assert.equal(hipsOf("hero"), "pelvis");
+  assert.equal(await hipsOf("hero"), "pelvis");
   await user.button("Undo", page.locator(".messages")).click();
   await page.getByText("is back in the library").waitFor();
-  assert.equal(hipsOf("hero"), "Hips");
+  assert.equal(await hipsOf("hero"), "Hips");
 });
 
 test("a chain that was paired by hand is paired again in the saved character", async () => {
@@ -103,9 +110,11 @@ test("a chain that was paired by hand is paired again in the saved character", a
   await page.getByText("Saved as “paired”").waitFor();
 
   await page.close();
-  await studio.stop();
-  studio = await box.startStudio("walk.bvh");
-  user = await User.open(browser, studio.address);
+  if (!inBrowser) {
+    await studio.stop();
+    studio = await box.startStudio("walk.bvh");
+  }
+  user = await User.arrive(page.context(), studio.address);
   page = user.page;
   await page.getByLabel("Saved characters").first().selectOption("paired");
   await user.solvedAndPaused();
@@ -171,30 +180,34 @@ test("any clips share a file, and their names do not depend on their settings", 
   );
 });
 
-test("the browser is started without the secret among its arguments", async () => {
-  mkdirSync(box.path("bin"));
-  box.write("bin/xdg-open", '#!/bin/sh\nprintf %s "$*" > asked.part && mv asked.part asked\n');
-  chmodSync(box.path("bin/xdg-open"), 0o755);
-  const env = { ...box.options.env, PATH: box.path("bin") + delimiter + box.options.env.PATH };
-  const server = spawn("understudy", ["studio"], { ...box.options, env });
-  try {
-    const [address] = String((await once(server.stdout, "data"))[0]).match(/http:\S+/);
-    for (
-      let tries = 0;
-      tries < 600 && !statSync(box.path("asked"), { throwIfNoEntry: false });
-      tries++
-    )
-      await setTimeout(50);
-    const asked = readFileSync(box.path("asked"), "utf8");
-    const start = asked.startsWith("file:") ? fileURLToPath(asked) : asked;
-    assert.ok(!asked.includes(new URL(address).pathname));
-    assert.ok(readFileSync(start, "utf8").includes(address));
-    assert.equal(
-      statSync(start).mode & statSync(start.replace(/\/[^/]+$/, "")).mode & 0o077 & 0o044,
-      0,
-    );
-  } finally {
-    server.kill("SIGINT");
-    await once(server, "exit");
-  }
-});
+test(
+  "the browser is started without the secret among its arguments",
+  { skip: inBrowser },
+  async () => {
+    mkdirSync(box.path("bin"));
+    box.write("bin/xdg-open", '#!/bin/sh\nprintf %s "$*" > asked.part && mv asked.part asked\n');
+    chmodSync(box.path("bin/xdg-open"), 0o755);
+    const env = { ...box.options.env, PATH: box.path("bin") + delimiter + box.options.env.PATH };
+    const server = spawn("understudy", ["studio"], { ...box.options, env });
+    try {
+      const [address] = String((await once(server.stdout, "data"))[0]).match(/http:\S+/);
+      for (
+        let tries = 0;
+        tries < 600 && !statSync(box.path("asked"), { throwIfNoEntry: false });
+        tries++
+      )
+        await setTimeout(50);
+      const asked = readFileSync(box.path("asked"), "utf8");
+      const start = asked.startsWith("file:") ? fileURLToPath(asked) : asked;
+      assert.ok(!asked.includes(new URL(address).pathname));
+      assert.ok(readFileSync(start, "utf8").includes(address));
+      assert.equal(
+        statSync(start).mode & statSync(start.replace(/\/[^/]+$/, "")).mode & 0o077 & 0o044,
+        0,
+      );
+    } finally {
+      server.kill("SIGINT");
+      await once(server, "exit");
+    }
+  },
+);

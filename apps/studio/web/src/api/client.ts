@@ -1,4 +1,7 @@
-import { unpack } from "./packet";
+import { tell } from "../state/messages";
+import { inBrowser } from "./back_end";
+import { overHttp } from "./http";
+import { InWorker } from "./in_worker";
 import type * as T from "./types";
 
 type Nothing = Record<string, never>;
@@ -12,6 +15,7 @@ interface Routes {
   start: [Nothing, T.Start];
   samples: [Nothing, number[]];
   library: [Nothing, T.SavedCharacter[]];
+  libraryfiles: [Nothing, T.ExportedFile[]];
   saved: [{ name: string }, number];
   save: [{ body: T.BodyRequest; name: string; replace: boolean; pairs: string }, string[]];
   restore: [{ name: string }, null];
@@ -27,30 +31,16 @@ interface Routes {
   download: [{ file: number }, Uint8Array<ArrayBuffer>];
 }
 
-/** The server has understood the request, and says why it cannot be done. */
-export class Refusal extends Error {}
-
-async function post(path: string, body: BodyInit, type: string): Promise<unknown> {
-  const response = await fetch(`api/${path}`, {
-    method: "POST",
-    headers: { "Content-Type": type },
-    body,
-  }).catch(() => {
-    throw new Error("The studio does not answer. Is “understudy studio” still running?");
-  });
-  if (response.ok) return unpack(await response.arrayBuffer());
-  throw new (response.status === 422 ? Refusal : Error)(await response.text());
-}
+const backEnd = inBrowser ? new InWorker((text) => tell("error", text)) : overHttp;
 
 export async function ask<Route extends keyof Routes>(
   route: Route,
   request: Routes[Route][0],
 ): Promise<Routes[Route][1]> {
-  return (await post(route, JSON.stringify(request), "application/json")) as Routes[Route][1];
+  return (await backEnd.ask(route, request)) as Routes[Route][1];
 }
 
 /** Returns the file's number. The files of one `drop` share a folder. */
 export async function upload(drop: string, name: string, file: Blob): Promise<number> {
-  const query = `drop=${drop}&name=${encodeURIComponent(name)}`;
-  return (await post(`upload?${query}`, file, "application/octet-stream")) as number;
+  return (await backEnd.upload(drop, name, file)) as number;
 }

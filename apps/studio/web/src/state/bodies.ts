@@ -1,7 +1,8 @@
 // The models and rigs of the files in use.
 import { computed } from "@preact/signals";
 
-import { ask, Refusal } from "../api/client";
+import { Refusal } from "../api/back_end";
+import { ask } from "../api/client";
 import type { BodyRequest, Model, ModelRequest, Rig } from "../api/types";
 import { derive } from "./derive";
 import { project, take, type Actor } from "./project";

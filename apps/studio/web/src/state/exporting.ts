@@ -4,7 +4,7 @@ import { zipSync } from "fflate";
 import { ask } from "../api/client";
 import type { Exported, ExportedFile, ExportRequest } from "../api/types";
 import { requestFor } from "./bodies";
-import { textOf } from "./messages";
+import { attempt, textOf } from "./messages";
 import { edit, project, takes, type Project, type Take } from "./project";
 import { engineNamed } from "./server";
 import { orderFor, wishFor } from "./solving";
@@ -43,20 +43,26 @@ export function chooseEngine(name: string): void {
 }
 
 /** One file as it is, and several as `archive`.zip. */
+async function save(files: ExportedFile[], archive: string): Promise<void> {
+  const entries: [string, Uint8Array<ArrayBuffer>][] = [];
+  for (const { id, name } of files) entries.push([name, await ask("download", { file: id })]);
+  const [name, bytes] = (entries.length === 1 ? entries[0] : undefined) ?? [
+    `${archive}.zip`,
+    zipSync(Object.fromEntries(entries), { level: 0 }),
+  ];
+  const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 export async function download(files: ExportedFile[], archive: string): Promise<void> {
-  try {
-    const entries: [string, Uint8Array<ArrayBuffer>][] = [];
-    for (const { id, name } of files) entries.push([name, await ask("download", { file: id })]);
-    const [name, bytes] = (entries.length === 1 ? entries[0] : undefined) ?? [
-      `${archive}.zip`,
-      zipSync(Object.fromEntries(entries), { level: 0 }),
-    ];
-    const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
-    Object.assign(document.createElement("a"), { href, download: name }).click();
-    setTimeout(() => URL.revokeObjectURL(href), 60_000);
-  } catch (error) {
-    exportError.value = textOf(error);
-  }
+  await save(files, archive).catch((error: unknown) => (exportError.value = textOf(error)));
+}
+
+export function exportLibrary(): void {
+  attempt("Packing the library…", async () =>
+    save(await ask("libraryfiles", {}), "understudy-library"),
+  );
 }
 
 /**

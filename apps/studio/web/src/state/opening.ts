@@ -1,4 +1,5 @@
 // Brings files into the project, and decides which of them is the character.
+import { inBrowser, randomDigits, Refusal } from "../api/back_end";
 import { ask, upload } from "../api/client";
 import { FORMATS } from "../api/settings";
 import type { FileInfo, RigSpec } from "../api/types";
@@ -14,8 +15,15 @@ export type Purpose = "character" | "clips" | "either";
 const SIDE_FILE =
   /\.(png|jpe?g|tga|bmp|gif|psd|tiff?|webp|dds|ktx2?|exr|hdr|avif|sp[ah]|bin|asf|mtl|txt|md|pdf|html?|url|json|xml|ya?ml|csv|ini|db|meta|import|mat)$|(^|\/)[^./]*$/i;
 
+/** Of the dropped files, for a failure that does not name its file. */
+const names = new Map<number, string>();
+
 function actorOf(file: FileInfo): Actor {
   return { file, rig: JSON.parse(file.rig) as RigSpec };
+}
+
+function isOwn(actor: Actor | null): actor is Actor {
+  return actor !== null && !actor.standsIn;
 }
 
 /** A body without motion is surely a character. One with motion is only if none is there yet. */
@@ -24,8 +32,9 @@ function characterAmong(files: FileInfo[], purpose: Purpose): FileInfo | undefin
   const fewestClips = files.toSorted((a, b) => a.clips.length - b.clips.length);
   const skinned = fewestClips.find((file) => file.hasMesh);
   if (purpose === "character") return skinned ?? fewestClips[0];
-  if (skinned && (skinned.clips.length === 0 || !project.value.character)) return skinned;
-  return project.value.character ? undefined : files.find((file) => file.clips.length === 0);
+  const isThere = isOwn(project.value.character);
+  if (skinned && (skinned.clips.length === 0 || !isThere)) return skinned;
+  return isThere ? undefined : files.find((file) => file.clips.length === 0);
 }
 
 function hasChain({ file, rig }: Actor, name: string): boolean {
@@ -46,6 +55,10 @@ function fitPairs(source: Source, character: Actor | null): void {
 }
 
 function addSource(draft: Project, actor: Actor): void {
+  if (!actor.standsIn)
+    draft.sources = draft.sources.filter(
+      ({ file, standsIn }) => !standsIn || file.id === actor.file.id,
+    );
   const known = draft.sources.find(({ file }) => file.id === actor.file.id);
   const source = known ?? { ...actor, pairs: [] };
   if (!known) {
@@ -80,14 +93,15 @@ function offerLookAlike({ id, name, lookAlike }: FileInfo): void {
   tell("done", text, { label: "Use its mapping", run });
 }
 
-async function open(ids: number[], purpose: Purpose): Promise<void> {
+async function open(ids: number[], purpose: Purpose, standsIn?: true): Promise<void> {
   const files: FileInfo[] = [];
   for (const [index, file] of ids.entries()) {
     activity.value = `Reading file ${index + 1} of ${ids.length}…`;
     try {
       files.push(await ask("file", { file }));
     } catch (error) {
-      tell("error", textOf(error));
+      const name = error instanceof Refusal ? undefined : names.get(file);
+      tell("error", name ? `${name}: ${textOf(error)}` : textOf(error));
     }
   }
   const character = characterAmong(files, purpose);
@@ -101,11 +115,11 @@ async function open(ids: number[], purpose: Purpose): Promise<void> {
   }
   edit("Open files", (draft) => {
     // A clip with a skin that came first was taken for the character.
-    const first =
-      purpose === "either" && others.length + draft.sources.length === 0 && draft.character;
+    const isAlone = purpose === "either" && others.length === 0 && !draft.sources.some(isOwn);
+    const first = isAlone && isOwn(draft.character) && draft.character;
     if (character && first && first.file.clips.length > 0) addSource(draft, first);
-    if (character) setCharacter(draft, actorOf(character));
-    for (const actor of moving) addSource(draft, actor);
+    if (character) setCharacter(draft, { ...actorOf(character), standsIn });
+    for (const actor of moving) addSource(draft, { ...actor, standsIn });
     if (moving[0]) addSource(draft, moving[0]);
   });
   if (character) offerLookAlike(character);
@@ -116,7 +130,7 @@ async function open(ids: number[], purpose: Purpose): Promise<void> {
 export function openDropped(dropped: Dropped[] | Promise<Dropped[]>, purpose: Purpose): void {
   attempt("Copying…", async () => {
     const all = await withSideFilesInPlace(await dropped);
-    const drop = crypto.randomUUID().slice(0, 8);
+    const drop = randomDigits();
     // The server goes by content, and explains a file that it cannot read.
     const isMain = (path: string): boolean => all.length === 1 || !SIDE_FILE.test(path);
     if (!all.some(({ path }) => isMain(path))) {
@@ -126,18 +140,27 @@ export function openDropped(dropped: Dropped[] | Promise<Dropped[]>, purpose: Pu
     for (const { path, file } of all) {
       if (file.size > server.mostBytes) {
         const most = server.mostBytes / 2 ** 20;
-        tell("error", `${path}: is over ${most} MiB; name it after “understudy studio” instead`);
+        const advice = inBrowser
+          ? "that is too large for the browser’s memory, so use the Understudy program"
+          : "name it after “understudy studio” instead";
+        tell("error", `${path}: is over ${most} MiB; ${advice}`);
         continue;
       }
       activity.value = `Copying ${path}…`;
       const id = await upload(drop, path, file);
+      names.set(id, path);
       if (isMain(path)) ids.push(id);
     }
     await open(ids, purpose);
   });
 }
 
+/** What a new page starts with: the files of the command line, or in a browser the samples. */
 export function openGiven(): void {
+  if (inBrowser) {
+    attempt("Making the samples…", async () => open(await ask("samples", {}), "either", true));
+    return;
+  }
   for (const text of server.passedOver) tell("error", text);
   attempt("Reading…", () => open(server.files, "either"));
 }

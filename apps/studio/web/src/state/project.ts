@@ -8,6 +8,8 @@ import { defaults } from "./server";
 export interface Actor {
   file: FileInfo;
   rig: RigSpec;
+  /** A sample that the page opened with. It gives way to the user's own. */
+  standsIn?: true;
 }
 
 export interface Source extends Actor {

@@ -4,7 +4,11 @@ import { ask } from "../api/client";
 import type { Engine, SavedCharacter } from "../api/types";
 
 /** What holds for the whole run of the server. */
-export const server = await ask("start", {});
+export const server = await ask("start", {}).catch((error: unknown) => {
+  const text = `The studio cannot start. ${error instanceof Error ? error.message : ""}`;
+  document.getElementById("loading")?.replaceChildren(text);
+  throw error;
+});
 export const defaults = server.engines[0].defaults;
 
 export function engineNamed(name: string): Engine {

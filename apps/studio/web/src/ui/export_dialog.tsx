@@ -2,6 +2,7 @@ import { Check, Copy, Download, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 
+import { inBrowser } from "../api/back_end";
 import type { Exported } from "../api/types";
 import { bodies } from "../state/bodies";
 import {
@@ -110,9 +111,11 @@ function Outcome({ of, name }: { of: Exported; name: string }): JSX.Element {
           ))}
         </div>
       </Section>
-      <Section title="The command line that gives the same bytes">
-        <CommandLine line={of.command} />
-      </Section>
+      {!inBrowser && (
+        <Section title="The command line that gives the same bytes">
+          <CommandLine line={of.command} />
+        </Section>
+      )}
       {of.notes.length > 0 && (
         <Section title={countOf(of.notes.length, "note")} folded>
           <Notes notes={of.notes} />

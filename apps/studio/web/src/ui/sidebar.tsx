@@ -1,11 +1,11 @@
 // The character, the saved ones, and the list of clips.
-import { Film, FolderOpen, Plus, User, X } from "lucide-preact";
+import { Download, Film, FolderOpen, Plus, User, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import type { Rig } from "../api/types";
 import { bodies } from "../state/bodies";
-import { stemOf } from "../state/exporting";
+import { exportLibrary, stemOf } from "../state/exporting";
 import { openSaved, removeSource, takeAsCharacter, takeAsSource } from "../state/opening";
 import { project, select, take, takes, takesOf, type Source, type Take } from "../state/project";
 import { library, server } from "../state/server";
@@ -29,6 +29,9 @@ function Character(): JSX.Element {
     <section class="character">
       <header>
         <h2>Character</h2>
+        {saved.length > 0 && (
+          <IconButton icon={Download} label="Export the library" onClick={exportLibrary} />
+        )}
         <IconButton
           icon={FolderOpen}
           label="Open a character"

@@ -10,7 +10,7 @@ function isPlace(value: unknown): value is Place {
   return typeof value === "object" && value !== null && "array" in value;
 }
 
-/** Reads a reply of server/packet.h. Its arrays are views of `buffer`. */
+/** Reads a reply of apps/studio/server/packet.h. Its arrays are views of `buffer`. */
 export function unpack(buffer: ArrayBuffer): unknown {
   const length = new DataView(buffer).getUint32(0, true);
   const text = new TextDecoder().decode(new Uint8Array(buffer, 4, length));
