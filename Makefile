@@ -67,6 +67,21 @@ test:
 	$(WEB) test >build/studio-tests.log 2>&1 & studio=$$!; $(PYTHON) -m pytest; readers=$$?; \
 	  wait $$studio; studio=$$?; cat build/studio-tests.log; exit $$((readers | studio))
 
+# The Windows program under Wine and the WebAssembly, each on its main job. `ports` tries all of
+# every platform.
+smoke: develop windows web
+	@scripts/setup.sh browser readers wine
+	$(PYTHON) -m pytest tests/ports -k 'windows and (main_job or paths or add_on)'
+	$(WEB) test:smoke
+
+ports: develop windows linux arm64 web
+	@scripts/setup.sh browser readers wine arm firefox
+	for preset in windows-x64 linux-x64 linux-arm64; do \
+	  cmake --build build/$$preset --parallel $(JOBS) --target unit-tests || exit; done
+	$(PYTHON) -m pytest tests/ports
+	BACK_END=browser $(WEB) test
+	xvfb-run --auto-servernum $(WEB) test:ports
+
 quick: develop
 	$(CTEST) --progress
 
@@ -133,7 +148,7 @@ format:
 	scripts/lint.sh format
 
 # With PARTS="command batch", only those.
-bench:
+bench: web
 	@scripts/setup.sh build studio browser develop peers
 	$(DEVELOP)
 	$(BUILD) --target understudy-cli understudy-samples understudy-bench understudy-scaling

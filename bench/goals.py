@@ -2,8 +2,8 @@
 """Times Understudy and its peers on the same files in one run, and compares with the goals.
 
 'make bench' builds and installs what this needs. Times are CPU time and the best of several
-rounds; only the batch and the studio go by the clock. A missed goal does not change the exit
-status. The hour takes 2 GB of the temporary folder.
+rounds; only the batch, the studio and the browser go by the clock. A missed goal does not change
+the exit status. The hour takes 2 GB of the temporary folder.
 
 examples:
   bench/goals.py
@@ -254,6 +254,17 @@ def studio_rows(inputs: Inputs) -> Iterator[Row]:
     )
 
 
+def browser_rows(inputs: Inputs) -> Iterator[Row]:
+    script = ROOT / "apps" / "studio" / "web" / "bench" / "whole_job.mjs"
+    times = json.loads(run(["node", script, inputs.character, inputs.clip]).output)
+    output = inputs.scratch / f"result{inputs.character.suffix}"
+    (native,) = best_of(15, [retarget(inputs.clip, inputs.character, output, 1)])
+    for key, work in (("first", "The first whole job in a browser"), ("best", "A later one")):
+        ratio = times[key] / native.wall_seconds
+        measured = f"{1e3 * times[key]:.0f} ms against {1e3 * native.wall_seconds:.0f} ms"
+        yield Row(work, measured, f"{ratio:.1f} times the command's time", "3 times", ratio <= 3)
+
+
 PARTS: dict[str, Callable[[Inputs], Iterator[Row]]] = {
     "solver": solver_rows,
     "command": command_rows,
@@ -261,6 +272,7 @@ PARTS: dict[str, Callable[[Inputs], Iterator[Row]]] = {
     "scaling": scaling_rows,
     "hour": hour_rows,
     "studio": studio_rows,
+    "browser": browser_rows,
 }
 
 

@@ -13,8 +13,11 @@ files() {
     while read -r file; do [ ! -f "$file" ] || echo "$file"; done
 }
 
-# Runs one of the web code's tools on the scripts in bench/peers.
-on_peers() { (cd bench/peers && "../../$web/node_modules/.bin/$1" "${@:2}" ./*.mjs); }
+# The web code's tools serve the JavaScript and TypeScript elsewhere too.
+others=(bench/peers bindings/js examples/three)
+tools=$PWD/$web/node_modules/.bin
+prettier_on_others() { files "${others[@]/%//*.mjs}" 'bindings/js/*.ts' ':!*/settings.ts' | xargs "$tools/prettier" --log-level=warn --print-width=100 "$1"; }
+eslint_in() (cd "$1" && "$tools/eslint" --config "../../$web/eslint.config.mjs" .)
 
 case "${1:-}" in
   format)
@@ -23,7 +26,7 @@ case "${1:-}" in
     files '*.py' '*.pyi' | xargs ruff format --quiet
     [ -d "$web/node_modules" ] || exit 0
     npm --prefix "$web" run --silent format
-    on_peers prettier --log-level=warn --print-width=100 --write
+    prettier_on_others --write
     ;;
   check)
     failed=
@@ -34,8 +37,9 @@ case "${1:-}" in
     files '*.sh' .ci/run | xargs shellcheck || failed+=" shellcheck"
     files '.github/workflows/*.yml' | xargs actionlint || failed+=" actionlint"
     npm --prefix "$web" run --silent lint || failed+=" web"
-    on_peers eslint --config "../../$web/eslint.config.mjs" || failed+=" eslint"
-    on_peers prettier --log-level=warn --print-width=100 --check || failed+=" prettier"
+    "$tools/tsc" -p bindings/js --noEmit || failed+=" tsc"
+    for folder in "${others[@]}"; do eslint_in "$folder" || failed+=" eslint"; done
+    prettier_on_others --check || failed+=" prettier"
     scripts/tidy.py --jobs "${JOBS:-2}" "${@:2}" || failed+=" clang-tidy"
     if [ -n "$failed" ]; then
       echo "Failed:$failed. 'make format' mends the layout." >&2

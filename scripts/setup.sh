@@ -32,8 +32,8 @@ packages_of() {
     pack) echo dpkg-dev file ;;
     cross | web) echo dpkg-dev xz-utils debian-archive-keyring python3 ;;
     wine) echo wine wine64 ;;
-    arm) echo qemu-user mmdebstrap ;;
-    firefox) have firefox-esr || echo firefox-esr ;;
+    arm) echo qemu-user mmdebstrap debian-archive-keyring ;;
+    firefox) echo firefox-esr xvfb xauth libegl1 libgl1-mesa-dri libpci3 ;;
     *)
       echo "setup.sh: there is no group '$1'" >&2
       return 2
@@ -112,3 +112,4 @@ case " $* " in *" lint "*) install_linters ;; esac
 case " $* " in *" cross "*) [ -e build/zig/bin/zig ] || install_from_conda build/zig 'zig=0.15' ;; esac
 case " $* " in *" web "*) [ -e build/emscripten/bin/emcc ] || install_from_conda build/emscripten 'emscripten=4.0' ;; esac
 case " $* " in *" cross "* | *" web "*) [ build/sources -nt scripts/fetch_sources.sh ] || scripts/fetch_sources.sh ;; esac
+case " $* " in *" arm "*) [ -e build/systems/centos7 ] || scripts/unpack_systems.sh ;; esac

@@ -28,6 +28,10 @@ function(understudy_tests name)
   target_link_libraries(${name}_tests PRIVATE test_support)
   set_target_properties(${name}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   add_dependencies(unit-tests ${name}_tests)
+  # tests/ports starts those for another system.
+  if(CMAKE_CROSSCOMPILING)
+    return()
+  endif()
   # The developer's own saved characters must not be recognised.
   gtest_discover_tests(${name}_tests DISCOVERY_MODE PRE_TEST
     PROPERTIES LABELS unit ENVIRONMENT "UNDERSTUDY_HOME=${PROJECT_BINARY_DIR}/empty-home")

@@ -1,5 +1,5 @@
-# NOT YET RUN: this file has been checked with actionlint only, and nothing has been built on
-# Windows or macOS so far. A tag of v and the version gets a draft release with all the packages.
+# NOT YET RUN: this file has been checked with actionlint only. A tag of v and the version gets a
+# draft release with all the packages.
 name: Build, test and pack (not yet run)
 
 on:
@@ -31,9 +31,62 @@ jobs:
         run: make deb
       - uses: actions/upload-artifact@v4
         with:
-          name: debian
+          name: packages-debian
           if-no-files-found: error
           path: dist/
+
+  ports:
+    runs-on: ubuntu-latest
+    container: debian:12
+    steps:
+      - name: Install git
+        run: apt-get update && apt-get install --yes git ca-certificates make
+      - uses: actions/checkout@v4
+      - uses: mamba-org/setup-micromamba@v2
+      - name: Build and test for Windows, Linux, ARM64 and the web
+        run: make ports
+      - name: Pack the site and the test programs
+        run: |
+          (cd dist && cmake -E tar cf understudy-web.zip --format=zip web && rm -r web npm)
+          cmake --build build/windows-x64 --target understudy-samples
+          cmake --build build/linux-arm64 --target understudy-samples
+          tar czf programs.tar.gz build/windows-x64/bin build/linux-arm64/bin
+      - uses: actions/upload-artifact@v4
+        with:
+          name: packages-ports
+          if-no-files-found: error
+          path: dist/
+      - uses: actions/upload-artifact@v4
+        with:
+          name: programs
+          path: programs.tar.gz
+
+  # The same programs on the real systems, in place of Wine and QEMU.
+  real:
+    name: ${{ matrix.preset }} on ${{ matrix.os }}
+    needs: ports
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - { preset: windows-x64, os: windows-latest }
+          - { preset: linux-arm64, os: ubuntu-24.04-arm }
+    runs-on: ${{ matrix.os }}
+    steps:
+      - uses: actions/download-artifact@v4
+        with:
+          name: programs
+      - name: Test
+        env:
+          UNDERSTUDY_HOME: home
+        run: |
+          tar xzf programs.tar.gz
+          cd build/${{ matrix.preset }}/bin
+          for tests in ./*_tests*; do "$tests" --gtest_brief=1; done
+          long=$(printf 'a folder with a long name/%.0s' {1..12})
+          ./understudy-samples .
+          ./understudy retarget runner.glb --to gardener.glb -o "$long/歩く.fbx"
+          ./understudy check "$long/歩く.fbx" --source runner.glb
 
   sweep:
     runs-on: ubuntu-latest
@@ -92,7 +145,9 @@ jobs:
           python -m pip wheel . --no-deps --wheel-dir dist \
             -C "cmake.define.CMAKE_TOOLCHAIN_FILE=$VCPKG_ROOT/scripts/buildsystems/vcpkg.cmake" \
             -C cmake.define.VCPKG_TARGET_TRIPLET=${{ matrix.triplet }}
-          cp build/packed/understudy-* build/understudy-blender-*.zip dist/
+      - name: Add the program and the add-on, which for Windows come from the ports
+        if: runner.os == 'macOS'
+        run: cp build/packed/understudy-* build/understudy-blender-*.zip dist/
       - name: Run the main job with the wheel
         run: |
           python -m pip install dist/*.whl
@@ -101,19 +156,20 @@ jobs:
           build/bin/understudy check build/demo/out.glb --source build/demo/runner.glb
       - uses: actions/upload-artifact@v4
         with:
-          name: ${{ matrix.preset }}
+          name: packages-${{ matrix.preset }}
           if-no-files-found: error
           path: dist/
 
   release:
     if: github.ref_type == 'tag'
-    needs: [debian, sweep, vcpkg]
+    needs: [debian, ports, real, sweep, vcpkg]
     runs-on: ubuntu-latest
     permissions:
       contents: write
     steps:
       - uses: actions/download-artifact@v4
         with:
+          pattern: packages-*
           path: dist
           merge-multiple: true
       - name: Draft the release

@@ -21,6 +21,5 @@ for (const [from, to] of [
   cpSync(from, join(output, to), { recursive: true });
 
 const manifest = { ...JSON.parse(readFileSync(own("package.json"), "utf8")), version };
-delete manifest.prettier;
 writeFileSync(join(output, "package.json"), `${JSON.stringify(manifest, null, 2)}\n`);
 execFileSync("npm", ["pack", "--silent", "--pack-destination", ".."], { cwd: output });

@@ -1,4 +1,4 @@
-"""The packed programs of dist/, each unpacked in an empty folder and started as its system would."""
+"""The packed programs of dist/, each unpacked in an empty folder."""
 
 import os
 import shutil

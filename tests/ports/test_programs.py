@@ -1,6 +1,7 @@
 """What `make windows`, `make linux` and `make arm64` leave in dist. `make ports` runs this."""
 
 import json
+import os
 import re
 import shutil
 import zipfile
@@ -8,7 +9,7 @@ import zipfile
 import pytest
 import tomllib
 from glb import Glb
-from ports import STARTERS, Port, farthest_apart, packed
+from ports import STARTERS, WINE, Port, farthest_apart, packed
 from readers import CORPUS, ROOT, needs_corpus, ours, run
 
 SAME = 1e-4  # Of the body's height.
@@ -38,6 +39,16 @@ def test_the_main_job_gives_what_the_usual_build_does(port, work):
     assert "1 of 1 clip" in port.run("check", "port.glb", "--source", "runner.fbx", cwd=work)
     port.run("preview", "port.glb", "--source", "runner.fbx", "-o", "a.png", cwd=work)
     assert (work / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_the_cpp_tests_pass(platform, tmp_path):
+    programs = list((ROOT / "build" / platform / "bin").glob("*_tests*"))
+    assert len(programs) == len(list((ROOT / "build" / "bin").glob("*_tests")))
+    environment = {**os.environ, **WINE, "UNDERSTUDY_HOME": "home"}
+    for program in programs:
+        alone = shutil.copy(program, tmp_path)
+        result = run(*STARTERS[platform], alone, "--gtest_brief=1", cwd=tmp_path, env=environment)
+        assert "[  PASSED  ]" in result.stdout
 
 
 def test_paths_as_users_have_them(port, work):

@@ -3,6 +3,7 @@
 #endif
 
 #include <csignal>
+#include <fstream>
 
 #include "file_bytes.h"
 #include "fuzz/seeds.h"
@@ -67,8 +68,8 @@ TEST(FullDisk, LeavesTheOldOutputWholeAndNoDraft) {
 
 TEST(Limits, AHugeFileIsRefusedUnread) {
   const ScratchFolder folder;
-  write_file(folder / "a.bvh", "HIERARCHY");
-  std::filesystem::resize_file(folder / "a.bvh", 3ULL << 30);  // Sparse, so it takes no room.
+  // Sparse, so it takes no room.
+  (std::ofstream(folder / "a.bvh") << "HIERARCHY").seekp(3LL << 30).put('\n');
   EXPECT_TRUE(fails_with(ErrorKind::TooLarge, "bytes in a file",
                          [&] { return read_asset(folder / "a.bvh"); }));
 }

@@ -16,7 +16,8 @@ export interface LoadOptions {
 function viewOf(bytes: Bytes): Uint8Array {
   if (ArrayBuffer.isView(bytes))
     return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength);
-  if (Object.prototype.toString.call(bytes) === "[object ArrayBuffer]") return new Uint8Array(bytes);
+  if (Object.prototype.toString.call(bytes) === "[object ArrayBuffer]")
+    return new Uint8Array(bytes);
   throw new UnderstudyError("usage", "bytes must be an ArrayBuffer, or a view of one");
 }
 

@@ -6,7 +6,13 @@ export interface ThreeClip {
   uuid: string;
   duration: number;
   blendMode: 2500;
-  tracks: { name: string; type: string; times: number[]; values: number[]; interpolation: 2300 | 2301 }[];
+  tracks: {
+    name: string;
+    type: string;
+    times: number[];
+    values: number[];
+    interpolation: 2300 | 2301;
+  }[];
 }
 
 const PARTS = [

@@ -31,7 +31,7 @@ bool is_named_after(std::string_view motion, std::string_view skeleton) {
 fs::path find_skeleton(const fs::path& motion, std::vector<std::string>& warnings) {
   std::vector<std::string> names;
   std::error_code error;
-  const fs::path folder = fs::absolute(motion, error).parent_path();
+  const fs::path folder = whole_path(motion).parent_path();
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     const std::string name = path_to_utf8(entry->path().filename());

@@ -30,7 +30,8 @@ fs::path find_near_by(const fs::path& owner, const std::string& named) {
   if (!found) return {};
   std::error_code error;
   const fs::path way = fs::relative(*found, fs::absolute(owner, error).parent_path(), error);
-  if (error || std::ranges::count(way, "..") > kMostStepsUp) return {};
+  // There is no way to another drive.
+  if (way.empty() || std::ranges::count(way, "..") > kMostStepsUp) return {};
   const auto is_barred = [](const fs::path& step) {
     return step != ".." && is_personal_folder(path_to_utf8(step));
   };

@@ -123,8 +123,7 @@ std::shared_ptr<GltfDocument> open_document(std::string bytes, const std::filesy
   const Chunks chunks = file.starts_with(kGlbMagic) ? split_glb(file) : Chunks{.json = file};
   auto document = std::make_shared<GltfDocument>();
   document->binary = file.starts_with(kGlbMagic);
-  std::error_code ignored;
-  document->path = std::filesystem::absolute(path, ignored);
+  document->path = whole_path(path);
   document->outside_files = outside_files;
   document->json = parse_json(chunks.json);
 

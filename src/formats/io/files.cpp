@@ -54,6 +54,11 @@ std::string read_file(const fs::path& path) {
        error.message());
 }
 
+fs::path whole_path(const fs::path& path) {
+  std::error_code ignored;
+  return path.empty() ? path : fs::absolute(path, ignored);
+}
+
 std::string read_part(const fs::path& path, std::uintmax_t offset, std::size_t count) {
   std::error_code error;
   const std::uintmax_t size = fs::file_size(path, error);

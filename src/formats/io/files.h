@@ -15,6 +15,9 @@ namespace understudy {
 /// `errno`, or a general failure where that is not set.
 std::error_code last_system_error();
 
+/// Empty stays empty, where some standard libraries would make it the current folder.
+std::filesystem::path whole_path(const std::filesystem::path& path);
+
 /// At most `count` bytes from `offset` on; none of what is no plain file, or cannot be read.
 std::string read_part(const std::filesystem::path& path, std::uintmax_t offset, std::size_t count);
 

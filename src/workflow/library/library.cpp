@@ -226,7 +226,7 @@ void copy_rig_file(const fs::path& entry, const fs::path& draft) {
     std::error_code error;
     const fs::path way = fs::relative(file, entry, error);
     check_done(error, file);
-    if (*way.begin() != "..") write_file(draft / way, read_file(file));
+    if (!way.empty() && *way.begin() != "..") write_file(draft / way, read_file(file));
   };
   copy(entry / kEntryRig);
   for (const auto& [name, pose] : read_rig_file(entry / kEntryRig).poses) {

@@ -255,9 +255,9 @@ TEST(BvhWrite, WritesKnownTextAndLetsAnglesRunPastAHalfTurn) {
 TEST(BvhWrite, KeepsTheUnitsAndNamesOfABvhCharacter) {
   const Asset inches = load(with(with(with(kFigure, "-50", "-20"), "60", "25"), "70", "25"));
   ASSERT_EQ(inches.file.metres_per_unit, 0.0254);
-  EXPECT_THAT(
-      save(inches, inches.clips),
-      testing::ContainsRegex("JOINT rig:Left Leg\n\t.\n\t\tOFFSET 0.000000 -(20.0000|19.9999)"));
+  const std::string leg = "JOINT rig:Left Leg\n\t{\n\t\tOFFSET 0.000000 -";
+  EXPECT_THAT(save(inches, inches.clips), testing::AnyOf(testing::HasSubstr(leg + "20.0000"),
+                                                         testing::HasSubstr(leg + "19.9999")));
 }
 
 TEST(BvhWrite, RefusesSeveralClips) {

@@ -6,6 +6,7 @@
 #include "formats/fbx/document.h"
 #include "formats/fbx/encoding.h"
 #include "formats/fbx/fbx.h"
+#include "formats/io/files.h"
 
 namespace understudy::fbx {
 namespace {
@@ -83,9 +84,9 @@ Asset FbxDocument::read(const ReadOptions& options) const {
 }
 
 Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptions& options) {
-  std::error_code ignored;  // Without a path, no texture is looked for.
-  auto document = std::make_shared<FbxDocument>(
-      std::move(bytes), std::filesystem::absolute(path, ignored), options.outside_files);
+  // Without a path, no texture is looked for.
+  auto document =
+      std::make_shared<FbxDocument>(std::move(bytes), whole_path(path), options.outside_files);
   Asset asset = document->read(options);
   asset.file.path = path;
   asset.document = std::move(document);

@@ -101,11 +101,9 @@ export class InWorker implements BackEnd {
   }
 
   private take(answer: Answer): void {
-    if (answer.kind === "warning") return this.warn(answer.text);
-    if (answer.kind === "progress") {
-      this.progress = answer.share;
-      return;
-    }
+    if (answer.kind === "warning") this.warn(answer.text);
+    if (answer.kind === "progress") this.progress = answer.share;
+    if (!("id" in answer)) return;
     const asked = this.waiting.get(answer.id);
     this.waiting.delete(answer.id);
     if (answer.kind === "reply") return asked?.resolve(unpack(answer.packet));
