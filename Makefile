@@ -79,6 +79,7 @@ ports: develop windows linux arm64 web
 	for preset in windows-x64 linux-x64 linux-arm64; do \
 	  cmake --build build/$$preset --parallel $(JOBS) --target unit-tests || exit; done
 	$(PYTHON) -m pytest tests/ports
+	UNDERSTUDY_ADDON='dist/*-blender-*-linux-x64.zip' $(PYTHON) -m pytest tests/blender -k generated
 	BACK_END=browser $(WEB) test
 	xvfb-run --auto-servernum $(WEB) test:ports
 

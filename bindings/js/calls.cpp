@@ -49,7 +49,8 @@ const Clip& chosen_clip(const Character& source, const Json& wanted) {
 
 std::string with_options(const std::string& message) {
   std::string text = spell(to_utf8(message), [](const std::string& key, const std::string& value) {
-    const std::string name = key == "add_root" ? "addRoot" : key;
+    std::string name = key == "add_root" ? "addRoot" : key;
+    if (key == "skeleton_file") name = "skeleton";
     return value.empty() ? name : fmt::format("{}: {}", name, value);
   });
   for (std::size_t at = text.find(kFiles); at != std::string::npos; at = text.find(kFiles, at)) {

@@ -70,7 +70,7 @@ void each_field(Is<Settings> auto& s, const auto& visit) {
   visit(s.floor, {"floor", "Rest on the floor"});
   visit(s.touch, {"touch", "Keep touches", {}, "", "", {
       {"--no-touch", "0", "Let hands miss each other and the body"}}});
-  visit(s.avoid, {"avoid", "Keep arms out of the body", {}, "", "", {
+  visit(s.avoid, {"avoid", "Keep limbs out of the body", {}, "", "", {
       {"--no-avoid", "0", "Let limbs pass through the body and each other"}}});
   visit(s.twist, {"twist", "Drive twist joints"});
   visit(s.fingers, {"fingers", "Move the fingers", {}, "", "", {

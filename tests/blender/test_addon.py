@@ -14,7 +14,9 @@ CHECKS = Path(__file__).parent / "in_blender"
 
 @pytest.fixture(scope="module")
 def addon_zip():
-    return max((ROOT / "build").glob("understudy-blender-*.zip"), key=os.path.getmtime)
+    """`make ports` names the one that is for any Linux."""
+    pattern = os.environ.get("UNDERSTUDY_ADDON", "build/understudy-blender-*.zip")
+    return max(ROOT.glob(pattern), key=os.path.getmtime)
 
 
 def in_blender(blender, addon_zip, folder, *files):

@@ -25,7 +25,7 @@ export const SETTINGS: Record<string, Described> = {
   "plant.max_drop": { label: "Hip drop", min: 0, max: 1 },
   "floor": { label: "Rest on the floor", min: 0, max: 1 },
   "touch": { label: "Keep touches", min: 0, max: 1 },
-  "avoid": { label: "Keep arms out of the body", min: 0, max: 1 },
+  "avoid": { label: "Keep limbs out of the body", min: 0, max: 1 },
   "twist": { label: "Drive twist joints", min: 0, max: 1 },
   "fingers": { label: "Move the fingers" },
   "same_names": { label: "Copy joints of the same name" },

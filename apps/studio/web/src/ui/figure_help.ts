@@ -1,7 +1,7 @@
 // What each quality figure measures, and which of the page's controls help.
 
 const RAISE = "Switch FK off, or raise “Lift”.";
-const ARMS_OUT = "Turn on “Keep arms out of the body”, or raise “Arms out”.";
+const ARMS_OUT = "Turn on “Keep limbs out of the body”, or raise “Arms out”.";
 
 export const FIGURE_HELP: Record<string, [meaning: string, advice: string] | undefined> = {
   slide: ["How fast a planted foot moves", "Set the feet’s IK to 1, or correct their contacts."],
@@ -43,7 +43,7 @@ export const FIGURE_HELP: Record<string, [meaning: string, advice: string] | und
   ],
   pop: [
     "How much faster a limb turns than the source’s",
-    "Lower the hands’ IK, or “Keep arms out of the body”.",
+    "Lower the hands’ IK, or “Keep limbs out of the body”.",
   ],
   tear: [
     "How far an edge of the mesh is stretched",

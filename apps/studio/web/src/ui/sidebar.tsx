@@ -162,6 +162,12 @@ export function Sidebar(): JSX.Element {
           />
         ))}
       </ul>
+      {[project.value.character, ...project.value.sources].some((one) => one?.standsIn) && (
+        <p class="invitation">
+          Drop your own character and clips anywhere on the page, in place of the samples. They stay
+          on this computer.
+        </p>
+      )}
     </nav>
   );
 }
