@@ -14,7 +14,12 @@ STARTERS = {
     "linux-x64": [],
     "linux-arm64": ["qemu-aarch64", "-L", ARM_SYSTEM],
 }
-WINE = {"WINEPREFIX": str(ROOT / "build" / "wine"), "WINEDEBUG": "-all", "LC_ALL": "C.UTF-8"}
+WINE = {
+    "WINEPREFIX": str(ROOT / "build" / "wine"),
+    "WINEDEBUG": "-all",
+    "LC_ALL": "C.UTF-8",
+    "WINEDLLOVERRIDES": "mscoree,mshtml,winemenubuilder.exe=d",
+}
 
 
 def packed(pattern):

@@ -39,8 +39,9 @@ async function keep(module: Module, route: string): Promise<void> {
   if (PASSING.includes(route) || (hasStorage && (await copyHome(module, "out")))) return;
   const cause = "The browser’s storage is full or blocked";
   if (SAVING.includes(route))
-    throw new UnderstudyError("io", `${cause}, so the library is not kept. Export it instead.`);
-  if (!hasWarned) send({ kind: "warning", text: `${cause}, so a reload will lose your files.` });
+    send({ kind: "warning", text: `${cause}, so export the library before you leave the page.` });
+  else if (!hasWarned)
+    send({ kind: "warning", text: `${cause}, so a reload will lose your files.` });
   hasWarned = true;
 }
 

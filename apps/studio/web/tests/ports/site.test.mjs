@@ -87,6 +87,18 @@ test("an export is cancelled, and the work stays", async () => {
   await user.solved();
 });
 
+test("where the browser has no storage, it says so and works all the same", async () => {
+  const context = await browser.newContext({ serviceWorkers: "block" });
+  await context.route("**/worker.js", async (route) => {
+    const body = `Object.defineProperty(self, "indexedDB", { value: undefined }); ${await (await route.fetch()).text()}`;
+    await route.fulfill({ contentType: "text/javascript", body });
+  });
+  const other = await User.arrive(context, host.address);
+  await other.solvedAndPaused();
+  assert.match(await other.page.getByRole("alert").innerText(), /storage is full or blocked/);
+  await context.close();
+});
+
 test("with the host gone, it reloads and exports", async () => {
   await page.evaluate(() => navigator.serviceWorker.ready.then(() => null));
   host.stop();

@@ -23,7 +23,7 @@ async function startFromDesktop(t, ...files) {
     WINEPREFIX: join(ROOT, "build", "wine"),
     WINEDEBUG: "-all",
     // The test opens the page, so Wine gets no browser.
-    WINEDLLOVERRIDES: "winebrowser.exe=d",
+    WINEDLLOVERRIDES: "mscoree,mshtml,winebrowser.exe,winemenubuilder.exe=d",
   };
   const paths = files.map((name) => `Z:${box.path(name).replaceAll("/", "\\")}`);
   const options = { cwd: box.folder, env, stdio: ["ignore", "pipe", "ignore"] };
