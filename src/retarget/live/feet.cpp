@@ -51,6 +51,8 @@ class LiveFoot {
     goal_.floor = lead.floor + held_.ground;
     held_.hold = hold_;
     leader_.finish(pose, hold_.heel && !hold_.ball ? 0.0F : 1.0F, to, goal_);
+    const glm::quat rotation = to[goal_.pivot.node].rotation;
+    held_.asked = {goal_.position - (rotation * goal_.pivot.offset), rotation};
   }
 
  private:
@@ -99,7 +101,12 @@ class LiveFoot {
       const glm::vec3 pivot =
           leader_.pivot(pose.rotation, pivots_on_heel(before, hold_) ? 0.0F : 1.0F);
       const glm::vec3 belt = memory_.scene.scale * memory_.footfalls.belt() * seconds_;
-      const glm::vec3 offset = horizontal(was + belt - (pose.at(pivot) - held_.led.at(pivot)));
+      // A point that was free may not have been where it was asked to be. It lands where it was.
+      const bool lands = (hold_.heel && !held_.hold.heel) || (hold_.ball && !held_.hold.ball);
+      const glm::vec3 astray =
+          lands ? held_.shown.at(pivot) - held_.asked.at(pivot) : glm::vec3(0.0F);
+      const glm::vec3 offset =
+          horizontal(was + belt + astray - (pose.at(pivot) - held_.led.at(pivot)));
       const float most = most_offset();
       held_.offset = offset * (most / std::max(glm::length(offset), most));
       if (seconds_ > 0.0F) held_.velocity = horizontal(held_.offset - was) / seconds_;
@@ -155,6 +162,13 @@ void observe_feet(LiveMemory& memory, const Frame& source, float seconds) {
   const int hips = source.rows().hips();
   memory.footfalls.observe(memory.soles, source[hips].translation, seconds, memory.fresh);
   source.shift(hips, -memory.footfalls.level() * kUp);
+}
+
+void remember_feet(LiveMemory& memory, FrameView to) {
+  for (std::size_t foot = 0; foot < memory.feet.size(); ++foot) {
+    const Transform ankle = to[memory.foot_goals[foot].pivot.node];
+    memory.feet[foot].shown = {ankle.translation, ankle.rotation};
+  }
 }
 
 float plan_live_feet(LiveMemory& memory, float seconds, FrameView from, const Frame& to) {

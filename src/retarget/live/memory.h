@@ -19,6 +19,8 @@ struct LivePlan : RetargetPlan {
 struct HeldFoot {
   Hold hold;
   FootPose led;              ///< Where the source led it, before the offset.
+  FootPose asked;            ///< What the solver was given.
+  FootPose shown;            ///< What it made of that.
   glm::vec3 offset{0.0F};    ///< What takes the slide out.
   glm::vec3 velocity{0.0F};  ///< Of the offset.
   glm::vec2 tilt{0.0F};      ///< The pitch and heading added to lay it flat.
@@ -88,6 +90,8 @@ void observe_feet(LiveMemory& memory, const Frame& source, float seconds);
 /// floor.
 float plan_live_feet(LiveMemory& memory, float seconds, FrameView from, const Frame& to);
 void plan_live_touches(LiveMemory& memory, float seconds, FrameView from, FrameView to);
+/// For the next step, from the solved pose.
+void remember_feet(LiveMemory& memory, FrameView to);
 void solve_live(LiveMemory& memory, float seconds, FrameView from, const Frame& to);
 
 }  // namespace understudy

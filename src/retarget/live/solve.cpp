@@ -35,6 +35,7 @@ void solve_live(LiveMemory& memory, float seconds, FrameView from, const Frame& 
       break;
   }
   memory.objective.write(memory.corrections, to);
+  remember_feet(memory, to);
 }
 
 }  // namespace understudy
