@@ -3,12 +3,10 @@
 # take them from. apt checks their signatures, and the system's own lists stay as they are.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+. scripts/debian.sh
 folder=$PWD/build/sources
 work=$folder.part
-
-# shellcheck disable=SC2016 # apt fills that field in.
-mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
-  'Release: bookworm' 'Identifier: Packages' | sort -u | tail -1)
+mirror=$(debian_mirror)
 
 fetch() (
   release=$1

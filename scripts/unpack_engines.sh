@@ -3,18 +3,12 @@
 # (1.5 GB). Nothing is installed. The tests start them as build/engines/bin/blender and godot.
 set -euo pipefail
 cd "$(dirname "$0")/.."
+. scripts/debian.sh
 folder=$PWD/build/engines
-
-# The mirror that this system uses, and below, its settings for reaching it.
-# shellcheck disable=SC2016 # apt fills that field in.
-mirror=$(apt-get indextargets --no-release-info --format '$(REPO_URI)' \
-  'Release: bookworm' 'Identifier: Packages' | sort -u | tail -1)
 
 rm -rf "$folder"
 mkdir -p "$folder/bin"
-apt-config dump --no-empty Acquire >"$folder/apt.conf"
-mmdebstrap --quiet --mode=chrootless --variant=extract --aptopt="$folder/apt.conf" \
-  --include=blender,godot,python3-numpy,python3-pytest sid "$folder/system" "${mirror:?}"
+unpack_debian sid "$folder/system" --include=blender,godot,python3-numpy,python3-pytest
 
 # The programs need a newer C library than the system's, so its own loader starts them. A library
 # path in the environment would reach the understudy that the add-on runs, too.

@@ -199,7 +199,6 @@ Usage usage_of(CLI::App& app) {
 
 /// A double click gives no arguments, and a drop gives whole paths.
 bool is_from_desktop(const std::vector<std::string>& arguments) {
-  if (arguments.empty()) return has_own_window();
   return has_own_window() && std::ranges::all_of(arguments, [](const std::string& text) {
            return path_from_utf8(text).is_absolute();
          });
