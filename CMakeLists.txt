@@ -60,7 +60,8 @@ target_link_libraries(understudy_runtime
 target_link_libraries(understudy_formats PUBLIC understudy_runtime
   PRIVATE meshoptimizer::meshoptimizer ${understudy_codecs} $<TARGET_NAME_IF_EXISTS:Iconv::Iconv>
           "$<BUILD_INTERFACE:FastFloat::fast_float;understudy_stb;utf8cpp>")
-target_link_libraries(understudy PUBLIC understudy_formats PRIVATE ${understudy_codecs} Threads::Threads)
+target_link_libraries(understudy PUBLIC understudy_formats PRIVATE ${understudy_codecs} ${understudy_osc} Threads::Threads)
+target_include_directories(understudy SYSTEM PRIVATE ${UNDERSTUDY_OSCPACK_FOLDER})
 target_compile_definitions(understudy PRIVATE "UNDERSTUDY_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(understudy_tools INTERFACE understudy)
 
@@ -73,6 +74,17 @@ target_include_directories(understudy_internal INTERFACE src)
 target_link_libraries(understudy_internal INTERFACE understudy_front)
 
 add_subdirectory(src)
+# The C API alone, for the languages that load a library. It is in `formats` too.
+if(NOT EMSCRIPTEN AND NOT UNDERSTUDY_SOURCES)
+  add_library(understudy_c SHARED src/c/c.cpp)
+  add_library(understudy::c ALIAS understudy_c)
+  set(understudy_shared understudy_c)
+  set_target_properties(understudy_c PROPERTIES EXPORT_NAME c SOVERSION ${PROJECT_VERSION_MAJOR}
+    WINDOWS_EXPORT_ALL_SYMBOLS ON UNITY_BUILD OFF)
+  target_include_directories(understudy_c PRIVATE src PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(understudy_c PRIVATE understudy_formats fmt::fmt)
+  target_link_options(understudy_c PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-libs,ALL>)
+endif()
 if(UNDERSTUDY_PROGRAMS)
   add_subdirectory(apps/studio)
   add_subdirectory(samples)

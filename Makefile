@@ -152,5 +152,6 @@ format:
 bench: web
 	@scripts/setup.sh build studio browser develop peers
 	$(DEVELOP)
-	$(BUILD) --target understudy-cli understudy-samples understudy-bench understudy-scaling
+	$(BUILD) --target understudy-cli understudy-samples understudy-bench understudy-scaling \
+	  understudy-stream-bench
 	$(PYTHON) bench/goals.py $(PARTS)

@@ -11,3 +11,6 @@ add_executable(understudy-scaling EXCLUDE_FROM_ALL inputs.cpp scaling.cpp)
 target_link_libraries(understudy-scaling PRIVATE understudy_samples)
 get_target_property(definitions understudy-bench COMPILE_DEFINITIONS)
 target_compile_definitions(understudy-scaling PRIVATE ${definitions})
+
+add_executable(understudy-stream-bench EXCLUDE_FROM_ALL stream.cpp)
+target_link_libraries(understudy-stream-bench PRIVATE understudy_internal)

@@ -21,6 +21,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import streaming
 from processes import Command, RunError, best_of, run
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -265,12 +266,35 @@ def browser_rows(inputs: Inputs) -> Iterator[Row]:
         yield Row(work, measured, f"{ratio:.1f} times the command's time", "3 times", ratio <= 3)
 
 
+def stream_rows(inputs: Inputs) -> Iterator[Row]:
+    character = CORPUS / "wild" / "characters" / "rpm-male-arkit.glb"
+    if not character.exists():
+        return
+    bench = PROGRAMS / "understudy-stream-bench"
+    degrees = json.loads(run([bench, inputs.clip, character, inputs.scratch]).output)
+    for key, other in (("whole", "with none lost"), ("offline", "the clip's own result")):
+        median, most, worst = degrees[key]
+        measured = f"median {median:.2f}°, 99% within {most:.2f}°, worst {worst:.1f}°"
+        yield Row(f"A take with 5% loss, against {other}", measured, "", "1°", worst <= 1)
+    streamed = streaming.measure(UNDERSTUDY, character, inputs.scratch)
+    ours, bare = (
+        times[len(times) * 99 // 100]
+        for times in (streamed.milliseconds, streamed.bare_milliseconds)
+    )
+    ratio = f"{ours / bare:.1f} times a bare echo"
+    yield Row("Packet in to packet out, 99th percentile", f"{ours:.2f} ms", ratio, "2 ms", ours < 2)
+    first, last = streamed.first_megabytes, streamed.last_megabytes
+    measured = f"{first:.1f} to {last:.1f} MB; {streamed.recorded_megabytes:.0f} MB recorded"
+    yield Row("Memory over an hour's frames", measured, "", "flat", last < 1.02 * first)
+
+
 PARTS: dict[str, Callable[[Inputs], Iterator[Row]]] = {
     "solver": solver_rows,
     "command": command_rows,
     "batch": batch_rows,
     "scaling": scaling_rows,
     "hour": hour_rows,
+    "stream": stream_rows,
     "studio": studio_rows,
     "browser": browser_rows,
 }

@@ -43,6 +43,9 @@ else()
   pkg_check_modules(understudy_codecs REQUIRED IMPORTED_TARGET ${understudy_modules})
   set(understudy_codecs PkgConfig::understudy_codecs)
 endif()
-# libb64 comes with no package file.
+# These come with no package file.
+find_library(UNDERSTUDY_OSCPACK oscpack REQUIRED)
+find_path(UNDERSTUDY_OSCPACK_FOLDER osc/OscTypes.h PATH_SUFFIXES oscpack REQUIRED)
+set(understudy_osc "${UNDERSTUDY_OSCPACK}")
 find_library(UNDERSTUDY_B64 b64 REQUIRED)
 list(APPEND understudy_codecs "${UNDERSTUDY_B64}")

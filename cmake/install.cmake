@@ -2,8 +2,10 @@
 include(CMakePackageConfigHelpers)
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/understudy")
-install(TARGETS ${understudy_libraries} understudy_tools EXPORT understudy-targets
+install(TARGETS ${understudy_libraries} understudy_tools ${understudy_shared} EXPORT understudy-targets
   ARCHIVE COMPONENT library
+  LIBRARY COMPONENT library
+  RUNTIME COMPONENT library
   FILE_SET HEADERS COMPONENT library
   INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT understudy-targets NAMESPACE understudy::
@@ -21,7 +23,7 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION "${package_folder
 if(VCPKG_TOOLCHAIN)
   file(GLOB notices "${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright")
 else()
-  set(notices libb64-dev libutfcpp-dev libxxhash-dev libzip-dev
+  set(notices libb64-dev libutfcpp-dev libxxhash-dev libzip-dev liboscpack-dev libasio-dev
               libcli11-dev libdeflate-dev libdraco-dev libfast-float-dev libfmt-dev libglm-dev
               libhwy-dev libmeshoptimizer-dev libstb-dev libwebp-dev nlohmann-json3-dev pybind11-dev)
   list(TRANSFORM notices REPLACE ".+" "/usr/share/doc/\\0/copyright")

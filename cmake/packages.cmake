@@ -27,7 +27,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libunderstudy-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS
-  "libb64-dev, libdeflate-dev, libdraco-dev, libfmt-dev, libglm-dev, libhwy-dev, libmeshoptimizer-dev, libstb-dev, libwebp-dev, libxxhash-dev, libzip-dev, pkgconf")
+  "libb64-dev, libdeflate-dev, libdraco-dev, libfmt-dev, libglm-dev, libhwy-dev, libmeshoptimizer-dev, liboscpack-dev, libstb-dev, libwebp-dev, libxxhash-dev, libzip-dev, pkgconf")
 set(CPACK_DEBIAN_LIBRARY_DESCRIPTION
   "Puts motion made for one skeleton on another character. This package has the\nstatic C++ library, its headers and its CMake package.")
 

@@ -8,10 +8,12 @@
 #include "formats/io/files.h"
 #include "formats/io/png.h"
 #include "math/math.h"
+#include "rig/humanoid.h"
 #include "samples/files.h"
 #include "understudy/contacts.h"
 #include "understudy/rig.h"
 #include "understudy/settings.h"
+#include "understudy/stream.h"
 
 namespace understudy::fuzz {
 namespace fs = std::filesystem;
@@ -147,6 +149,26 @@ std::vector<std::string> numpy_seeds(const fs::path& /*folder*/) {
   return files;
 }
 
+std::vector<std::string> vmc_seeds(const fs::path& /*folder*/) {
+  std::vector<std::string> packets;
+  const Asset body = humanoid_asset({});
+  VmcSender(Rig(body), std::vector<std::string>{"Blink"})
+      .send(1.0, body.skeleton.rest_pose(), std::array{0.5F},
+            [&](std::string_view packet) { packets.emplace_back(packet); });
+  return packets;
+}
+
+std::vector<std::string> capture_seeds(const fs::path& folder) {
+  VmcStream stream(Rig(humanoid_asset({})), {.recording = folder / "seed.take"});
+  for (const double seconds : {0.0, 0.02, 0.04}) {
+    for (const std::string& packet : vmc_seeds(folder)) stream.receive(packet, seconds);
+  }
+  stream.wait(INFINITY);
+  return {read_file(folder / "seed.take"),
+          "Timecode,BlendShapeCount,JawOpen,HeadYaw\n10:00:00:58.2,61,0.1,0\n10:00:01:00.2,0\n10:"
+          "00:01:02.2,61,0.5,0.1\n"};
+}
+
 std::vector<std::string> json_seeds(const fs::path& folder) {
   const RigSpec rig{
       .slots = {{Slot::Hips, "Hips"}, {Slot::Neck, ""}},
@@ -156,7 +178,8 @@ std::vector<std::string> json_seeds(const fs::path& folder) {
                  {.origin = PoseOrigin::Take, .take = "step", .offsets = {{"Leg", {1, 2, 3}}}}}},
       .pose = "A",
       .up = Axis{},
-      .metres_per_unit = 0.01};
+      .metres_per_unit = 0.01,
+      .face = {.expressions = {{"aa", {{"Key 1", 0.5F}}}}, .range = GazeRange()}};
   Settings settings;
   settings.trim = "0.5s:20";
   settings.chains.emplace_back();

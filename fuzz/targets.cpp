@@ -15,10 +15,12 @@
 #include "formats/io/encodings.h"
 #include "formats/io/files.h"
 #include "fuzz/seeds.h"
+#include "rig/humanoid.h"
 #include "samples/files.h"
 #include "understudy/contacts.h"
 #include "understudy/rig.h"
 #include "understudy/settings.h"
+#include "understudy/stream.h"
 
 namespace understudy::fuzz {
 namespace fs = std::filesystem;
@@ -140,6 +142,21 @@ bool run_numpy(std::string_view bytes, const fs::path& folder) {
   return run_file(archive, folder / "in.npz");
 }
 
+bool run_capture(std::string_view bytes, const fs::path& folder) {
+  return run_file(bytes, folder / "in.take");
+}
+
+/// Whatever comes, the stream must go on, and its recording must open.
+bool run_vmc(std::string_view bytes, const fs::path& folder) {
+  static const Rig kCharacter(humanoid_asset({}));
+  VmcStream stream(kCharacter,
+                   {.recording = folder / "out.take", .send = [](std::string_view /*packet*/) {}});
+  const std::vector<char> packet(bytes.begin(), bytes.end());  // So that a sanitiser sees its end.
+  for (const double seconds : {0.0, 0.02}) stream.receive({packet.data(), packet.size()}, seconds);
+  stream.wait(INFINITY);
+  return stream.state().frames > 0 && !read_asset(folder / "out.take").clips.empty();
+}
+
 /// What is read must also be written as text that reads again.
 template <typename Parse, typename Print>
 bool comes_back(const std::string& text, const Parse& parse, const Print& print) {
@@ -172,6 +189,8 @@ std::span<const Target> targets() {
       {"vmd", vmd_seeds, run_vmd},
       {"acclaim", acclaim_seeds, run_acclaim},
       {"numpy", numpy_seeds, run_numpy},
+      {"capture", capture_seeds, run_capture},
+      {"vmc", vmc_seeds, run_vmc},
       {"json", json_seeds, run_json},
   });
   return kTargets;

@@ -27,12 +27,15 @@ fetch() (
 
 rm -rf "$work"
 mkdir -p "$work"/{include,licences}
-fetch bookworm cpp-httplib draco fmtlib googletest libb64 libdeflate libwebp libzip meshoptimizer xxhash
+fetch bookworm cpp-httplib draco fmtlib googletest libb64 libdeflate libwebp libzip meshoptimizer oscpack \
+  xxhash
 fetch trixie rapidcheck zlib
+# oscpack takes long for 32 bits on all but x86-64, and for 64 bits there, which Windows and ARM64 are not.
+sed -i 's/defined(__x86_64__)/1/; s/ long \(u\?int64;\)/ long long \1/; s/long long long/long long/' "$work"/oscpack/osc/*.{h,cpp}
 
 # What is headers alone comes from the packages that the usual build takes too.
-cp -rL /usr/include/{CLI,fast_float,glm,hwy,nlohmann,stb/*,utf8cpp/*} "$work/include"
-for package in libcli11 libfast-float libglm libhwy nlohmann-json3 libstb libutfcpp; do
+cp -rL /usr/include/{asio,CLI,fast_float,glm,hwy,nlohmann,stb/*,utf8cpp/*} "$work/include"
+for package in libasio libcli11 libfast-float libglm libhwy nlohmann-json3 libstb libutfcpp; do
   cp "/usr/share/doc/$package-dev/copyright" "$work/licences/$package.txt"
 done
 cp /usr/share/common-licenses/Apache-2.0 "$work/licences/Apache-2.0.txt"

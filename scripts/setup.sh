@@ -16,7 +16,8 @@ packages_of() {
     build)
       echo make cmake ninja-build g++ ccache pkg-config libglm-dev libcli11-dev libfmt-dev \
         nlohmann-json3-dev libdeflate-dev libfast-float-dev libmeshoptimizer-dev libdraco-dev \
-        libwebp-dev libstb-dev libhwy-dev libb64-dev libutfcpp-dev libxxhash-dev libzip-dev
+        libwebp-dev libstb-dev libhwy-dev libb64-dev libutfcpp-dev libxxhash-dev libzip-dev \
+        liboscpack-dev libasio-dev
       ;;
     studio) echo libcpp-httplib-dev "$(missing_of_node)" ;;
     browser) have chromium || echo chromium ;;

@@ -88,6 +88,17 @@ struct PreviewCommand {
 };
 int run(const PreviewCommand& command);
 
+struct StreamCommand {
+  Job job;  ///< With an output, it cleans the recording at the end.
+  std::string listen = std::to_string(kVmcPort);
+  std::string send;
+  std::filesystem::path recording;
+  double seconds = 0.0;
+  bool shows = true;
+  studio::Options studio;
+};
+int run(const StreamCommand& command);
+
 struct StudioCommand {
   studio::Options options;
 };

@@ -172,6 +172,45 @@ void add_studio(CLI::App& parent, Action& action) {
   add_switch(app, "--no-open", options.opens_browser, false, "Only print the address");
 }
 
+void add_stream(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<StreamCommand>(
+      parent, action, "stream", "Put live capture (VMC) on a character, send it on and record it",
+      "  understudy stream --to hero.vrm --send 39540\n"
+      "  understudy stream --to hero.fbx --listen 0.0.0.0:39539 -o scene-1.fbx");
+  Job& job = command.job;
+  job.source_rig.library = job.target_rig.library = CharacterLibrary();
+  app.add_option("--to", job.characters.emplace_back(), "A file, or the name of a saved character")
+      ->type_name("CHARACTER")
+      ->required();
+  app.add_option("--listen", command.listen,
+                 "Where the capture comes in (default 127.0.0.1:39539);\n0.0.0.0:39539 lets other "
+                 "computers send")
+      ->type_name("[HOST:]PORT");
+  app.add_option("--send", command.send, "Send the result on as VMC")->type_name("[HOST:]PORT");
+  add_path(app, "--record", command.recording, "Keep what comes in as a .take file, for retarget");
+  add_path(app, "-o,--output", job.output,
+           "Record, and at the end write the cleaned take:\n" + written_formats())
+      ->type_name("OUT");
+  app.add_option("--seconds", command.seconds, "Stop this long after the first frame")
+      ->type_name("N")
+      ->check(CLI::NonNegativeNumber.description(""));
+  add_switch(app, "--no-studio", command.shows, false, "Do not show it");
+  add_switch(app, "--no-open", command.studio.opens_browser, false,
+             "Only print the studio's address");
+  add_path(app, "--target-rig", job.target_rig.rig_file, "A rig file for the character");
+  const auto take_file = [&job](const std::string& text) {
+    read_job_settings(path_from_utf8(text), job);
+  };
+  add_text(app, "--settings", "FILE", take_file,
+           "Read the settings from a file; flags overrule it");
+  const std::set<std::string> live{"fk",          "foot_ik", "hand_ik", "stride",  "stance",
+                                   "arm_spacing", "touch",   "avoid",   "fingers", "face.weight"};
+  for (const SettingFlag& flag : setting_flags()) {
+    if (live.contains(flag.key)) add_setting(app, flag, job.settings);
+  }
+  add_force(app, job.execution.force);
+}
+
 Usage usage_of(CLI::App& app) {
   Usage usage{app.get_name(), app.get_description(), app.get_footer()};
   for (CLI::Option* option : app.get_options()) {
@@ -222,6 +261,7 @@ int parse_and_run(std::vector<std::string> arguments) {
   add_preview(app, action);
   add_character(app, action);
   add_studio(app, action);
+  add_stream(app, action);
   fs::path manual;  // For the build, so --help leaves it out.
   add_path(app, "--write-manual", manual, "")->group("");
   bool describes = false;  // For scripts/generate.py.

@@ -7,15 +7,37 @@
 
 namespace understudy::cli {
 
+namespace {
+
+void print_face(const Face& face) {
+  if (!face.expressions.empty()) say("expressions:");
+  for (const auto& [name, binds] : face.expressions) {
+    std::vector<std::string> shapes;
+    for (const auto& [shape, weight] : binds)
+      shapes.push_back(weight == 1.0F ? shape : fmt::format("{} at {:.3g}", shape, weight));
+    say("  {:<24} {}", name, list_some(shapes));
+  }
+  if (face.range != GazeRange()) {
+    say("gaze: {:g} degrees in, {:g} out, {:g} up and {:g} down", face.range.inward,
+        face.range.outward, face.range.up, face.range.down);
+  }
+  if (!face.unknown_shapes.empty()) {
+    say("shapes that only their namesakes move: {}",
+        list_some(face.unknown_shapes, face.unknown_shapes.size()));
+  }
+}
+
+}  // namespace
+
 void print_mapping(const Rig& rig) {
   const Mapping& mapping = rig.mapping();
   const auto label = [&](int node) { return joint_label(rig.skeleton(), node); };
   std::vector<std::string> empty;
-  for (int index = 0; index < kSlotCount; ++index) {
+  for (int index = 0; index < kAllSlotCount; ++index) {
     const SlotMatch& match = mapping.slots[index];
     const std::string_view slot = slot_name(static_cast<Slot>(index));
     if (match.node == kNoNode) {
-      empty.emplace_back(slot);
+      if (index < kSlotCount) empty.emplace_back(slot);
     } else {
       say("  {:<24} {:<30} {:>3.0f}%  {}", slot, label(match.node), 100 * match.confidence,
           match.reason);
@@ -36,6 +58,7 @@ void print_mapping(const Rig& rig) {
   for (const Follower& follower : mapping.followers) {
     say("follower: {} goes with {}", label(follower.node), label(follower.leader));
   }
+  print_face(rig.face());
 }
 
 int run(const MapCommand& command) {

@@ -7,8 +7,8 @@ namespace {
 Slot slot_to_focus(const std::string& name) {
   if (const auto slot = slot_from_name(name)) return *slot;
   std::vector<std::string> known;
-  known.reserve(kSlotCount);
-  for (int index = 0; index < kSlotCount; ++index)
+  known.reserve(kAllSlotCount);
+  for (int index = 0; index < kAllSlotCount; ++index)
     known.emplace_back(slot_name(static_cast<Slot>(index)));
   throw Error(ErrorKind::Usage,
               fmt::format("there is no slot '{}' to focus on; {}", name, suggest(name, known)));

@@ -118,6 +118,11 @@ void add_retarget(CLI::App& parent, Action& action) {
            "Take these clips, each with a name and settings of its own")
       ->excludes("--clip", "--actor");
   add_presets(app, command);
+  add_path(app, "--face", job.face.file,
+           "Join this take of the face, such as Live Link Face's CSV");
+  app.add_option("--face-offset", job.face.offset,
+                 "Start it this long after the body (default: by timecode)")
+      ->type_name("SECONDS");
   app.add_option("--format", job.format, "The format of a folder's files")->type_name("EXT");
   add_switch(app, "--keep-clips", job.keep_clips, true,
              "Keep the character's own clips in a folder's files too");

@@ -57,11 +57,9 @@ void apply_flag(const SettingFlag& flag, const std::string& text, Settings& sett
 
 std::string flag_for(const std::string& key, const std::string& value) {
   if (key == "library.add") return "'understudy character add NAME FILE'";
-  static const std::map<std::string, std::string> kUnlike{{"characters", "to"},
-                                                          {"meshes", "no-mesh"},
-                                                          {"reports", "report"},
-                                                          {"skeleton_file", "skeleton"},
-                                                          {"up", "source-up"}};
+  static const std::map<std::string, std::string> kUnlike{
+      {"characters", "to"},  {"face_file", "face"},         {"meshes", "no-mesh"},
+      {"reports", "report"}, {"skeleton_file", "skeleton"}, {"up", "source-up"}};
   std::string name = "--" + (kUnlike.contains(key) ? kUnlike.at(key) : key);
   std::ranges::replace(name, '_', '-');
   if (key.find('.') != std::string::npos)

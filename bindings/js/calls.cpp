@@ -102,7 +102,7 @@ Json Calls::open(const Json& request, studio::Packet& packet) {
             {"notes", spelt(character->notes)}};
   for (const Node& node : asset.skeleton.nodes)
     json["nodes"].push_back({{"name", node.name}, {"parent", node.parent}});
-  for (int index = 0; index < kSlotCount; ++index) {
+  for (int index = 0; index < kAllSlotCount; ++index) {
     const auto slot = static_cast<Slot>(index);
     if (const int node = character->rig.mapping().node(slot); node != kNoNode)
       json["slots"][std::string(slot_name(slot))] = node;

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "understudy/clip.h"
+#include "understudy/face.h"
 #include "understudy/mesh.h"
 #include "understudy/skeleton.h"
 #include "understudy/slot.h"
@@ -29,6 +30,8 @@ enum class Format : std::uint8_t {
   Acclaim,
   Smpl,
   JointPositions,
+  LiveLinkFace,
+  Recording,  ///< Of a stream.
 };
 
 enum class Axis : std::uint8_t { PlusX, MinusX, PlusY, MinusY, PlusZ, MinusZ };
@@ -70,6 +73,7 @@ struct Asset {
   std::vector<std::string> constraints;   ///< Constraints in the file; they are not evaluated.
   std::vector<std::string> warnings;      ///< What was repaired or passed over in reading.
   std::shared_ptr<const Document> document;
+  FaceSpec stated_face;  ///< The file's own expressions and range of gaze (VRM).
 };
 
 /// The defaults read all that retargeting needs.
@@ -86,6 +90,8 @@ struct ReadOptions {
   std::filesystem::path skeleton_file;
   /// Which of its own axes is up in a NumPy file. None is what the layout of its arrays implies.
   std::optional<Axis> up;
+  /// Lets a glTF file have no skeleton, for the sake of its curves.
+  bool face_alone = false;
 };
 
 /// Reads any of `file_types`, going by the content and not the extension. Throws Error.

@@ -50,6 +50,16 @@ struct RigChoice {
                                              const std::string& name);
 [[nodiscard]] Rig describe_rig(const Asset& asset, const RigChoice& choice);
 
+/// A take of the face, to join to one of the body.
+struct FaceChoice {
+  std::filesystem::path file;    ///< Empty for none.
+  std::optional<double> offset;  ///< As in `with_face`.
+};
+
+/// The longest clip with a face in any file, with or without a body. `warnings` gets its reader's.
+[[nodiscard]] FaceTake read_face_take(const std::filesystem::path& file,
+                                      std::vector<std::string>* warnings = nullptr);
+
 /// The asset itself if it has one body, or if `actor` is empty.
 [[nodiscard]] Asset with_actor_alone(Asset asset, const std::string& actor);
 /// The clip's own name, or its file's where that is only an exporter's default.

@@ -39,7 +39,7 @@ struct Track {
   }
 };
 
-/// The weight of a blend shape, one value per frame; 1 is the full shape.
+/// The weight of a blend shape or an expression, one value per frame; 1 is the full shape.
 struct Curve {
   std::string name;
   std::vector<float> values;
@@ -57,6 +57,8 @@ struct Clip {
   std::string provenance;
   /// Each frame is held until the next, as in stop motion. FBX and glTF files keep this.
   bool stepped = false;
+  /// The time of frame 0 in its source file, in seconds: a capture's timecode, or else about 0.
+  double timecode = 0.0;
 
   /// From the first frame to the last.
   [[nodiscard]] double seconds() const {

@@ -56,6 +56,7 @@ struct ListedClip {
   std::string name;   ///< In the output, of its file in a folder, and in the contacts file.
   std::string settings = "{}";       ///< JSON, which is laid over the job's.
   std::filesystem::path source_rig;  ///< Empty for the job's.
+  FaceChoice face;                   ///< Likewise.
 };
 
 struct Job {
@@ -79,6 +80,7 @@ struct Job {
   bool meshes = true;  ///< As in WriteOptions.
   Execution execution;
   Records records;
+  FaceChoice face;  ///< For all the clips.
 };
 
 struct ClipSummary {
@@ -99,6 +101,7 @@ struct ClipSummary {
   Floor floor;
   std::vector<std::string> notes;
   measure::Assessment assessment;  ///< Of the joints only.
+  std::vector<std::string> unplaced_curves;
 };
 
 struct JobReport {
@@ -118,6 +121,9 @@ struct JobReport {
 /// A bad source, clip or character among several is listed in the report, and the rest go on.
 /// Throws Error when nothing can be done.
 JobReport run_job(const Job& job);
+
+/// Throws what run_job would about the output, for a job whose sources are yet to be made.
+void check_output(const Job& job);
 
 /// Whether an output is a folder: it is one, ends in a slash or has no extension.
 [[nodiscard]] bool names_folder(const std::filesystem::path& output);

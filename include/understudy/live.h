@@ -3,6 +3,8 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
+#include <vector>
 
 #include "understudy/rig.h"
 #include "understudy/settings.h"
@@ -12,6 +14,7 @@ namespace understudy {
 // Private to the library.
 struct LivePlan;
 struct LiveMemory;
+struct LiveFaceMemory;
 
 /// The game's ground, for feet on slopes and stairs.
 class LiveGround {
@@ -78,6 +81,28 @@ class LiveRetargeter {
 
  private:
   std::shared_ptr<const LivePlan> plan_;
+};
+
+/// Puts one face onto another, after the body's step. Each character needs its own. A step neither
+/// allocates nor throws.
+class LiveFace {
+ public:
+  /// `curves` names the weights that each step is given. Throws Error, as Retargeter does.
+  LiveFace(const Rig& source, std::span<const std::string> curves, const Rig& target,
+           const Settings& settings = {});
+  LiveFace(LiveFace&&) noexcept;
+  LiveFace& operator=(LiveFace&&) noexcept;
+  ~LiveFace();
+
+  /// The target's blend shapes that it drives.
+  [[nodiscard]] const std::vector<std::string>& shapes() const;
+
+  /// Turns the eyes and jaw in `target`, and gives one of `weights` for each of `shapes`.
+  [[nodiscard]] LiveStatus step(std::span<const Transform> source, std::span<const float> curves,
+                                std::span<Transform> target, std::span<float> weights) noexcept;
+
+ private:
+  std::unique_ptr<LiveFaceMemory> memory_;
 };
 
 }  // namespace understudy

@@ -73,7 +73,7 @@ inline constexpr std::array kWords<BodyPlan>{"biped", "quadruped"};
 /// What the joints of one skeleton are.
 struct Mapping {
   BodyPlan plan = BodyPlan::Biped;
-  std::array<SlotMatch, kSlotCount> slots;  ///< In the order of Slot.
+  std::array<SlotMatch, kAllSlotCount> slots;  ///< In the order of Slot.
   std::vector<Chain> chains;
   int root = kNoNode;  ///< A joint above the hips that stands on the floor and carries travel.
   std::vector<TwistJoint> twists;

@@ -41,6 +41,8 @@ struct Retargeted {
   std::optional<Clip> unclosed_source;
   /// Per frame, the move of the whole character that RootMotion::InPlace took out; else empty.
   std::vector<Transform> removed_travel;
+  std::vector<std::string> unplaced_curves;  ///< Those of the source that move nothing.
+  bool is_face_alone = false;  ///< The source has no body motion, so the body got no keys.
 };
 
 /// Calls `task(0)` to `task(count - 1)`, on any threads, and returns when all are done. A game can
@@ -76,6 +78,22 @@ class Retargeter {
   friend struct RetargetPlan;
   std::shared_ptr<const RetargetPlan> plan_;
 };
+
+/// A performance of the face, to go with one of the body.
+struct FaceTake {
+  std::vector<Curve> curves;
+  FrameRate rate;
+  double timecode = 0.0;  ///< As in Clip.
+};
+
+/// The curves of `clip`, with its eyes, jaw and head as curves too.
+[[nodiscard]] FaceTake face_take_of(const Rig& rig, const Clip& clip);
+
+/// `body` with the face of the take in place of its own. The take starts `offset` seconds after the
+/// body, or else where its timecode says. `note` gets what was done. Throws Error if the two do not
+/// overlap.
+[[nodiscard]] Clip with_face(const Rig& rig, Clip body, const FaceTake& take,
+                             std::optional<double> offset = {}, std::string* note = nullptr);
 
 /// One actor of a scene with several, and the character that takes the part.
 struct Role {

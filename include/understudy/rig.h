@@ -58,6 +58,7 @@ struct RigSpec {
   std::optional<Axis> up;       ///< In the asset's space, where the file's stated up is +Y.
   std::optional<Axis> forward;  ///< Likewise.
   std::optional<double> metres_per_unit;  ///< The true unit, where the file's is wrong.
+  FaceSpec face;
 };
 
 // These five are in formats, and throw Error.
@@ -126,6 +127,7 @@ class Rig {
 
   [[nodiscard]] const Skeleton& skeleton() const;
   [[nodiscard]] const Mapping& mapping() const;
+  [[nodiscard]] const Face& face() const;
   /// Where the reference pose came from; never Automatic.
   [[nodiscard]] PoseOrigin pose_origin() const;
   /// The reference pose with its limbs put into the T-pose that all rigs share.

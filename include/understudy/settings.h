@@ -74,6 +74,13 @@ struct PlantSettings {
   float max_drop = 0.2F;       ///< How far the hips sink for a foot out of reach, in leg lengths.
 };
 
+/// How the expressions, the eyes and the jaw are carried over.
+struct FaceSettings {
+  float weight = 1.0F;  ///< 0 leaves the face at rest, and up to 2 exaggerates.
+  /// Whether a face take turns the head too. If unset, only where there is no body take.
+  std::optional<bool> head;
+};
+
 /// Makes a prop or weapon joint keep the position in the hand that a source joint has.
 struct PropPin {
   std::string target;
@@ -161,6 +168,7 @@ struct Settings {
   /// How far that may move the skin, in millimetres on a body of human size.
   float key_error = 1.0F;
   std::vector<Rename> rename;  ///< The first that fits a clip is used.
+  FaceSettings face;
 };
 
 /// Throws Error, naming the setting, if one is out of its range.

@@ -6,7 +6,7 @@
 
 namespace understudy {
 
-/// The 52 humanoid slots: VRM 1.0's bones without eyes and jaw. 22 body slots, then 30 of fingers.
+/// VRM 1.0's humanoid bones: 22 body slots, 30 of fingers, and then 3 of the face.
 enum class Slot : std::uint8_t {
   // clang-format off
   Hips, Spine, Chest, UpperChest, Neck, Head,
@@ -24,11 +24,13 @@ enum class Slot : std::uint8_t {
   RightMiddleProximal, RightMiddleIntermediate, RightMiddleDistal,
   RightRingProximal, RightRingIntermediate, RightRingDistal,
   RightLittleProximal, RightLittleIntermediate, RightLittleDistal,
+  LeftEye, RightEye, Jaw,
   // clang-format on
 };
 
 inline constexpr int kBodySlotCount = 22;
-inline constexpr int kSlotCount = 52;
+inline constexpr int kSlotCount = 52;     ///< Of the body and fingers.
+inline constexpr int kAllSlotCount = 55;  ///< With those of the face.
 
 /// The VRM 1.0 bone name, such as "leftUpperArm".
 [[nodiscard]] std::string_view slot_name(Slot slot);

@@ -5,7 +5,7 @@
 namespace understudy {
 namespace {
 
-constexpr std::array<std::string_view, kSlotCount> kSlotNames{
+constexpr std::array<std::string_view, kAllSlotCount> kSlotNames{
     // clang-format off
     "hips", "spine", "chest", "upperChest", "neck", "head",
     "leftShoulder", "leftUpperArm", "leftLowerArm", "leftHand",
@@ -22,6 +22,7 @@ constexpr std::array<std::string_view, kSlotCount> kSlotNames{
     "rightMiddleProximal", "rightMiddleIntermediate", "rightMiddleDistal",
     "rightRingProximal", "rightRingIntermediate", "rightRingDistal",
     "rightLittleProximal", "rightLittleIntermediate", "rightLittleDistal",
+    "leftEye", "rightEye", "jaw",
     // clang-format on
 };
 
@@ -30,7 +31,7 @@ constexpr std::array<std::string_view, kSlotCount> kSlotNames{
 std::string_view slot_name(Slot slot) { return kSlotNames[index_of(slot)]; }
 
 std::optional<Slot> slot_from_name(std::string_view name) {
-  for (int index = 0; index < kSlotCount; ++index) {
+  for (int index = 0; index < kAllSlotCount; ++index) {
     if (kSlotNames[index] == name) return slot_at(index);
   }
   return std::nullopt;

@@ -8,6 +8,7 @@
 namespace understudy {
 
 inline constexpr std::array kSides{Side::Left, Side::Right};
+inline constexpr std::array kFaceSlots{Slot::LeftEye, Slot::RightEye, Slot::Jaw};
 inline constexpr int kFingerCount = 5;
 inline constexpr int kFingerJointCount = 3;
 
@@ -19,10 +20,12 @@ constexpr int index_of(Slot slot) { return static_cast<int>(slot); }
 constexpr Slot slot_at(int index) { return static_cast<Slot>(index); }
 /// The slot `steps` further along the same limb or finger.
 constexpr Slot next_slot(Slot slot, int steps = 1) { return slot_at(index_of(slot) + steps); }
-constexpr bool is_finger(Slot slot) { return index_of(slot) >= kBodySlotCount; }
+constexpr bool is_face(Slot slot) { return index_of(slot) >= kSlotCount; }
+constexpr bool is_finger(Slot slot) { return index_of(slot) >= kBodySlotCount && !is_face(slot); }
 
 constexpr Side side_of(Slot slot) {
-  if (slot < Slot::LeftShoulder) return Side::Centre;
+  if (slot < Slot::LeftShoulder || slot == Slot::Jaw) return Side::Centre;
+  if (is_face(slot)) return slot == Slot::LeftEye ? Side::Left : Side::Right;
   const Slot first_right = is_finger(slot) ? Slot::RightThumbMetacarpal : Slot::RightShoulder;
   return slot < first_right ? Side::Left : Side::Right;
 }
@@ -30,6 +33,7 @@ constexpr Side side_of(Slot slot) {
 /// The slot on `side` that matches a left one.
 constexpr Slot on_side(Side side, Slot left) {
   if (side != Side::Right) return left;
+  if (left == Slot::LeftEye) return Slot::RightEye;
   return next_slot(left, is_finger(left)
                              ? kFingerCount * kFingerJointCount
                              : index_of(Slot::RightShoulder) - index_of(Slot::LeftShoulder));

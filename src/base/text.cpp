@@ -5,11 +5,19 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 
 #include "base/fail.h"
 #include "understudy/asset.h"
 
 namespace understudy {
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (const auto part : std::views::split(text, separator))
+    parts.emplace_back(part.begin(), part.end());
+  return parts;
+}
 
 std::string lower_case(std::string_view text) {
   std::string lower(text);

@@ -10,6 +10,9 @@ namespace understudy {
 /// Lower-cases ASCII letters only.
 std::string lower_case(std::string_view text);
 
+/// The parts between the separators, empty ones too.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
 /// Whether `word` is `known` but for a slip of a letter or two. Both are in lower case.
 bool is_slip_of(std::string_view word, std::string_view known);
 

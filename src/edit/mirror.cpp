@@ -4,6 +4,7 @@
 
 #include "base/slots.h"
 #include "edit/edits.h"
+#include "retarget/face/clip_face.h"
 #include "rig/anatomy.h"
 
 namespace understudy {
@@ -76,7 +77,7 @@ class Mirror {
 
   void pair_mapped() {
     const Mapping& mapping = rig_.mapping;
-    for (int index = 0; index < kSlotCount; ++index) {
+    for (int index = 0; index < kAllSlotCount; ++index) {
       const Slot slot = slot_at(index);
       const int node = mapping.node(slot);
       if (side_of(slot) == Side::Centre) pair(node, node);
@@ -158,7 +159,7 @@ Clip mirrored(const RigData& rig, Clip clip) {
   const Mirror mirror(rig);
   std::vector<Pose> frames = model_poses(rig, clip);
   for (Pose& world : frames) world = mirror.image_of(world);
-  for (Curve& curve : clip.curves) curve.name = other_side_name(curve.name);
+  for (Curve& curve : clip.curves) curve = mirrored(std::move(curve));
   return with_model_poses(rig, std::move(clip), frames);
 }
 

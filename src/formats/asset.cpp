@@ -25,7 +25,7 @@ WriteReport serialise(WriteRequest request, const Sink& sink) {
   }
   WriteReport report;
   const auto has_curves = [](const Clip& clip) { return !clip.curves.empty(); };
-  if (!request.options.meshes &&
+  if (!request.options.meshes && (extension == ".glb" || extension == ".gltf") &&
       (std::ranges::any_of(request.clips, has_curves) ||
        (request.options.keep_clips && std::ranges::any_of(character.clips, has_curves)))) {
     report.warnings.emplace_back("not carried over: blend-shape curves, which need their meshes");

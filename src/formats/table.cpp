@@ -4,6 +4,7 @@
 
 #include "formats/acclaim/acclaim.h"
 #include "formats/bvh/bvh.h"
+#include "formats/capture/capture.h"
 #include "formats/fbx/fbx.h"
 #include "formats/format.h"
 #include "formats/gltf/gltf.h"
@@ -21,6 +22,8 @@ constexpr Codec kVmd{mmd::recognises_vmd, mmd::read, mmd::write};
 constexpr Codec kPmx{mmd::recognises, mmd::read};
 constexpr Codec kNumpy{smpl::recognises, smpl::read};
 constexpr Codec kAcclaim{acclaim::recognises, acclaim::read};
+constexpr Codec kFaceCsv{capture::recognises_face_csv, capture::read_face_csv};
+constexpr Codec kRecording{capture::recognises_recording, capture::read_recording};
 
 constexpr std::array kRows{
     std::pair{FileType{".fbx", "FBX", Format::Fbx, true, Capacity::Character}, &kFbx},
@@ -33,6 +36,11 @@ constexpr std::array kRows{
     std::pair{FileType{".pmx", "PMX", Format::Pmx, false, Capacity::Nothing}, &kPmx},
     std::pair{FileType{".npz", "NumPy", Format::Smpl, true, Capacity::Nothing}, &kNumpy},
     std::pair{FileType{".npy", "NumPy", Format::JointPositions, true, Capacity::Nothing}, &kNumpy},
+    // A folder of clips may hold any other table, so it is not searched for these.
+    std::pair{FileType{".csv", "Live Link Face", Format::LiveLinkFace, false, Capacity::Nothing},
+              &kFaceCsv},
+    std::pair{FileType{".take", "stream take", Format::Recording, true, Capacity::Nothing},
+              &kRecording},
     std::pair{FileType{".amc", "ASF/AMC", Format::Acclaim, true, Capacity::Nothing}, &kAcclaim},
     std::pair{FileType{".asf", "ASF/AMC", Format::Acclaim, false, Capacity::Nothing}, &kAcclaim},
 };

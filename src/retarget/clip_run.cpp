@@ -7,6 +7,7 @@
 #include "base/limits.h"
 #include "edit/clip_edits.h"
 #include "edit/edits.h"
+#include "retarget/face/clip_face.h"
 #include "retarget/goals/controls.h"
 #include "retarget/goals/scenery.h"
 #include "retarget/ops.h"
@@ -16,25 +17,10 @@
 #include "retarget/solver/trajectory.h"
 #include "retarget/stretches.h"
 #include "rig/anatomy.h"
-#include "rig/joint_names.h"
 
 namespace understudy {
 
 namespace {
-
-std::vector<Curve> matching_curves(const Clip& clip, const RigData& target) {
-  std::vector<Curve> curves;
-  for (const std::string& shape : target.blend_shapes) {
-    auto match = std::ranges::find(clip.curves, shape, &Curve::name);
-    if (match == clip.curves.end()) {
-      match = std::ranges::find(clip.curves, loose_name(shape),
-                                [](const Curve& curve) { return loose_name(curve.name); });
-    }
-    if (match == clip.curves.end()) continue;
-    curves.push_back({shape, match->values});
-  }
-  return curves;
-}
 
 void check_size(const Setup& setup, const Clip& clip, const ClipContacts* given) {
   // Two keys on one joint can ask for a day of frames, and each frame is held as two whole poses.
@@ -193,9 +179,9 @@ Retargeted ClipRun::finish() {
   }
   if (settings.reduce_keys && !clip.stepped)
     reduce_keys(setup_, plan_.pairing, result.contacts, result.clip);
-  if (settings.same_names) result.clip.curves = matching_curves(clip, target);
   result.scale = motion_.scale * target.true_scale / source.true_scale;
   result.unused_joints = unused_joints(setup_, plan_.pairing, clip);
+  transfer_face(setup_, plan_.pairing.same_skeleton, clip, result);
   add_notes();
   return std::move(result);
 }

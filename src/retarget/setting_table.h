@@ -75,6 +75,7 @@ void each_field(Is<Settings> auto& s, const auto& visit) {
   visit(s.twist, {"twist", "Drive twist joints"});
   visit(s.fingers, {"fingers", "Move the fingers", {}, "", "", {
       {"--no-fingers", "false", "Leave the fingers at rest"}}});
+  visit(s.face, {"face", "Face"});
   visit(s.same_names, {"same_names", "Copy joints of the same name"});
   visit(s.drop_calibration_frame, {"drop_calibration_frame", "Drop a calibration frame"});
   visit(s.source_pose, {"source_pose", "Source's reference pose"});
@@ -115,6 +116,15 @@ void each_field(Is<RootSettings> auto& r, const auto& visit) {
       {"--to-origin", "true", "Start over the origin"}}});
   visit(r.face_forward, {"face_forward", "Start facing forward", {}, "", "", {
       {"--face-forward", "true", "Start facing forward"}}});
+}
+
+void each_field(Is<FaceSettings> auto& f, const auto& visit) {
+  visit(f.weight, {"weight", "Face", {0.0F, 2.0F}, "--face-weight X",
+      "Scale the expressions and the gaze", {
+      {"--no-face", "0", "Leave the face at rest"}}});
+  visit(f.head, {"head", "Turn the head by the face take", {}, "", "", {
+      {"--face-head", "true", "Turn the head as the face take does, not as the body take"},
+      {"--no-face-head", "false", "Leave the head of a face take still"}}});
 }
 // clang-format on
 

@@ -34,9 +34,10 @@ void check_bounds(const std::string& name, const T& value, Bounds bounds) {
 /// Whether a key such as "root.motion" names a setting, or an option of reading, writing or a job.
 bool is_known_key(std::string_view key) {
   constexpr std::array kOptions{
-      "add_root",    "characters",    "clip",          "contacts",   "engine",     "force",
-      "library.add", "meshes",        "outside_files", "pictures",   "replace",    "reports",
-      "rig",         "skeleton_file", "source_clip",   "source_rig", "target_rig", "up"};
+      "add_root",   "characters",  "clip",   "contacts",      "engine",
+      "force",      "library.add", "meshes", "outside_files", "pictures",
+      "replace",    "reports",     "rig",    "skeleton_file", "source_clip",
+      "source_rig", "target_rig",  "up",     "face_file",     "face_offset"};
   bool is_known = std::ranges::count(kOptions, key) > 0;
   const Settings any;
   each_field(any, [&](const auto& /*field*/, const About& about) {

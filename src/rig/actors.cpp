@@ -75,7 +75,7 @@ Actor make_actor(std::string name, const Asset& whole, const Armature& armature)
     if (!acts_in(clip, whole.skeleton, armature.top)) continue;
     takes.push_back(static_cast<int>(&clip - whole.clips.data()));
     alone.clips.push_back({clip.name, clip.rate, clip.frame_count, part.pick(clip.tracks),
-                           clip.curves, clip.provenance, clip.stepped});
+                           clip.curves, clip.provenance, clip.stepped, clip.timecode});
   }
   for (const auto& [slot, node] : whole.stated_slots) {
     if (part.inner[node] != kNoNode) alone.stated_slots[slot] = part.inner[node];

@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "math/math.h"
 #include "rig/anatomy.h"
+#include "rig/face/expressions.h"
 #include "rig/mapping/corrected_mapping.h"
 #include "rig/mapping/remarks.h"
 #include "rig/pose/pose.h"
@@ -67,7 +68,7 @@ RigData describe(const Asset& asset, const RigSpec& spec, const PoseReader& read
   if (asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable, "there is no skeleton in it; export it again with its bones");
   }
-  RigData rig{.skeleton = asset.skeleton, .spec = spec, .blend_shapes = asset.blend_shapes};
+  RigData rig{.skeleton = asset.skeleton, .spec = spec};
   std::vector<Pose> samples = motion_samples(asset);
   choose_mapping(rig, asset, samples);
   rig.tree = BodyTree(rig.skeleton, rig.mapping);
@@ -91,6 +92,7 @@ RigData describe(const Asset& asset, const RigSpec& spec, const PoseReader& read
   spread_over_body(rig, surfaces);
   rig.shape = fit_shape(rig, surfaces);
   stand_on_origin(rig);
+  add_face(rig, asset);
   return rig;
 }
 
@@ -98,7 +100,8 @@ RigData describe(const Asset& asset, const RigSpec& spec, const PoseReader& read
 bool follows_from_slots(const Mapping& mapping, const Chain& chain) {
   const bool is_trunk = chain.role == ChainRole::Spine || chain.role == ChainRole::Neck;
   const auto has_slot = [&](int joint) {
-    return std::ranges::count(mapping.slots, joint, &SlotMatch::node) > 0;
+    return std::ranges::count(std::span(mapping.slots).first(kSlotCount), joint, &SlotMatch::node) >
+           0;
   };
   return is_trunk || std::ranges::any_of(chain.joints, has_slot);
 }
@@ -129,6 +132,7 @@ Rig::Rig(const Asset& asset, const RigSpec& spec, const PoseReader& read) {
 
 const Skeleton& Rig::skeleton() const { return data_->skeleton; }
 const Mapping& Rig::mapping() const { return data_->mapping; }
+const Face& Rig::face() const { return data_->face; }
 PoseOrigin Rig::pose_origin() const { return data_->origin; }
 const std::vector<std::string>& Rig::notes() const { return data_->notes; }
 
@@ -166,7 +170,7 @@ RigSpec Rig::to_spec() const {
   const auto label = [&](int node) {
     return node == kNoNode ? std::string() : joint_label(skeleton(), node);
   };
-  for (int index = 0; index < kSlotCount; ++index) {
+  for (int index = 0; index < kAllSlotCount; ++index) {
     const int node = mapping().node(slot_at(index));
     if (node != kNoNode) spec.slots[slot_at(index)] = label(node);
   }
@@ -177,6 +181,12 @@ RigSpec Rig::to_spec() const {
     for (const int joint : chain.joints) spec.chains.back().joints.push_back(label(joint));
   }
   spec.root = label(mapping().root);
+  for (const auto& [key, binds] : face().expressions) {
+    const auto names_it = [&, &own = key](const auto& entry) {
+      return expression_key(entry.first) == own;
+    };
+    if (std::ranges::none_of(spec.face.expressions, names_it)) spec.face.expressions[key] = binds;
+  }
   if (spec.poses.empty()) spec.poses["default"] = {};
   return spec;
 }

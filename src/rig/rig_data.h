@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "rig/body_tree.h"
+#include "rig/face/face_data.h"
 #include "rig/shape/body_shape.h"
 #include "understudy/rig.h"
 
@@ -20,7 +21,7 @@ struct RigData {
   /// it are followers too; for those above the hips, see with_skin_on_hips.
   std::vector<Follower> loose_skin;
   RigSpec spec;
-  std::vector<std::string> blend_shapes;
+  FaceData face;
   std::vector<std::string> notes;
 
   glm::quat to_model{1.0F, 0.0F, 0.0F, 0.0F};

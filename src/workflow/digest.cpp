@@ -72,7 +72,8 @@ std::string digest_of_rig(const Asset& asset, const Rig& rig) {
     digest.add(node.name, node.parent, node.rest, node.is_joint);
   }
   digest_mapping(digest, data.mapping);
-  for (const std::string& shape : data.blend_shapes) digest.add(shape);
+  for (const std::string& shape : data.face.shapes) digest.add(shape);
+  digest.add(rig_file_text({.face = asset.stated_face}, {}));
   digest.add(digest_of_spec(data.spec), data.to_model, data.size, data.true_scale, data.origin,
              data.reference, data.aligned, data.skin_centres);
   // The body's shape follows from the above and the skin.

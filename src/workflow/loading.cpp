@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/slots.h"
 #include "base/text.h"
+#include "rig/humanoid.h"
 #include "rig/rig_data.h"
 #include "understudy/audit.h"
 #include "understudy/library.h"
@@ -60,6 +61,23 @@ Asset read_named(const std::string& name, RigChoice& choice) {
   return std::move(saved.asset);
 }
 
+ReadOptions options_for(const fs::path& file, const RigChoice& choice) {
+  return {.outside_files = choice.outside_files,
+          .skeleton_file = skeleton_for(file, choice.skeleton_file),
+          .up = choice.up};
+}
+
+/// A head may have a neck, two eyes and a jaw that move.
+constexpr int kFewestBodyJoints = 8;
+
+bool has_body(const Asset& asset) {
+  try {
+    return Rig(asset).mapping().node(Slot::LeftUpperLeg) != kNoNode;
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 std::vector<std::string> notes_of(const Asset& asset, const Rig& rig) {
   std::vector<std::string> notes = asset.warnings;
   std::ranges::copy(rig.notes(), std::back_inserter(notes));
@@ -87,9 +105,43 @@ fs::path skeleton_for(const fs::path& file, const fs::path& skeleton_file) {
 }
 
 Asset read_chosen(const fs::path& file, const RigChoice& choice) {
-  return read_asset(file, {.outside_files = choice.outside_files,
-                           .skeleton_file = skeleton_for(file, choice.skeleton_file),
-                           .up = choice.up});
+  return read_asset(file, options_for(file, choice));
+}
+
+Asset read_performance(const fs::path& file, const RigChoice& choice) {
+  ReadOptions options = options_for(file, choice);
+  options.face_alone = true;
+  Asset asset = read_asset(file, options);
+  const auto has_curves = [](const Clip& clip) { return !clip.curves.empty(); };
+  const auto moves_body = [](const Clip& clip) {
+    return std::ssize(clip.tracks) - std::ranges::count(clip.tracks, true, &Track::empty) >=
+           kFewestBodyJoints;
+  };
+  if (std::ranges::none_of(asset.clips, has_curves) ||
+      std::ranges::any_of(asset.clips, moves_body) || !choice.rig_file.empty() || choice.spec ||
+      has_body(asset)) {
+    return asset;
+  }
+  return with_stand_in_body(std::move(asset));
+}
+
+FaceTake read_face_take(const fs::path& file, std::vector<std::string>* warnings) {
+  const Asset asset = read_performance(file, {});
+  const Rig rig(asset);
+  FaceTake longest;
+  for (const Clip& clip : asset.clips) {
+    FaceTake take = face_take_of(rig, clip);
+    const auto is_of_face = [](const Curve& curve) { return !curve.name.starts_with("head"); };
+    if (std::ranges::none_of(take.curves, is_of_face)) continue;
+    if (longest.curves.empty() || clip.frame_count > std::ssize(longest.curves[0].values))
+      longest = std::move(take);
+  }
+  if (longest.curves.empty()) {
+    fail(ErrorKind::Unusable, "{}: moves no blend shape, eye or jaw, so it is no face take",
+         path_to_utf8(file));
+  }
+  if (warnings != nullptr) std::ranges::copy(asset.warnings, std::back_inserter(*warnings));
+  return longest;
 }
 
 std::vector<Actor> cast_of(Asset asset, const std::string& stem) {

@@ -19,6 +19,8 @@ std::filesystem::path skeleton_for(const std::filesystem::path& file,
 
 /// As the choice has it read.
 Asset read_chosen(const std::filesystem::path& file, const RigChoice& choice);
+/// The same for a source, which may be a face with no body. That gets a stand-in.
+Asset read_performance(const std::filesystem::path& file, const RigChoice& choice);
 
 /// The actors of `asset`, or the asset itself, without a name, if it has one body. A take of
 /// several gets each one's name added, after `stem` if its own is an exporter's default.

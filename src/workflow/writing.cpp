@@ -8,6 +8,7 @@
 #include "base/text.h"
 #include "formats/json/json.h"
 #include "formats/mmd/mmd.h"
+#include "retarget/face/clip_face.h"
 #include "rig/rig_data.h"
 #include "understudy/retargeter.h"
 #include "workflow/engines/godot.h"
@@ -18,8 +19,18 @@
 namespace understudy {
 namespace {
 
-/// The mapped joints alone, each at the top, with the rig's T-pose as their rest.
-Asset as_humanoid(const RigData& rig, std::span<const Clip> clips) {
+/// What VRM Animation is written from, with the faces as VRM's expressions. Unless the file has a
+/// humanoid table, it is the mapped joints alone, each at the top, with the rig's T-pose as their
+/// rest.
+Asset as_humanoid(const Character& character, std::span<const Clip> clips) {
+  const RigData& rig = RigData::of(character.rig);
+  if (const Asset& own = character.asset; !own.stated_slots.empty()) {
+    Asset humanoid{.skeleton = own.skeleton,
+                   .clips = {clips.begin(), clips.end()},
+                   .stated_slots = own.stated_slots};
+    for (Clip& clip : humanoid.clips) clip.curves = vrm_expressions(rig, clip);
+    return humanoid;
+  }
   Asset humanoid;
   std::vector<int> sources;
   for (int index = 0; index < kSlotCount; ++index) {
@@ -32,8 +43,10 @@ Asset as_humanoid(const RigData& rig, std::span<const Clip> clips) {
   }
   for (const Clip& clip : clips) {
     Clip& flat = humanoid.clips.emplace_back(Clip{clip.name, clip.rate, clip.frame_count,
-                                                  std::vector<Track>(sources.size()), clip.curves,
-                                                  clip.provenance});
+                                                  std::vector<Track>(sources.size()),
+                                                  vrm_expressions(rig, clip), clip.provenance});
+    if (!flat.curves.empty() && is_face_take(rig, clip) && with_head_curves(rig, clip, {}).empty())
+      continue;
     for (int frame = 0; frame < clip.frame_count; ++frame) {
       const Pose world = rig.model_pose(clip, frame);
       for (std::size_t at = 0; at < sources.size(); ++at) {
@@ -52,8 +65,13 @@ WriteReport write_on_mmd_bones(const std::filesystem::path& path, const Characte
   const Retargeter retargeter(character.rig, Rig(model));
   std::vector<Clip> moved;
   for (const Clip& clip : clips) {
-    moved.push_back(retargeter.retarget(clip).clip);
-    moved.back().curves = clip.curves;
+    Retargeted result = retargeter.retarget(clip);
+    // The model that plays it may have more morphs than the standard ones.
+    for (const Curve& curve : clip.curves) {
+      if (std::ranges::count(result.unplaced_curves, curve.name) > 0)
+        result.clip.curves.push_back(curve);
+    }
+    moved.push_back(std::move(result.clip));
   }
   WriteReport report = write_asset(path, model, moved);
   report.clips_left_out = static_cast<int>(character.asset.clips.size());
@@ -94,14 +112,11 @@ WriteReport write_character(const std::filesystem::path& path, const Character& 
   if (has_extension(path, ".vmd") && !mmd::is_model(character.asset)) {
     return write_on_mmd_bones(path, character, clips);
   }
-  if (!has_extension(path, ".vrma") || !character.asset.stated_slots.empty()) {
-    return write_asset(path, character.asset, clips, options);
-  }
-  const RigData& rig = RigData::of(character.rig);
+  if (!has_extension(path, ".vrma")) return write_asset(path, character.asset, clips, options);
   Asset humanoid = as_humanoid(
-      rig, options.keep_clips ? std::span(character.asset.clips) : std::span<const Clip>());
+      character, options.keep_clips ? std::span(character.asset.clips) : std::span<const Clip>());
   humanoid.takes = character.asset.takes;
-  return write_asset(path, humanoid, as_humanoid(rig, clips).clips, options);
+  return write_asset(path, humanoid, as_humanoid(character, clips).clips, options);
 }
 
 }  // namespace

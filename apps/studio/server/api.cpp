@@ -40,18 +40,29 @@ Json library_view() {
 
 struct Api::State {
   explicit State(const Host& host)
-      : workspace(host.run), exporter(workspace, catalogue, host.on_progress) {}
+      : workspace(host.run), exporter(workspace, catalogue, host.on_progress), live(host.live) {}
 
   Json start() const {
     Json slots = Json::array();
-    for (int index = 0; index < kSlotCount; ++index)
+    for (int index = 0; index < kAllSlotCount; ++index)
       slots.push_back(slot_name(static_cast<Slot>(index)));
     return {{"run", path_to_utf8(workspace.folder().filename())},
             {"files", given},
             {"passedOver", passed_over},
             {"slots", slots},
             {"engines", engine_views()},
+            {"isLive", bool(live)},
+            {"expressions", expression_names()},
             {"mostBytes", kUploadBytes}};
+  }
+
+  Json live_view(Packet& packet) const {
+    const StreamState state = live();
+    return {{"pose", packet.pose(state.pose)},
+            {"shapes", state.shapes},
+            {"weights", packet.floats(state.weights)},
+            {"frames", state.frames},
+            {"fault", state.fault}};
   }
 
   Json add_samples() {
@@ -83,6 +94,7 @@ struct Api::State {
     const auto character = [&] { return catalogue.body(request.at("character")); };
     const auto order = [&] { return Order(catalogue, request.at("order")); };
     if (name == "start") return start();
+    if (name == "live" && live) return live_view(packet);
     if (name == "samples") return add_samples();
     if (name == "library") return library_view();
     if (name == "libraryfiles") return exporter.offer_library();
@@ -113,6 +125,7 @@ struct Api::State {
   Catalogue catalogue{workspace};
   Solver solver;
   Exporter exporter;
+  std::function<StreamState()> live;
   std::vector<int> given;
   std::vector<std::string> passed_over;  ///< What of the given folders is not among those, and why.
 };

@@ -7,12 +7,15 @@
 #include <string_view>
 #include <vector>
 
+#include "understudy/stream.h"
+
 namespace understudy::studio {
 
 /// For a host that is stopped and started without notice, as a browser's worker is.
 struct Host {
   std::string run;  ///< The files of this run keep their numbers, and those of any other go.
   std::function<void(double)> on_progress;  ///< Of an export, which such a host cannot ask about.
+  std::function<StreamState()> live;        ///< As in Options.
 };
 
 /// Threads may share it. The replies are packets (see packet.h), and all calls throw Error.

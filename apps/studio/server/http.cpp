@@ -134,7 +134,7 @@ int bind_port(httplib::Server& server, int wanted) {
 }  // namespace
 
 void serve(const Options& options, const std::function<void(const std::string&)>& on_ready) {
-  Api api(options.files);
+  Api api(options.files, {.live = options.live});
   httplib::Server server;
   server.set_tcp_nodelay(true);
   server.set_keep_alive_max_count(1000);
@@ -166,6 +166,7 @@ void serve(const Options& options, const std::function<void(const std::string&)>
   [[maybe_unused]] const auto watcher =
       std::async(std::launch::async, [&, ended = ending.get_future()] {
         while (ended.wait_for(std::chrono::milliseconds(100)) == std::future_status::timeout) {
+          if (options.has_ended && options.has_ended()) asked_to_stop = true;
           if (!asked_to_stop || !server.is_running()) continue;
           api.cancel();
           return server.stop();

@@ -69,7 +69,7 @@ Json point_view(const JointPoint& point) {
 }
 
 void add_mapping(const Mapping& mapping, Json& json) {
-  for (int index = 0; index < kSlotCount; ++index) {
+  for (int index = 0; index < kAllSlotCount; ++index) {
     const SlotMatch& match = mapping.slots[index];
     if (match.node == kNoNode) continue;
     json["slots"][std::string(slot_name(static_cast<Slot>(index)))] = {
@@ -136,6 +136,11 @@ Json rig_view(const Rig& rig, Packet& packet) {
             {"parents", stature.parents},
             {"feet", Json::array()}};
   add_mapping(mapping, json);
+  json["unknownShapes"] = rig.face().unknown_shapes;
+  json["expressions"] = Json::object();
+  for (const auto& [name, binds] : rig.face().expressions) {
+    for (const auto& [shape, weight] : binds) json["expressions"][name][shape] = weight;
+  }
   for (const Sole& sole : stature.soles) {
     const Chain& chain = mapping.chains[sole.chain];
     json["feet"].push_back({{"limb", chain.name},

@@ -19,6 +19,7 @@ export interface Settings {
   avoid: number;
   twist: number;
   fingers: boolean;
+  face: { weight: number; head: boolean | null };
   same_names: boolean;
   drop_calibration_frame: boolean;
   source_pose: string;

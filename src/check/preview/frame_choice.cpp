@@ -9,9 +9,10 @@ namespace {
 
 using Features = std::vector<glm::vec3>;
 
-/// The limbs' joints as the hips see them, then the hips' height and tilt, and the time.
+/// The limbs' joints as the hips see them, then the hips' height and tilt, and the time. Or
+/// else the curves.
 Features features_at(const measure::Performance& body, const std::vector<measure::Bone>& bones,
-                     int frame) {
+                     int frame, bool by_face) {
   const int hips = body.mapping().node(Slot::Hips);
   const glm::quat to_hips =
       body.standing()[hips].rotation * glm::conjugate(body.pose(frame)[hips].rotation);
@@ -21,6 +22,10 @@ Features features_at(const measure::Performance& body, const std::vector<measure
   }
   features.push_back(to_hips * kUp);
   features.emplace_back(2.0F * body.hips(frame).y, 0.3F * frame / body.frame_count(), 0.0F);
+  if (by_face && !body.clip().curves.empty()) features.clear();
+  for (const Curve& curve : body.clip().curves) {
+    if (by_face) features.emplace_back(curve.values[body.clip_frame(frame)]);
+  }
   return features;
 }
 
@@ -32,13 +37,13 @@ float squared_distance(const Features& a, const Features& b) {
 
 }  // namespace
 
-std::vector<int> telling_frames(const measure::Performance& body, int count) {
+std::vector<int> telling_frames(const measure::Performance& body, int count, bool by_face) {
   std::vector<int> candidates = measure::spread_over(body.frame_count(), 2000);
   if (std::ssize(candidates) <= count) return candidates;
   const auto bones = measure::limb_bones(body.mapping(), measure::Limbs::All);
   std::vector<Features> poses;
   poses.reserve(candidates.size());
-  for (const int frame : candidates) poses.push_back(features_at(body, bones, frame));
+  for (const int frame : candidates) poses.push_back(features_at(body, bones, frame, by_face));
   Features usual(poses[0].size(), glm::vec3(0.0F));
   for (const Features& pose : poses) {
     for (std::size_t i = 0; i < pose.size(); ++i)

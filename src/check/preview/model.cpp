@@ -1,6 +1,7 @@
 #include "check/preview/model.h"
 
 #include <algorithm>
+#include <set>
 
 #include "check/metrics/flesh.h"
 #include "math/math.h"
@@ -125,26 +126,35 @@ bool has_colours(const Asset& asset) {
   });
 }
 
-void add_mesh(Model& model, const Performance& body, const Mesh& mesh, const Pose& world,
-              const std::optional<glm::vec3>& tint) {
-  const Skin& skin = body.asset().skins[mesh.skin];
-  const std::vector<glm::vec3> posed = skin_vertices(mesh, skin, world);
+void add_mesh(Model& model, const Performance& body, const Looks& looks, const Mesh& mesh,
+              const Pose& world, int frame, const std::optional<glm::vec3>& tint) {
+  const Skin& skin = looks.asset().skins[mesh.skin];
+  const Mesh shaped{.positions = shaped_positions(mesh, body.clip(), body.clip_frame(frame)),
+                    .influence_starts = mesh.influence_starts,
+                    .influences = mesh.influences};
+  const std::vector<glm::vec3> posed = skin_vertices(shaped, skin, world);
   const auto first = static_cast<unsigned>(model.positions.size());
   model.positions.insert(model.positions.end(), posed.begin(), posed.end());
   for (const glm::vec3& normal : posed_normals(mesh, skin, world, posed, body.rig().size)) {
     model.normals.push_back(unit_or(normal, kUp));
   }
+  if (!mesh.uvs.empty()) model.uvs.insert(model.uvs.end(), mesh.uvs[0].begin(), mesh.uvs[0].end());
+  model.uvs.resize(model.positions.size());
   const auto is_weighted = [&](unsigned vertex) {
     return mesh.influence_starts[vertex] != mesh.influence_starts[vertex + 1];
   };
   for (const Surface& surface : mesh.surfaces) {
     const glm::vec3 own(surface.material.base_colour);
-    const glm::vec3 colour = tint ? *tint * (0.6F + 0.5F * own) : 0.02F + 0.85F * own;
+    const Model::Paint paint{looks.map_of(surface.material),
+                             surface.material.alpha != AlphaMode::Opaque};
+    const glm::vec3 colour =
+        tint && paint.map == nullptr ? *tint * (0.6F + 0.5F * own) : 0.02F + 0.85F * own;
     for (const glm::uvec3& t :
          std::span(mesh.triangles).subspan(surface.first_triangle, surface.triangle_count)) {
       if (!is_weighted(t.x) || !is_weighted(t.y) || !is_weighted(t.z)) continue;
       model.triangles.push_back(t + first);
       model.colours.push_back(colour);
+      model.paints.push_back(paint);
     }
   }
 }
@@ -155,15 +165,27 @@ glm::vec3 side_colour(Side side) {
   return side == Side::Left ? glm::vec3(0.72F, 0.24F, 0.14F) : glm::vec3(0.1F, 0.3F, 0.62F);
 }
 
-Model pose_model(const Performance& body, int frame, const glm::vec3& tint) {
+glm::vec4 Model::paint_at(int triangle, const glm::vec3& weights) const {
+  if (paints.empty() || paints[triangle].map == nullptr) return glm::vec4(1.0F);
+  const glm::uvec3& t = triangles[triangle];
+  return colour_at(*paints[triangle].map,
+                   (weights.x * uvs[t.x]) + (weights.y * uvs[t.y]) + (weights.z * uvs[t.z]));
+}
+
+Model pose_model(const Performance& body, const Looks& looks, int frame, const glm::vec3& tint) {
   const Pose world = body.pose(frame);
-  const Asset& asset = body.asset();
+  const Asset& asset = looks.asset();
   const std::vector<Side> props = measure::prop_sides(body);
-  Model model;
+  // Several props in one hand are a choice for the game to make, and would hide the hand.
+  std::set<std::string_view> hidden;
   for (std::size_t i = 0; i < props.size(); ++i) {
-    // Several props in one hand are a choice for the game to make, and would hide the hand.
-    if (props[i] != Side::Centre && std::ranges::count(props, props[i]) > 1) continue;
-    add_mesh(model, body, asset.meshes[i], world,
+    if (props[i] != Side::Centre && std::ranges::count(props, props[i]) > 1)
+      hidden.insert(body.asset().meshes[i].name);
+  }
+  Model model;
+  for (const Mesh& mesh : asset.meshes) {
+    if (hidden.contains(mesh.name)) continue;
+    add_mesh(model, body, looks, mesh, world, frame,
              has_colours(asset) ? std::nullopt : std::optional(tint));
   }
   return model.triangles.empty() ? stick_figure(body, world, tint) : model;

@@ -21,7 +21,7 @@ class DepthMap {
         triangles_(depths_.size(), kNoTriangle) {
     points_.reserve(model.positions.size());
     for (const glm::vec3& position : model.positions) points_.push_back(project(position));
-    for (int i = 0; i < std::ssize(model.triangles); ++i) draw(model.triangles[i], i);
+    for (int i = 0; i < std::ssize(model.triangles); ++i) draw(model, i);
   }
 
   /// Pixels from the top left, and metres towards the viewer.
@@ -66,7 +66,9 @@ class DepthMap {
   }
 
  private:
-  void draw(const glm::uvec3& corners, int index) {
+  void draw(const Model& model, int index) {
+    const glm::uvec3& corners = model.triangles[index];
+    const bool has_holes = !model.paints.empty() && model.paints[index].has_holes;
     const glm::vec3& a = points_[corners.x];
     const glm::vec3& b = points_[corners.y];
     const glm::vec3& c = points_[corners.z];
@@ -84,7 +86,7 @@ class DepthMap {
         if (!covered) continue;
         const float depth = glm::dot(w, glm::vec3(a.z, b.z, c.z));
         const int at = (y * camera_.width) + x;
-        if (depth <= depths_[at]) continue;
+        if (depth <= depths_[at] || (has_holes && model.paint_at(index, w).a < 0.5F)) continue;
         depths_[at] = depth;
         triangles_[at] = index;
       }
@@ -174,11 +176,14 @@ class Renderer {
         glm::vec3(0.78F, 0.74F, 0.68F) * lit;
     const float gloss = std::pow(std::max(glm::dot(normal, halfway_), 0.0F), 28.0F);
     const glm::vec3 colour =
-        point.y < model_.marked_below ? glm::vec3(0.9F, 0.03F, 0.55F) : model_.colours[triangle];
+        point.y < model_.marked_below
+            ? glm::vec3(0.9F, 0.03F, 0.55F)
+            : model_.colours[triangle] * glm::vec3(model_.paint_at(triangle, w));
     return colour * light + 0.12F * gloss * lit;
   }
 
   [[nodiscard]] glm::vec3 background(int x, int y) const {
+    if (to_eye_.y < 0.2F) return kBackdrop;  // The floor is seen edge on, or from below.
     const float pixel_size = 1.0F / camera_.pixels_per_metre;
     const glm::vec3 on_screen(x + 0.5F - (0.5F * camera_.width), (0.5F * camera_.height) - y - 0.5F,
                               0.0F);

@@ -5,6 +5,7 @@
 #include <limits>
 
 #include "base/fail.h"
+#include "base/slots.h"
 #include "check/metrics/footing.h"
 #include "check/preview/render.h"
 #include "formats/io/files.h"
@@ -26,8 +27,24 @@ const glm::vec3 kPaper{1.0F};
 struct SheetLayout {
   std::vector<int> frames;
   std::optional<Slot> focus;
+  float view_degrees = 0.0F;
   Camera camera;
 };
+
+bool shows_face(const std::optional<Slot>& focus) {
+  return focus && (*focus == Slot::Head || is_face(*focus));
+}
+
+/// From the head's joint to the top of the skin, along the head's own up.
+float head_height(const Model& model, const glm::vec3& joint, const glm::vec3& up) {
+  constexpr float kLeastHeight = 0.15F;
+  float height = kLeastHeight;
+  for (const glm::vec3& position : model.positions) {
+    const float along = glm::dot(position - joint, up);
+    if (glm::length(reject(position - joint, up)) < 0.3F * along) height = std::max(height, along);
+  }
+  return height;
+}
 
 Floor floor_at(const Performance& body, const measure::Footing& footing, int frame) {
   const auto frame_seconds = static_cast<float>(body.rate().seconds_at(1));
@@ -93,6 +110,15 @@ std::vector<Camera> close_views(const Performance& body, const SheetLayout& layo
   for (std::size_t i = 0; i < cameras.size(); ++i) {
     cameras[i].centre = body.pose(layout.frames[i])[node].translation;
     cameras[i].pixels_per_metre *= 3.5F;
+    const int head = body.mapping().node(Slot::Head);
+    if (!shows_face(layout.focus) || head == kNoNode) continue;
+    // The camera goes with the head, so that only the face changes.
+    const Transform place = body.pose(layout.frames[i])[head];
+    const glm::quat turn = place.rotation * glm::conjugate(body.standing()[head].rotation);
+    const float height = head_height(models[i], place.translation, turn * kUp);
+    cameras[i].centre = place.translation + (turn * glm::vec3(0.0F, 0.35F, 0.3F) * height);
+    cameras[i].to_view = glm::angleAxis(-layout.view_degrees * kDegree, kUp) * glm::conjugate(turn);
+    cameras[i].pixels_per_metre = static_cast<float>(cameras[i].width) / (1.15F * height);
   }
   return cameras;
 }
@@ -100,9 +126,10 @@ std::vector<Camera> close_views(const Performance& body, const SheetLayout& layo
 Picture draw_row(const Performance& body, const measure::Footing& footing,
                  const SheetLayout& layout, bool is_source) {
   const glm::vec3 tint = is_source ? glm::vec3(0.4F, 0.45F, 0.52F) : glm::vec3(0.74F, 0.5F, 0.3F);
+  const Looks looks(body.asset(), shows_face(layout.focus));
   std::vector<Model> models;
   models.reserve(layout.frames.size());
-  for (const int frame : layout.frames) models.push_back(pose_model(body, frame, tint));
+  for (const int frame : layout.frames) models.push_back(pose_model(body, looks, frame, tint));
   const std::vector<Camera> cameras =
       (layout.focus ? close_views : whole_views)(body, layout, models);
 
@@ -123,8 +150,9 @@ Picture draw_row(const Performance& body, const measure::Footing& footing,
   return row;
 }
 
-std::vector<int> frames_to_draw(const Performance& result, const std::vector<int>& asked) {
-  if (asked.empty()) return telling_frames(result, kUsualColumns);
+std::vector<int> frames_to_draw(const Performance& result, const PreviewOptions& options) {
+  const std::vector<int>& asked = options.frames;
+  if (asked.empty()) return telling_frames(result, kUsualColumns, shows_face(options.focus));
   if (asked.size() > kMostColumns) {
     fail(ErrorKind::Usage, "a picture has room for {} frames, not {}", kMostColumns, asked.size());
   }
@@ -154,7 +182,8 @@ float usual_heading(const Performance& body, const std::vector<int>& frames) {
 
 Picture draw_sheet(const measure::Comparison& comparison, const PreviewOptions& options) {
   if (!std::isfinite(options.view_degrees)) fail(ErrorKind::Usage, "the view must be a number");
-  SheetLayout layout{frames_to_draw(comparison.result, options.frames), options.focus};
+  SheetLayout layout{frames_to_draw(comparison.result, options), options.focus,
+                     options.view_degrees};
   const float heading = usual_heading(comparison.result, layout.frames);
   layout.camera = {
       .to_view = glm::angleAxis(16.0F * kDegree, kLeft) *

@@ -13,6 +13,6 @@ namespace understudy::preview {
 Picture draw_sheet(const measure::Comparison& comparison, const PreviewOptions& options);
 
 /// Up to `count` frames, in order, whose poses lie farthest from the usual one and from each other.
-std::vector<int> telling_frames(const measure::Performance& body, int count);
+std::vector<int> telling_frames(const measure::Performance& body, int count, bool by_face = false);
 
 }  // namespace understudy::preview

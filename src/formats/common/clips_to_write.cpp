@@ -20,7 +20,7 @@ bool keeps_take(const WriteRequest& request, const Take& own, WriteReport& repor
 }
 
 ClipsToWrite::ClipsToWrite(const WriteRequest& request, WriteReport& report)
-    : given_(request.clips), with_curves_(request.options.meshes) {
+    : given_(request.clips), has_meshes_(request.options.meshes) {
   const Asset& character = request.character;
   if (!request.options.keep_clips) {
     for (const Take& take : character.takes) keeps_take(request, take, report);
@@ -53,7 +53,7 @@ Track ClipsToWrite::track(const Clip& clip, std::size_t node) const {
 }
 
 std::span<const Curve> ClipsToWrite::curves(const Clip& clip) const {
-  return with_curves_ ? std::span(clip.curves) : std::span<const Curve>();
+  return has_meshes_ ? std::span(clip.curves) : std::span<const Curve>();
 }
 
 }  // namespace understudy

@@ -20,7 +20,8 @@ bool keeps_take(const WriteRequest& request, const Take& own, WriteReport& repor
 class ClipsToWrite {
  public:
   /// These clips as they are. They must outlive it.
-  explicit ClipsToWrite(std::span<const Clip> clips) : given_(clips) {}
+  explicit ClipsToWrite(std::span<const Clip> clips, bool meshes = true)
+      : given_(clips), has_meshes_(meshes) {}
   /// The request's clips, and then those of the character's own that are kept.
   ClipsToWrite(const WriteRequest& request, WriteReport& report);
 
@@ -30,6 +31,8 @@ class ClipsToWrite {
   /// None in a file without meshes.
   [[nodiscard]] std::span<const Curve> curves(const Clip& clip) const;
 
+  [[nodiscard]] bool has_meshes() const { return has_meshes_; }
+
   /// One for each node.
   void set_rescales(std::vector<Rescale> rescales) { rescales_ = std::move(rescales); }
 
@@ -37,7 +40,7 @@ class ClipsToWrite {
   std::span<const Clip> given_;
   std::vector<const Clip*> own_;
   std::shared_ptr<const Asset> read_again_;  ///< Holds those, if the character was read without.
-  bool with_curves_ = true;
+  bool has_meshes_ = true;
   std::vector<Rescale> rescales_;
 };
 

@@ -11,31 +11,10 @@
 #include "formats/io/png.h"
 
 namespace understudy {
-namespace {
-
-/// Four bytes a pixel, from the top row down. None where decoding failed.
-struct Pixels {
-  int width = 0;
-  int height = 0;
-  std::unique_ptr<std::uint8_t, void (*)(void*)> data{nullptr, stbi_image_free};
-
-  [[nodiscard]] std::span<std::uint8_t, 4> at(std::size_t x, std::size_t y) const {
-    return std::span<std::uint8_t, 4>(data.get() + (4 * ((y * width) + x)), 4);
-  }
-  [[nodiscard]] bool is_opaque() const {
-    constexpr std::uint8_t kNearlyOpaque = 250;
-    for (int y = 0; y < height; ++y) {
-      for (int x = 0; x < width; ++x) {
-        if (at(x, y)[3] < kNearlyOpaque) return false;
-      }
-    }
-    return true;
-  }
-};
 
 Pixels decode_pixels(std::string_view bytes) {
   constexpr double kMostPixels = 8192.0 * 8192.0;
-  Pixels pixels;
+  Pixels pixels{.data = {nullptr, stbi_image_free}};
   if (bytes.size() > INT_MAX) return pixels;
   const auto* const source = reinterpret_cast<const std::uint8_t*>(bytes.data());
   const auto size = static_cast<int>(bytes.size());
@@ -53,6 +32,8 @@ Pixels decode_pixels(std::string_view bytes) {
   }
   return pixels;
 }
+
+namespace {
 
 std::shared_ptr<const Image> as_png(std::string name, const Pixels& pixels) {
   if (!pixels.data) return nullptr;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "base/fail.h"
 #include "base/limits.h"
@@ -113,6 +114,7 @@ Scene::Scene(std::string bytes) : tree(parse(std::move(bytes))), objects(tree) {
   read_time(Properties(*settings));
   read_models();
   read_shapes();
+  read_attributes();
 }
 
 void Scene::read_space(const Properties& settings) {
@@ -199,6 +201,24 @@ void Scene::read_shapes() {
       for (const Record& part : object.record->children) {
         if (part.name == "Shape") shapes.push_back({&object, part.text(), to_utf8(part.text())});
       }
+    }
+  }
+}
+
+void Scene::read_attributes() {
+  constexpr std::array<std::string_view, 4> kNumbers{"Number", "double", "Float", "float"};
+  for (const Model& model : models) {
+    std::set<std::string_view> animated;
+    for (const auto& [source, property] : model.object->sources) {
+      if (source->kind == "AnimationCurveNode" && !property.starts_with("Lcl "))
+        animated.insert(property);
+    }
+    if (animated.empty()) continue;
+    for (const Record& property : model.object->record->child("Properties70").children) {
+      const bool is_users = property.text(3).find('U') != std::string_view::npos;
+      if (is_users && std::ranges::count(kNumbers, property.text(1)) > 0 &&
+          animated.erase(property.text()) > 0)
+        attributes.push_back({model.object, property.text(), to_utf8(property.text())});
     }
   }
 }

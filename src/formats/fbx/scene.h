@@ -46,6 +46,9 @@ class Scene {
   std::int64_t ticks_per_second = 46'186'158'000;
   std::vector<Model> models;  ///< Parents come before their children.
   std::vector<Shape> shapes;
+  /// The animated numbers that a user has added to models. Unreal and MotionBuilder keep a face's
+  /// curves so.
+  std::vector<Shape> attributes;
   std::vector<std::string> warnings;
 
  private:
@@ -53,6 +56,7 @@ class Scene {
   void read_time(const Properties& settings);
   void read_models();
   void read_shapes();
+  void read_attributes();
 
   std::unordered_map<const Object*, int> model_index_;
 };

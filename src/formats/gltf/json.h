@@ -38,6 +38,9 @@ class Value {
   [[nodiscard]] bool flag() const;
   /// A number that a float can hold.
   [[nodiscard]] double number() const;
+  [[nodiscard]] float number_or(float fallback) const {
+    return *this ? static_cast<float>(number()) : fallback;
+  }
   /// Fills `values` from an array of that length. A missing array leaves them as they are.
   void numbers(std::span<double> values) const;
   /// A count, size or offset: a whole number below 2^32.

@@ -7,6 +7,7 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "base/text.h"
+#include "formats/gltf/vrm_face.h"
 #include "math/math.h"
 
 namespace understudy::gltf {
@@ -127,13 +128,15 @@ std::vector<bool> find_joints(const Value& root, const NodeTree& tree,
                               const std::vector<bool>& declared) {
   const std::vector<bool> keyed = find_keyed(root);
   const std::vector<bool> above_declared = find_ancestors(tree, declared);
+  const auto of_face = find_face_nodes(root);
   std::vector<bool> joints(declared.size());
   std::vector<bool> bare(declared.size());
   for (const std::size_t index : tree.order) {
     const Value node = root["nodes"][index];
     const int parent = tree.nodes[index].parent;
     const bool below_joint = parent != kNoNode && joints[parent];
-    const bool scenery = node["camera"] || node["extensions"]["KHR_lights_punctual"];
+    const bool scenery =
+        node["camera"] || node["extensions"]["KHR_lights_punctual"] || of_face.contains(index);
     // With no skin to go by, only its name tells Blender's armature object from a root bone.
     const bool container = above_declared[index] || node["name"].text() == "Armature";
     bare[index] = !node["mesh"] && !scenery;

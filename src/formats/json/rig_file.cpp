@@ -19,8 +19,8 @@ Json joint_or_null(const std::string& label) { return label.empty() ? Json() : J
 
 Slot parse_slot(const std::string& name, const JsonValue& value) {
   std::vector<std::string> names;
-  names.reserve(kSlotCount);
-  for (int index = 0; index < kSlotCount; ++index) {
+  names.reserve(kAllSlotCount);
+  for (int index = 0; index < kAllSlotCount; ++index) {
     names.emplace_back(slot_name(slot_at(index)));
     if (lower_case(names.back()) == lower_case(name)) return slot_at(index);
   }
@@ -76,11 +76,71 @@ Json pose_json(const PoseSpec& pose, const fs::path& path) {
   return json;
 }
 
+constexpr std::array kGazeWays{
+    std::pair{"in", &GazeRange::inward}, std::pair{"out", &GazeRange::outward},
+    std::pair{"up", &GazeRange::up}, std::pair{"down", &GazeRange::down}};
+
+float number_up_to(const JsonValue& value, int most) {
+  if (value.number() < 0.0 || value.number() > most)
+    value.refuse(fmt::format("must be from 0 to {}", most));
+  return static_cast<float>(value.number());
+}
+
+GazeRange parse_range(const JsonValue& value) {
+  value.allow_only({"in", "out", "up", "down"});
+  GazeRange range;
+  for (const auto& [key, way] : kGazeWays) {
+    if (const auto degrees = value.find(key)) range.*way = number_up_to(*degrees, 180);
+  }
+  return range;
+}
+
+FaceSpec parse_face(const JsonValue& value) {
+  value.allow_only({"gaze", "jaw", "gaze_range", "look_at_range", "expressions"});
+  FaceSpec face;
+  if (const auto gaze = value.find("gaze")) face.gaze = gaze->word<FaceDrive>();
+  if (const auto jaw = value.find("jaw")) face.jaw = jaw->word<FaceDrive>();
+  if (const auto range = value.find("gaze_range")) face.range = parse_range(*range);
+  if (const auto range = value.find("look_at_range")) face.sight = parse_range(*range);
+  const auto expressions = value.find("expressions");
+  if (!expressions) return face;
+  for (const auto& [name, shapes] : expressions->members()) {
+    std::vector<ShapeWeight>& binds = face.expressions[name];
+    if (shapes.is_object()) {
+      for (const auto& [shape, weight] : shapes.members())
+        binds.push_back({shape, number_up_to(weight, 10)});
+    } else if (!shapes.is_null()) {
+      binds.push_back({shapes.text()});
+    }
+  }
+  return face;
+}
+
+Json face_json(const FaceSpec& face) {
+  Json json;
+  if (face.gaze) json["gaze"] = word_for(*face.gaze);
+  if (face.jaw) json["jaw"] = word_for(*face.jaw);
+  for (const auto& [key, way] : kGazeWays) {
+    if (face.range) json["gaze_range"][key] = tidy((*face.range).*way);
+    if (face.sight) json["look_at_range"][key] = tidy((*face.sight).*way);
+  }
+  for (const auto& [name, binds] : face.expressions) {
+    Json& entry = json["expressions"][name];
+    if (binds.size() == 1 && binds[0].weight == 1.0F) {
+      entry = binds[0].shape;
+      continue;
+    }
+    for (const auto& [shape, weight] : binds) entry[shape] = tidy(weight);
+  }
+  return json;
+}
+
 }  // namespace
 
 RigSpec parse_rig_file(const std::string& text, const fs::path& path) {
   const JsonValue root = JsonValue::parse(text, kRigFormat, kVersion);
-  root.allow_only({"slots", "chains", "root", "poses", "pose", "up", "forward", "metres_per_unit"});
+  root.allow_only(
+      {"slots", "chains", "root", "poses", "pose", "up", "forward", "metres_per_unit", "face"});
   RigSpec spec;
   if (const auto slots = root.find("slots")) {
     for (const auto& [name, joint] : slots->members()) {
@@ -102,6 +162,7 @@ RigSpec parse_rig_file(const std::string& text, const fs::path& path) {
   if (const auto up = root.find("up")) spec.up = up->word<Axis>();
   if (const auto forward = root.find("forward")) spec.forward = forward->word<Axis>();
   if (const auto unit = root.find("metres_per_unit")) spec.metres_per_unit = unit->number();
+  if (const auto face = root.find("face")) spec.face = parse_face(*face);
   return spec;
 }
 
@@ -122,6 +183,7 @@ std::string rig_file_text(const RigSpec& spec, const fs::path& path) {
   }
   if (!spec.pose.empty()) json["pose"] = spec.pose;
   for (const auto& [name, pose] : spec.poses) json["poses"][name] = pose_json(pose, path);
+  if (Json face = face_json(spec.face); !face.is_null()) json["face"] = std::move(face);
   return to_text(json);
 }
 

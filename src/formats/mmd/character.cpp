@@ -88,7 +88,12 @@ Asset make_character(Pmx pmx, const fs::path& path, const ReadOptions& options) 
 }
 
 Asset common_character() {
-  return make_character({.model = standard_model(BoneSet::Common)}, {}, {});
+  Asset asset = make_character({.model = standard_model(BoneSet::Common)}, {}, {});
+  asset.blend_shapes = {"まばたき", "笑い",   "ウィンク", "ウィンク右", "ウィンク２", "ｳｨﾝｸ２右",
+                        "びっくり", "じと目", "あ",       "い",         "う",         "え",
+                        "お",       "にやり", "∧",        "真面目",     "困る",       "にこり",
+                        "怒り",     "上",     "下"};
+  return asset;
 }
 
 bool is_model(const Asset& asset) {

@@ -20,9 +20,12 @@ class ModelBuilder {
     const int neck = add("首", chest, {0.0F, 16.3F, -0.1F});
     const int head = add("頭", neck, {0.0F, 17.2F, -0.1F});
     add("頭先", head, {0.0F, 19.5F, -0.1F});
+    const int both_eyes = add("両目", head, {0.0F, 20.0F, 0.6F});
     for (const bool left : {true, false}) {
       side_ = left ? "左" : "右";
       sign_ = left ? 1.0F : -1.0F;
+      const int eye = add("目", head, {0.4F, 17.9F, 0.5F});
+      bones_[eye].inherits = {.source = both_eyes, .share = 1.0F, .turns = true};
       add_arm(chest);
       add_leg(root, waist, lower);
     }

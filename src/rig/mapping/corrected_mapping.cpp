@@ -43,6 +43,7 @@ std::map<Slot, PinnedSlot> pinned_slots(const Asset& asset, const RigSpec& spec)
   std::map<Slot, PinnedSlot> pinned;
   std::map<int, Slot> taken;
   for (const auto& [slot, label] : spec.slots) {
+    if (is_face(slot)) continue;
     const std::string context = fmt::format("slot {}", slot_name(slot));
     const int node = label.empty() ? kNoNode : find_joint(asset.skeleton, label, context);
     if (node == kNoNode && slot == Slot::Hips) {
@@ -56,7 +57,8 @@ std::map<Slot, PinnedSlot> pinned_slots(const Asset& asset, const RigSpec& spec)
   }
   check_slot_order(asset.skeleton, taken);
   for (const auto& [slot, node] : asset.stated_slots) {
-    if (!taken.contains(node)) pinned.insert({slot, {node, "in the file's own humanoid table"}});
+    if (!taken.contains(node) && !is_face(slot))
+      pinned.insert({slot, {node, "in the file's own humanoid table"}});
   }
   return pinned;
 }

@@ -193,6 +193,8 @@ Label read_name(const Tokens& tokens) {
 
 }  // namespace
 
+std::vector<std::string> words_of(std::string_view name) { return tokenise(name); }
+
 std::vector<Label> read_names(const Skeleton& skeleton) {
   std::vector<Tokens> names;
   names.reserve(skeleton.nodes.size());

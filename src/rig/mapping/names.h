@@ -15,6 +15,9 @@ struct Label : Meaning {
   [[nodiscard]] bool has(Marks any) const { return (marks & any) != 0; }
 };
 
+/// In lower case, without accents or a namespace.
+std::vector<std::string> words_of(std::string_view name);
+
 /// One label per node.
 std::vector<Label> read_names(const Skeleton& skeleton);
 

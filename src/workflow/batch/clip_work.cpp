@@ -95,7 +95,8 @@ ClipOutcome ClipWork::make_clip() const {
                       .speed = result.speed,
                       .contacts = result.contacts,
                       .touches = result.touches,
-                      .floor = result.floor};
+                      .floor = result.floor,
+                      .unplaced_curves = result.unplaced_curves};
   for (const int node : result.unused_joints) {
     summary.unused_joints.push_back(joint_label(performer.asset.skeleton, node));
   }
@@ -104,7 +105,7 @@ ClipOutcome ClipWork::make_clip() const {
     const measure::Comparison comparison =
         measure::line_up(playback_of(character.asset, character.rig, result.clip, result),
                          Playback{performer.asset, performer.rig, original});
-    summary.assessment = assess(comparison, {.with_skin = false});
+    if (!result.is_face_alone) summary.assessment = assess(comparison, {.with_skin = false});
     if (!summary.picture.empty()) {
       write_picture(*this, summary.picture, preview::draw_sheet(comparison, {}).to_png());
     }

@@ -49,6 +49,9 @@ void check_job(const Job& job) {
     fail(ErrorKind::Usage,
          "`together` needs a character for each actor, two or more, and no `actor` or clip list");
   }
+  if (job.face.offset && job.face.file.empty()) {
+    fail(ErrorKind::Usage, "`face_offset` needs a face take, which `face_file` names");
+  }
   if (job.characters.size() > 1 && !job.target_rig.rig_file.empty()) {
     fail(ErrorKind::Usage,
          "a rig file is for one character; save each in the library with its own");
@@ -60,8 +63,9 @@ std::vector<fs::path> with_other_inputs(std::vector<fs::path> files, const Job& 
   for (const RigChoice& rig : {job.source_rig, job.target_rig}) {
     files.insert(files.end(), {rig.rig_file, rig.pose_file, rig.skeleton_file});
   }
-  for (const ListedClip& listed : job.listed_clips) files.push_back(listed.source_rig);
-  files.push_back(job.contacts);
+  for (const ListedClip& listed : job.listed_clips)
+    files.insert(files.end(), {listed.source_rig, listed.face.file});
+  files.insert(files.end(), {job.contacts, job.face.file});
   return files;
 }
 
@@ -371,6 +375,15 @@ ContactSheet contacts_of(const JobReport& report) {
     sheet.emplace(clip.name, ClipContacts{clip.rate, clip.contacts, clip.touches, clip.floor});
   }
   return sheet;
+}
+
+void check_output(const Job& job) {
+  const std::string extension = stated_extension(job.output, job.format);
+  if (!extension.empty())
+    naming_file(path_to_utf8(job.output), [&] { check_extension(job.engine, extension); });
+  if (names_folder(job.output)) return;
+  InputGuard(with_other_inputs({}, job)).refuse(job.output);
+  if (!job.execution.force) check_replaceable(job.output);
 }
 
 JobReport run_job(const Job& job) {

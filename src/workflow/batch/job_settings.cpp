@@ -25,7 +25,8 @@ auto files_of(SomeJob& job) {
                     std::pair{"source_pose_file", &job.source_rig.pose_file},
                     std::pair{"target_pose_file", &job.target_rig.pose_file},
                     std::pair{"skeleton", &job.source_rig.skeleton_file},
-                    std::pair{"contacts", &job.contacts}};
+                    std::pair{"contacts", &job.contacts},
+                    std::pair{"face_file", &job.face.file}};
 }
 
 /// A rig may also be a saved character's name.
@@ -44,12 +45,13 @@ std::string place_text(const fs::path& file, const fs::path& folder) {
 }
 
 void read_job_section(const JsonValue& json, const fs::path& folder, Job& job) {
-  std::vector<std::string> keys{"engine", "format", "keep_clips", "source_up"};
+  std::vector<std::string> keys{"engine", "format", "keep_clips", "source_up", "face_offset"};
   if (const auto engine = json.find("engine")) job.engine = engine->word<Engine>();
   apply_engine_defaults(job.engine, job.settings);
   if (const auto format = json.find("format")) job.format = format->text();
   if (const auto keep = json.find("keep_clips")) job.keep_clips = keep->boolean();
   if (const auto up = json.find("source_up")) job.source_rig.up = up->word<Axis>();
+  if (const auto offset = json.find("face_offset")) job.face.offset = offset->number();
   for (const auto& [key, value] : switches_of(job)) {
     keys.emplace_back(key);
     if (const auto stated = json.find(key)) *value = stated->boolean();
@@ -71,6 +73,7 @@ Json job_section(const fs::path& path, const Job& job) {
     if (!file->empty()) section[key] = place_text(*file, folder);
   }
   if (job.source_rig.up) section["source_up"] = word_for(*job.source_rig.up);
+  if (job.face.offset) section["face_offset"] = *job.face.offset;
   return section;
 }
 

@@ -22,7 +22,7 @@ Asset read_motion(const Job& job, const fs::path& file, const fs::path& model) {
   if (skeleton_for(file, choice.skeleton_file).empty() && has_extension(file, ".vmd")) {
     choice.skeleton_file = model;
   }
-  Asset asset = read_chosen(file, choice);
+  Asset asset = read_performance(file, choice);
   if (asset.clips.empty() && !asset.skeleton.nodes.empty()) {
     fail(ErrorKind::Unusable,
          "{}: has no animation keys; export it with its animation baked, or, if it is the "
@@ -44,6 +44,20 @@ std::shared_ptr<const Performer> describe_performer(Asset& asset, RigChoice choi
   Asset clips_alone{.clips = std::move(asset.clips)};
   return std::make_shared<const Performer>(
       Performer{std::exchange(asset, std::move(clips_alone)), rig, std::move(digest)});
+}
+
+void join_face(const FaceChoice& face, SourceClip& pick, Source& source) {
+  if (face.file.empty() || !pick.is_wanted) return;
+  std::vector<std::string> notes;
+  const FaceTake take = read_face_take(face.file, &notes);
+  const std::string name = path_to_utf8(face.file.filename());
+  pick.clip = naming_file(path_to_utf8(face.file), [&] {
+    return with_face(pick.performer->rig, std::move(pick.clip), take, face.offset,
+                     &notes.emplace_back());
+  });
+  for (const std::string& note : notes) {
+    if (!note.empty()) source.notes.push_back(fmt::format("{}: {}", name, note));
+  }
 }
 
 class Picker {
@@ -89,6 +103,7 @@ class Picker {
                ? ""
                : fmt::format("; use `clip` '{}' to take that anyway", source_.offered.back()));
     }
+    for (SourceClip& pick : source_.picks) join_face(job_.face, pick, source_);
     return std::move(source_);
   }
 
@@ -163,6 +178,7 @@ Source read_listed_source(const Job& job, int index, const fs::path& model) {
       performer = describe_performer(copy, choice, pick.settings, source);
     }
     pick.performer = performer;
+    join_face(listed.face.file.empty() ? job.face : listed.face, pick, source);
     source.picks.push_back(std::move(pick));
   }
   return source;

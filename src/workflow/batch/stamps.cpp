@@ -104,6 +104,7 @@ void each_stamped_field(Summary& clip, const Visit& visit) {
   visit("loops", clip.loops);
   visit("speed", clip.speed);
   visit("unused_joints", clip.unused_joints);
+  visit("unplaced_curves", clip.unplaced_curves);
   visit("notes", clip.notes);
   visit("in_place", clip.assessment.in_place);
   visit("measuring_notes", clip.assessment.notes);

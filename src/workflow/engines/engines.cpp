@@ -81,7 +81,8 @@ void key_body(const Rig& rig, Clip& clip) {
       track.translations.assign(clip.frame_count, rest.translation);
     }
   };
-  for (const SlotMatch& slot : rig.mapping().slots) key(slot.node, false);
+  for (const SlotMatch& slot : std::span(rig.mapping().slots).first(kSlotCount))
+    key(slot.node, false);
   key(rig.mapping().node(Slot::Hips), true);
   key(rig.mapping().root, true);
 }

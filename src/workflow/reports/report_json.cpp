@@ -73,6 +73,7 @@ Json job_clip_json(const JobReport& report, const ClipSummary& clip, const Spell
   entry["loops"] = clip.loops;
   entry["speed"] = rounded(clip.speed);
   entry["unused_joints"] = clip.unused_joints;
+  entry["unplaced_curves"] = clip.unplaced_curves;
   add_assessment(entry, clip.assessment, speller);
   for (const std::string& note : clip.notes) entry["notes"].push_back(spell(note, speller));
   return entry;
@@ -138,7 +139,7 @@ std::string mapping_json(const Rig& rig, const Speller& speller) {
                    {"followers", Json::object()},
                    {"reference_pose", word_for(rig.pose_origin())},
                    {"notes", spelt(rig.notes(), speller)}});
-  for (int index = 0; index < kSlotCount; ++index) {
+  for (int index = 0; index < kAllSlotCount; ++index) {
     const SlotMatch& match = mapping.slots[index];
     if (match.node == kNoNode) continue;
     const std::string slot(slot_name(slot_at(index)));
@@ -157,6 +158,10 @@ std::string mapping_json(const Rig& rig, const Speller& speller) {
   for (const Follower& follower : mapping.followers) {
     json["followers"][joint_label(rig.skeleton(), follower.node)] = label(follower.leader);
   }
+  const Face& face = rig.face();
+  const FaceSpec whole{face.expressions, face.gaze, face.jaw, face.range, face.sight};
+  json["face"] = Json{{"expressions", Json::object()}, {"unknown_shapes", face.unknown_shapes}};
+  json["face"].update(Json::parse(rig_file_text({.face = whole}, {}))["face"]);
   return to_text(json);
 }
 

@@ -9,6 +9,7 @@
 #include "formats/fbx/read/evaluator.h"
 #include "math/math.h"
 #include "math/simd/series.h"
+#include "rig/face/expressions.h"
 #include "understudy/clip.h"
 
 namespace understudy::fbx {
@@ -89,6 +90,12 @@ void check_finite(const std::vector<Vector>& values, std::string_view owner) {
        shown(owner));
 }
 
+constexpr float kPercent = 100.0F;
+
+void divide(Curve& curve, float full) {
+  for (float& value : curve.values) value /= full;
+}
+
 class Baker {
  public:
   Baker(const FbxDocument& document, const Stack& stack, ArrayDecoder& decoder)
@@ -103,19 +110,31 @@ class Baker {
         shapes_.push_back(shape);
       }
     }
+    for (int index = 0; index < std::ssize(scene_.attributes); ++index) {
+      if (evaluator_.drives(Animated::Attribute, index) &&
+          names.insert(scene_.attributes[index].name).second)
+        attributes_.push_back(index);
+    }
   }
 
   [[nodiscard]] double sample_count() const {
     const auto nodes = std::ranges::count_if(document_.node_models,
                                              [&](int model) { return moving(model).any(); });
-    return static_cast<double>(nodes + std::ssize(shapes_)) * timing_.frame_count;
+    return static_cast<double>(nodes + std::ssize(shapes_) + std::ssize(attributes_)) *
+           timing_.frame_count;
   }
 
   Clip bake(const std::string& name) {
-    Clip clip{.name = name, .rate = timing_.rate, .frame_count = timing_.frame_count};
+    Clip clip{.name = name,
+              .rate = timing_.rate,
+              .frame_count = timing_.frame_count,
+              .timecode = timing_.start};
     clip.tracks.reserve(document_.node_models.size());
     for (const int model : document_.node_models) clip.tracks.push_back(bake_track(model));
-    for (const int shape : shapes_) clip.curves.push_back(bake_curve(shape));
+    for (const int shape : shapes_)
+      clip.curves.push_back(bake_curve(Animated::ShapeWeight, shape, scene_.shapes[shape].name));
+    for (Curve& curve : clip.curves) divide(curve, kPercent);
+    std::ranges::move(bake_attributes(), std::back_inserter(clip.curves));
     clip.stepped = is_stepped(clip);
     return clip;
   }
@@ -188,12 +207,28 @@ class Baker {
     return asked > 0;
   }
 
-  Curve bake_curve(int shape) {
-    Curve curve{scene_.shapes[shape].name, std::vector<float>(timing_.frame_count)};
-    for (int frame = 0; frame < timing_.frame_count; ++frame) {
-      const double percent = evaluator_.value(Animated::ShapeWeight, shape, seconds_at(frame)).x;
-      curve.values[frame] = static_cast<float>(percent / 100.0);
+  /// Nothing states the scale of an attribute. Unreal's go to 1, and MotionBuilder's shapes to 100.
+  std::vector<Curve> bake_attributes() {
+    constexpr float kMostWeight = 3.0F;
+    std::vector<Curve> curves;
+    bool in_percent = false;
+    for (const int index : attributes_) {
+      Curve curve = bake_curve(Animated::Attribute, index, scene_.attributes[index].name);
+      const auto spelling = find_expression(curve.name);
+      const bool is_shape =
+          spelling && all_expressions()[spelling->expression].kind != ExpressionKind::Angle;
+      if (std::ranges::count(curve.values, 0.0F) == timing_.frame_count) continue;
+      in_percent = in_percent || (is_shape && std::ranges::max(curve.values) > kMostWeight);
+      curves.push_back(std::move(curve));
     }
+    for (Curve& curve : curves) divide(curve, in_percent ? kPercent : 1.0F);
+    return curves;
+  }
+
+  Curve bake_curve(Animated part, int target, const std::string& name) {
+    Curve curve{name, std::vector<float>(timing_.frame_count)};
+    for (int frame = 0; frame < timing_.frame_count; ++frame)
+      curve.values[frame] = static_cast<float>(evaluator_.value(part, target, seconds_at(frame)).x);
     evaluator_.forget_curves();
     check_finite(curve.values, curve.name);
     return curve;
@@ -204,6 +239,7 @@ class Baker {
   Evaluator evaluator_;
   Timing timing_;
   std::vector<int> shapes_;  ///< The first driven shape of each name.
+  std::vector<int> attributes_;
 };
 
 }  // namespace
@@ -214,7 +250,8 @@ std::vector<Clip> bake_clips(const FbxDocument& document, ArrayDecoder& decoder)
   for (const Stack& stack : document.stacks) {
     if (!stack.has_keys()) continue;
     kTracks.check((clips.size() + 1) *
-                  (document.scene.models.size() + document.scene.shapes.size()));
+                  (document.scene.models.size() + document.scene.shapes.size() +
+                   document.scene.attributes.size()));
     clips.push_back(naming_file("take '" + shown(stack.name) + "'", [&] {
       Baker baker(document, stack, decoder);
       limits::kSamples.check(samples += baker.sample_count());

@@ -39,8 +39,10 @@ Evaluator::Evaluator(const Scene& scene, const Stack& stack, ArrayDecoder& decod
     : scene_(scene), stack_(stack), reader_(static_cast<double>(scene.ticks_per_second), decoder) {
   for (std::size_t index = 0; index < properties_.size(); ++index) {
     const auto part = static_cast<Animated>(index);
+    const std::vector<Shape>& numbers =
+        part == Animated::Attribute ? scene.attributes : scene.shapes;
     const auto count =
-        part == Animated::ShapeWeight ? std::ssize(scene.shapes) : std::ssize(scene.models);
+        part < Animated::ShapeWeight ? std::ssize(scene.models) : std::ssize(numbers);
     for (int target = 0; target < count; ++target) {
       properties_[index].push_back({.rest = rest_value(scene, part, target)});
     }
@@ -97,6 +99,7 @@ bool Evaluator::drives(Animated part, int target) const {
 
 glm::dvec3 Evaluator::value(Animated part, int target, double seconds) {
   const Property& property = properties_[static_cast<int>(part)][target];
+  reader_.bridges_gaps = part == Animated::Attribute;
   glm::dvec3 result = property.rest;
   for (const auto& [layer, sampler] : property.contributions) {
     if (layer == 0) {

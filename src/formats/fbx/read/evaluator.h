@@ -66,7 +66,7 @@ class Evaluator {
   std::vector<Source*> decoded_;
   std::uint64_t decoded_keys_ = 0;
   std::vector<Sampler> layer_percents_;
-  std::array<std::vector<Property>, kPartProperties.size()> properties_;  ///< By part and target.
+  std::array<std::vector<Property>, kAnimatedCount> properties_;  ///< By part and target.
 };
 
 }  // namespace understudy::fbx

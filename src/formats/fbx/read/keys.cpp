@@ -250,6 +250,12 @@ std::vector<double> KeyReader::values(const Record& curve) {
     }
     values.assign(stored.begin(), stored.end());
   }
+  if (bridges_gaps) {
+    const auto is_number = [](double value) { return std::isfinite(value); };
+    const auto first = std::ranges::find_if(values, is_number);
+    double held = first == values.end() ? 0.0 : *first;
+    for (double& value : values) held = value = is_number(value) ? value : held;
+  }
   check_numbers(values);
   return values;
 }

@@ -39,6 +39,9 @@ class KeyReader {
   std::vector<Key> shaped_keys(const Record& curve, std::span<const double> times,
                                std::span<const double> values);
 
+  /// Holds the last value over keys that are no numbers, as where a face's tracking was lost.
+  bool bridges_gaps = false;
+
  private:
   /// An array's type, compression, length and bytes; or the curve, if it has no array.
   using StoredTimes = std::tuple<char, bool, std::uint32_t, std::string_view, const Record*>;

@@ -62,7 +62,7 @@ std::vector<Role> find_roles(const FbxDocument& document) {
   for (const Stack& stack : document.stacks) {
     for (const Layer& layer : stack.layers) {
       for (const auto& [part, target, values] : layer.bindings) {
-        if (part != Animated::ShapeWeight && values.has_keys()) roles[target].animated = true;
+        if (part < Animated::ShapeWeight && values.has_keys()) roles[target].animated = true;
       }
     }
   }

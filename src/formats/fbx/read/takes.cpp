@@ -51,6 +51,10 @@ class StackReader {
     for (int shape = 0; shape < std::ssize(scene.shapes); ++shape) {
       shapes_.emplace(std::pair(scene.shapes[shape].object, scene.shapes[shape].full_name), shape);
     }
+    for (int index = 0; index < std::ssize(scene.attributes); ++index) {
+      attributes_.emplace(
+          std::pair(scene.attributes[index].object, scene.attributes[index].full_name), index);
+    }
     for (const Record& take : scene.tree.root.child("Takes").children) {
       if (take.name == "Take") takes_.emplace(take.text(), &take);
     }
@@ -142,6 +146,11 @@ class StackReader {
   }
 
   void bind(const Object& node, const Link& link, Layer& layer) const {
+    if (const auto own = attributes_.find({link.object, link.property}); own != attributes_.end()) {
+      const CurveSet values = read_curve_node(node, link.property, glm::dvec3(0.0));
+      if (values.has_keys()) layer.bindings.push_back({Animated::Attribute, own->second, values});
+      return;
+    }
     const auto property = std::ranges::find(kPartProperties, link.property);
     if (property == kPartProperties.end()) return;
     const auto part = static_cast<Animated>(property - kPartProperties.begin());
@@ -168,6 +177,7 @@ class StackReader {
 
   const Scene& scene_;
   std::map<std::pair<const Object*, std::string_view>, int> shapes_;
+  std::map<std::pair<const Object*, std::string_view>, int> attributes_;
   std::map<std::string_view, const Record*> takes_;
   std::uint64_t links_ = 0;
 };
@@ -205,6 +215,7 @@ std::vector<Stack> read_stacks(const Scene& scene) {
 }
 
 glm::dvec3 rest_value(const Scene& scene, Animated part, int target) {
+  if (part == Animated::Attribute) return glm::dvec3(0.0);
   if (part == Animated::ShapeWeight) {
     return {scene.shapes[target].object->record->child("DeformPercent").real(), 0.0, 0.0};
   }

@@ -10,9 +10,10 @@
 
 namespace understudy::fbx {
 
-enum class Animated : std::uint8_t { Translation, Rotation, Scaling, ShapeWeight };
+enum class Animated : std::uint8_t { Translation, Rotation, Scaling, ShapeWeight, Attribute };
+inline constexpr std::size_t kAnimatedCount = 5;
 
-/// The properties that the parts animate, in the order of Part.
+/// The properties that the parts animate, in the order of Animated. An attribute has its own.
 inline constexpr std::array<std::string_view, 4> kPartProperties{"Lcl Translation", "Lcl Rotation",
                                                                  "Lcl Scaling", "DeformPercent"};
 
@@ -29,7 +30,7 @@ struct CurveSet {
 
 struct Binding {
   Animated part = Animated::Translation;
-  int target = 0;  ///< Index into the scene's models, or its shapes.
+  int target = 0;  ///< Index into the scene's models, its shapes or its attributes.
   CurveSet values;
 };
 

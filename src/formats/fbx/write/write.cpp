@@ -105,7 +105,8 @@ void write(const WriteRequest& request, WriteReport& report, const Sink& sink) {
   }
   Draft draft(*document);
   const std::vector<const Stack*> own = sift_own_takes(draft, request, report);
-  add_takes(draft, character.skeleton, ClipsToWrite(request.clips), own, report);
+  add_takes(draft, character.skeleton, ClipsToWrite(request.clips, request.options.meshes), own,
+            report);
   if (request.options.meshes && has_bare_vertices(character)) weigh_bare_points(draft);
   request.options.meshes ? embed_textures(draft, report) : remove_meshes(draft);
   draft.write(sink);

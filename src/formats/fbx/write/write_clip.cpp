@@ -12,7 +12,7 @@ namespace understudy::fbx {
 namespace {
 
 // These two are in the order of Part.
-constexpr std::array<std::string_view, 4> kCurveNodeNames{"T", "R", "S", "DeformPercent"};
+constexpr std::array<std::string_view, 3> kCurveNodeNames{"T", "R", "S"};
 constexpr std::array<std::string_view, 3> kLimitPrefixes{"Translation", "Rotation", "Scaling"};
 constexpr std::array<std::string_view, 1> kShapeChannels{"d|DeformPercent"};
 
@@ -110,7 +110,16 @@ class ClipWriter {
   void add_shape(const Shape& shape, const Curve& curve) {
     Samples percents{curve.values};
     for (float& value : percents[0]) value *= 100.0F;
-    add_curve_node(*shape.object, Animated::ShapeWeight, kShapeChannels, all_times_, percents);
+    const std::string_view property = kPartProperties.back();
+    add_curve_node(*shape.object, property, property, kShapeChannels, all_times_, percents);
+  }
+
+  /// As Unreal exports and imports a curve that has no mesh beside it.
+  void add_attribute(const Object& joint, const Curve& curve) {
+    const std::string_view name = draft_.arena.keep(curve.name);
+    const std::string_view channel = draft_.arena.keep("d|" + curve.name);
+    set_property(draft_.copy_of(joint), name, "Number", "", "A+U", real_value(0.0));
+    add_curve_node(joint, name, name, {&channel, 1}, all_times_, {curve.values});
   }
 
  private:
@@ -135,7 +144,9 @@ class ClipWriter {
       }
     }
     lift_limits(target, part, samples);
-    add_curve_node(target, part, kAxisChannels, times, samples);
+    const auto index = static_cast<std::size_t>(part);
+    add_curve_node(target, kCurveNodeNames[index], kPartProperties[index], kAxisChannels, times,
+                   samples);
   }
 
   /// Switches off the limits that the keys pass. The Autodesk SDK clamps to them, so that a Biped's
@@ -158,17 +169,16 @@ class ClipWriter {
     }
   }
 
-  void add_curve_node(const Object& target, Animated part,
+  void add_curve_node(const Object& target, std::string_view name, std::string_view property,
                       std::span<const std::string_view> channels, const Value& times,
                       const Samples& samples) {
     Record body{.name = "AnimationCurveNode"};
     for (std::size_t i = 0; i < channels.size(); ++i) {
       set_property(body, channels[i], "Number", "", "A", real_value(samples[i].front()));
     }
-    const auto index = static_cast<std::size_t>(part);
-    const auto node = draft_.add_object(std::move(body), kCurveNodeNames[index], "AnimCurveNode");
+    const auto node = draft_.add_object(std::move(body), name, "AnimCurveNode");
     draft_.connect(node, layer_);
-    draft_.connect(node, target.record->integer(), kPartProperties[index]);
+    draft_.connect(node, target.record->integer(), property);
     for (std::size_t i = 0; i < channels.size(); ++i) {
       draft_.connect(add_curve(times, samples[i]), node, channels[i]);
     }
@@ -234,11 +244,22 @@ void add_clip(Draft& draft, const Skeleton& skeleton, const ClipsToWrite& clips,
     writer.add_track(draft.document.node_models[node], skeleton.nodes[node].rest,
                      clips.track(clip, node));
   }
+  const Scene& scene = draft.document.scene;
   std::map<std::string_view, const Curve*> curves;
-  for (const Curve& curve : clips.curves(clip)) curves.emplace(curve.name, &curve);
-  for (const Shape& shape : draft.document.scene.shapes) {
+  for (const Curve& curve : clip.curves) curves.emplace(curve.name, &curve);
+  auto without_shape = curves;
+  for (const Shape& shape : scene.shapes) {
     const auto curve = curves.find(shape.name);
-    if (curve != curves.end()) writer.add_shape(shape, *curve->second);
+    if (curve == curves.end() || !clips.has_meshes()) continue;
+    writer.add_shape(shape, *curve->second);
+    without_shape.erase(shape.name);
+  }
+  const auto top = std::ranges::find(skeleton.nodes, true, &Node::is_joint);
+  if (top == skeleton.nodes.end()) return;
+  const Object& joint =
+      *scene.models[draft.document.node_models[top - skeleton.nodes.begin()]].object;
+  for (const auto& [curve_name, curve] : without_shape) {
+    if (!curve_name.empty() && !curve_name.starts_with("Lcl ")) writer.add_attribute(joint, *curve);
   }
 }
 

@@ -6,8 +6,10 @@
 #include "base/fail.h"
 #include "base/limits.h"
 #include "formats/gltf/read/parts.h"
+#include "formats/gltf/vrm_face.h"
 #include "formats/io/files.h"
 #include "math/math.h"
+#include "retarget/face/hinges.h"
 
 namespace understudy::gltf {
 namespace {
@@ -130,7 +132,7 @@ class ClipReader {
   Clip read(std::span<const Channel> channels, const Timing& timing, int node_count) {
     // An empty track costs as much memory as some samples do.
     spend(static_cast<double>(node_count) * sizeof(Track) / sizeof(glm::quat));
-    Clip clip{.rate = timing.rate, .frame_count = timing.frame_count};
+    Clip clip{.rate = timing.rate, .frame_count = timing.frame_count, .timecode = timing.start};
     clip.tracks.resize(node_count);
     std::map<std::string, std::size_t> curves;
     int lead = 0;  // Of stepped rotations over others. Exporters step those that never change.
@@ -138,6 +140,9 @@ class ClipReader {
       const int node = tree_.nodes[channel.target.node].in_skeleton;
       if (channel.target.path == "weights") {
         read_curves(channel, timing, curves, clip);
+      } else if (const auto named = face_nodes_.find(channel.target.node);
+                 named != face_nodes_.end()) {
+        read_face_node(channel, timing, named->second, clip);
       } else if (node != kNoNode) {
         read_track(channel, timing, clip.tracks[node]);
         const std::vector<glm::quat>& rotations = clip.tracks[node].rotations;
@@ -230,6 +235,22 @@ class ClipReader {
     }
   }
 
+  void read_face_node(const Channel& channel, const Timing& timing, const std::string& name,
+                      Clip& clip) {
+    if (channel.target.path != (name == kLookAt ? "rotation" : "translation")) return;
+    Track track;
+    read_track(channel, timing, track);
+    std::vector<Curve> curves = name == kLookAt ? std::vector<Curve>{{"lookAtYaw"}, {"lookAtPitch"}}
+                                                : std::vector<Curve>{{name}};
+    for (const glm::vec3& place : track.translations)
+      curves[0].values.push_back(std::clamp(place.x, 0.0F, 1.0F));
+    for (const glm::quat& rotation : track.rotations) {
+      curves[0].values.push_back(gaze_of(rotation).x);
+      curves[1].values.push_back(gaze_of(rotation).y);
+    }
+    std::ranges::move(curves, std::back_inserter(clip.curves));
+  }
+
   /// Where several meshes have a shape of one name, the first curve that is not all zero stands.
   void read_curves(const Channel& channel, const Timing& timing,
                    std::map<std::string, std::size_t>& known, Clip& clip) {
@@ -250,6 +271,7 @@ class ClipReader {
   Value root_;
   const NodeTree& tree_;
   Accessors& accessors_;
+  std::map<std::size_t, std::string> face_nodes_ = find_face_nodes(root_);
   std::map<std::size_t, std::vector<float>> times_;  ///< By accessor.
   std::size_t key_count_ = 0;
   double sample_count_ = 0.0;

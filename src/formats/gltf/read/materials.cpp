@@ -24,10 +24,6 @@ std::size_t uv_set_of(const Value& use) {
   return transform_of(use)["texCoord"].whole_or(use["texCoord"].whole_or(0));
 }
 
-float number_or(const Value& value, float fallback) {
-  return value ? static_cast<float>(value.number()) : fallback;
-}
-
 }  // namespace
 
 Material MaterialReader::read(const Value& reference) {
@@ -51,8 +47,8 @@ Material MaterialReader::read(const Value& reference) {
     // The factors then only scale the map, and mean nothing without it.
     losses_->add("the metalness and roughness maps of", material.name);
   } else if (shading) {
-    material.metallic = number_or(shading["metallicFactor"], 1.0F);
-    material.roughness = number_or(shading["roughnessFactor"], 1.0F);
+    material.metallic = shading["metallicFactor"].number_or(1.0F);
+    material.roughness = shading["roughnessFactor"].number_or(1.0F);
   }
   const auto [colour_use, normal_use, emission_use] = maps_of(stated);
   material.colour_map = read_texture(colour_use);
@@ -105,7 +101,7 @@ glm::mat3x2 uv_transform_of(const Value& reference, std::size_t uv_set) {
     glm::dvec2 scale(1.0);
     transform_of(use)["offset"].numbers({glm::value_ptr(offset), 2});
     transform_of(use)["scale"].numbers({glm::value_ptr(scale), 2});
-    const double angle = number_or(transform_of(use)["rotation"], 0.0F);
+    const double angle = transform_of(use)["rotation"].number_or(0.0F);
     return {scale.x * glm::dvec2(std::cos(angle), -std::sin(angle)),
             scale.y * glm::dvec2(std::sin(angle), std::cos(angle)), offset};
   }

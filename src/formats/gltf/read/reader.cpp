@@ -7,6 +7,8 @@
 #include "formats/gltf/draco.h"
 #include "formats/gltf/gltf.h"
 #include "formats/gltf/read/parts.h"
+#include "formats/gltf/vrm_face.h"
+#include "rig/humanoid.h"
 
 namespace understudy::gltf {
 namespace {
@@ -77,11 +79,13 @@ bool recognises(std::string_view bytes) {
 Asset GltfDocument::read(const ReadOptions& options) const {
   Asset asset{.file = describe(root(), path, binary)};
   const NodeTree tree = read_nodes(root(), asset);
-  if (asset.skeleton.nodes.empty()) {
+  const bool has_face_nodes = !find_face_nodes(root()).empty();
+  if (asset.skeleton.nodes.empty() && !options.face_alone && !has_face_nodes) {
     fail(ErrorKind::Unusable,
          "the file has no skeleton; rig the model, or export it with its armature and skinning");
   }
   asset.blend_shapes = list_blend_shapes(root());
+  asset.stated_face = read_vrm_face(root());
 
   Accessors accessors(*this);
   const std::vector<glm::dmat4> bind_frames = read_skins(root(), tree, accessors, asset);
@@ -107,6 +111,8 @@ Asset read(std::string bytes, const std::filesystem::path& path, const ReadOptio
       open_document(std::move(bytes), path, options.outside_files);
   Asset asset = document->read(options);
   asset.file.path = path;
+  if (asset.stated_slots.empty() && !find_face_nodes(document->root()).empty())
+    return with_stand_in_body(std::move(asset));
   asset.document = document;
   return asset;
 }

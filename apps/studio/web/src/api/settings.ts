@@ -28,6 +28,9 @@ export const SETTINGS: Record<string, Described> = {
   "avoid": { label: "Keep limbs out of the body", min: 0, max: 1 },
   "twist": { label: "Drive twist joints", min: 0, max: 1 },
   "fingers": { label: "Move the fingers" },
+  "face": { label: "Face" },
+  "face.weight": { label: "Face", min: 0, max: 2 },
+  "face.head": { label: "Turn the head by the face take" },
   "same_names": { label: "Copy joints of the same name" },
   "drop_calibration_frame": { label: "Drop a calibration frame" },
   "source_pose": { label: "Source's reference pose" },
@@ -52,4 +55,4 @@ export const SETTINGS: Record<string, Described> = {
   "rename": { label: "Rename" },
 };
 
-export const FORMATS = "FBX, glTF, VRM, BVH, VMD, PMX, NumPy or ASF/AMC";
+export const FORMATS = "FBX, glTF, VRM, BVH, VMD, PMX, NumPy, Live Link Face, stream take or ASF/AMC";
