@@ -88,6 +88,13 @@ struct PreviewCommand {
 };
 int run(const PreviewCommand& command);
 
+struct BuildCommand {
+  std::filesystem::path project;
+  std::filesystem::path output;
+  Execution execution;
+};
+int run(const BuildCommand& command);
+
 struct StreamCommand {
   Job job;  ///< With an output, it cleans the recording at the end.
   std::string listen = std::to_string(kVmcPort);

@@ -162,14 +162,32 @@ void add_character(CLI::App& parent, Action& action) {
 void add_studio(CLI::App& parent, Action& action) {
   auto [app, command] = add_command<StudioCommand>(
       parent, action, "studio", "See, correct and export clips in your browser",
-      "  understudy studio\n  understudy studio hero.fbx walk.fbx mocap/");
+      "  understudy studio\n  understudy studio hero.fbx walk.fbx mocap/\n  understudy studio "
+      "game/hero.understudy");
   studio::Options& options = command.options;
-  add_paths(app, "FILE", options.files, "A character and clips to open, or folders of them")
+  add_paths(app, "FILE", options.files,
+            "A character and clips, folders of them, or a project\n(default: the last project)")
       ->type_name("");
   app.add_option("--port", options.port, "Listen on this port (default: a free one)")
       ->type_name("N")
       ->check(CLI::Range(0, 65535).description(""));
   add_switch(app, "--no-open", options.opens_browser, false, "Only print the address");
+}
+
+void add_build(CLI::App& parent, Action& action) {
+  auto [app, command] = add_command<BuildCommand>(
+      parent, action, "build", "Export a studio's project, without the page",
+      "  understudy build hero.understudy\n  understudy build hero.understudy -o "
+      "../game/animations/");
+  add_path(app, "PROJECT", command.project, "A .understudy file")->type_name("")->required();
+  add_path(app, "-o,--output", command.output,
+           "The folder to write into (default: export, beside it)")
+      ->type_name("FOLDER");
+  app.add_option("--jobs", command.execution.threads,
+                 "Use this many threads (default: one for each core)")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024).description(""));
+  add_force(app, command.execution.force);
 }
 
 void add_stream(CLI::App& parent, Action& action) {
@@ -261,6 +279,7 @@ int parse_and_run(std::vector<std::string> arguments) {
   add_preview(app, action);
   add_character(app, action);
   add_studio(app, action);
+  add_build(app, action);
   add_stream(app, action);
   fs::path manual;  // For the build, so --help leaves it out.
   add_path(app, "--write-manual", manual, "")->group("");

@@ -90,8 +90,8 @@ struct ReadOptions {
   std::filesystem::path skeleton_file;
   /// Which of its own axes is up in a NumPy file. None is what the layout of its arrays implies.
   std::optional<Axis> up;
-  /// Lets a glTF file have no skeleton, for the sake of its curves.
-  bool face_alone = false;
+  /// Lets a glTF file have no skeleton, for the sake of its curves or its meshes.
+  bool skeleton_optional = false;
 };
 
 /// Reads any of `file_types`, going by the content and not the extension. Throws Error.

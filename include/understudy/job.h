@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "understudy/check.h"
+#include "understudy/joining.h"
 #include "understudy/text.h"
 
 namespace understudy {
@@ -54,9 +55,25 @@ struct ListedClip {
   std::string actor;  ///< As in RigChoice.
   int take = 0;       ///< Index into the clips of that file, or of that actor.
   std::string name;   ///< In the output, of its file in a folder, and in the contacts file.
-  std::string settings = "{}";       ///< JSON, which is laid over the job's.
-  std::filesystem::path source_rig;  ///< Empty for the job's.
-  FaceChoice face;                   ///< Likewise.
+  std::string settings = "{}";         ///< JSON, which is laid over the job's.
+  std::filesystem::path source_rig;    ///< Empty for the job's.
+  FaceChoice face;                     ///< Likewise.
+  std::string take_name;               ///< If the take has another, the one of this name is meant.
+  std::optional<RigSpec> source_spec;  ///< In place of a rig file. A clip list does not hold it.
+
+  /// Of a joined clip, whose `source` is that of the first.
+  std::vector<ListedClip> parts;
+  Join join;  ///< Of a part.
+
+  /// One clip at most, which another character plays in the same scene, as `retarget_together` has
+  /// it.
+  std::vector<ListedClip> beside;
+  struct Player {
+    std::filesystem::path file;
+    std::filesystem::path rig_file;
+    std::optional<RigSpec> spec;
+  } character;         ///< Of such a clip.
+  bool leads = false;  ///< Likewise: it takes the first role.
 };
 
 struct Job {
@@ -80,7 +97,8 @@ struct Job {
   bool meshes = true;  ///< As in WriteOptions.
   Execution execution;
   Records records;
-  FaceChoice face;  ///< For all the clips.
+  FaceChoice face;               ///< For all the clips.
+  ContactSheet edited_contacts;  ///< As if in the contacts file.
 };
 
 struct ClipSummary {

@@ -56,8 +56,8 @@ enum class LiveStatus : std::uint8_t {
 /// Puts poses of one rig onto another. Immutable, so threads may share one, each with states of its
 /// own. A step neither allocates nor throws.
 ///
-/// The settings that need a whole clip are not used: `smooth`, `world`, and the clip edits from
-/// `trim` on.
+/// The settings that need a whole clip are not used: `smooth`, `world`, `fixes`, and the clip edits
+/// from `trim` on.
 class LiveRetargeter {
  public:
   /// The result lags by `delay_steps`, from 0 to 60; two or three let a foot be planted as it

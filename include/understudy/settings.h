@@ -90,6 +90,32 @@ struct PropPin {
   bool two_handed = false;   ///< The other hand keeps its position on the prop too.
 };
 
+/// Where a fix holds a hand.
+enum class PinMode : std::uint8_t {
+  None,
+  Start,  ///< Where it is when the fix's frames begin.
+  Point,  ///< At Fix::at.
+};
+template <>
+inline constexpr std::array kWords<PinMode>{"none", "start", "point"};
+
+enum class HandPose : std::uint8_t { Source, Flat, Relaxed, Fist, Grip, Point };
+template <>
+inline constexpr std::array kWords<HandPose>{"source", "flat", "relaxed", "fist", "grip", "point"};
+
+/// A change that an animator makes on top of the result. docs/fixing.md describes it.
+struct Fix {
+  std::string joint;     ///< A slot, or a joint of the character.
+  glm::vec3 move{0.0F};  ///< Metres to the body's left, up and forward.
+  glm::vec3 turn{0.0F};  ///< Degrees about the joint's own left, up and forward, as in the T-pose.
+  std::string frames;    ///< Of the source, as Settings::trim. Empty is the whole clip.
+  float fade = 0.3F;     ///< Seconds on either side of those.
+  PinMode pin = PinMode::None;
+  std::string on;      ///< The joint that a pin goes with, such as a prop. Empty is the scene.
+  glm::vec3 at{0.0F};  ///< Metres from that joint in the T-pose, or from the origin on the floor.
+  HandPose pose = HandPose::Source;
+};
+
 /// What becomes of the body's travel.
 enum class RootMotion : std::uint8_t {
   Keep,     ///< The root moves as the source's does.
@@ -169,6 +195,7 @@ struct Settings {
   float key_error = 1.0F;
   std::vector<Rename> rename;  ///< The first that fits a clip is used.
   FaceSettings face;
+  std::vector<Fix> fixes;
 };
 
 /// Throws Error, naming the setting, if one is out of its range.

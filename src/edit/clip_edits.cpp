@@ -88,6 +88,11 @@ std::pair<TrimEnd, TrimEnd> parse_trim(const std::string& trim) {
 
 void check_trim(const std::string& trim) { parse_trim(trim); }
 
+std::pair<double, double> seconds_in(const std::string& trim, FrameRate rate) {
+  const auto [from, to] = parse_trim(trim);
+  return {from.frame(rate) / rate.per_second(), to.frame(rate) / rate.per_second()};
+}
+
 Span frames_to_keep(const std::string& trim, const Clip& clip) {
   const auto [from, to] = parse_trim(trim);
   const double first = from.frame(clip.rate);

@@ -17,6 +17,9 @@ void check_trim(const std::string& trim);
 /// The frames of `clip` that Settings::trim names. Throws Error if it has none of them.
 Span frames_to_keep(const std::string& trim, const Clip& clip);
 
+/// The ends of such a range, in a clip of any length.
+std::pair<double, double> seconds_in(const std::string& trim, FrameRate rate);
+
 Clip trimmed(Clip clip, const Span& frames);
 
 /// `frame_count` frames, each `step` of the clip's own after the one before, but none later than

@@ -133,8 +133,16 @@ void ClipRun::space_arms() {
     understudy::space_arms(plan_.solver, motion_.target[frame]);
 }
 
+void ClipRun::apply_fixes() {
+  if (settings_.fixes.empty()) return;
+  fixer_.emplace(plan_.solver, SourceClock{original_.rate, result_.first_frame}, motion_)
+      .shape_body();
+  if (settings_.fk) fixer_->shape_legs({});
+}
+
 void ClipRun::solve(const MorePins& more_pins) {
-  const ClipGoals goals(plan_.solver, result_.touches, plan_.props.grip(), more_pins, motion_);
+  const ClipGoals goals(plan_.solver, result_.touches, plan_.props.grip(), more_pins,
+                        fixer_ ? &*fixer_ : nullptr, motion_);
   solve_trajectory(plan_.solver, [&](int frame) { return goals.at(frame); }, goals.loop(), motion_);
   open_hands_ = {goals.on_floor(Side::Left), goals.on_floor(Side::Right)};
 }
@@ -156,6 +164,7 @@ void ClipRun::bake() {
   motion_.target = {};
   for (const Side side : kSides)
     open_hand(setup_, plan_.pairing, side, open_hands_[index_of(side)], result_.clip.tracks);
+  if (fixer_) fixer_->shape_tracks(result_.clip.tracks);
 }
 
 Retargeted ClipRun::finish() {

@@ -24,6 +24,7 @@ class ClipRun {
   void find_scene();
   void transfer();
   void space_arms();
+  void apply_fixes();
   void solve(const MorePins& more_pins = {});
   void attach_props();
   void move_root();
@@ -53,6 +54,7 @@ class ClipRun {
   std::optional<Clip> inbetweens_;
   const Clip& clip_;
   Motion motion_;
+  std::optional<Fixer> fixer_;
   std::array<std::vector<float>, 2> open_hands_;
 };
 

@@ -15,6 +15,7 @@ inline void run_ops(const Settings& settings, Ops&& ops) {
   if (solves) ops.find_scene();
   ops.transfer();
   ops.space_arms();
+  ops.apply_fixes();
   if (solves) ops.solve();
   ops.attach_props();
   ops.move_root();

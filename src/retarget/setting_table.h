@@ -82,6 +82,7 @@ void each_field(Is<Settings> auto& s, const auto& visit) {
   visit(s.target_pose, {"target_pose", "Reference pose"});
   visit(s.chains, {"chains", "Chains"});
   visit(s.props, {"props", "Props"});
+  visit(s.fixes, {"fixes", "Fixes"});
   visit(s.trim, {"trim", "Trim", {}, "--trim FROM:TO",
       "Take these frames (from 0), or seconds as 0.5s:2s"});
   visit(s.speed, {"speed", "Speed", {0.01F, 100.0F}, "--speed X", "Play faster or slower"});
@@ -154,6 +155,18 @@ void each_field(Is<PropPin> auto& p, const auto& visit) {
   visit(p.rotation, {"rotation", "Rotation", {-360.0F, 360.0F}});
   visit(p.scale, {"scale", "Scale", kFactor});
   visit(p.two_handed, {"two_handed", "Two-handed"});
+}
+
+void each_field(Is<Fix> auto& f, const auto& visit) {
+  visit(f.joint, {"joint", "Joint"});
+  visit(f.move, {"move", "Move, m", kMetres});
+  visit(f.turn, {"turn", "Turn, °", {-360.0F, 360.0F}});
+  visit(f.frames, {"frames", "Frames"});
+  visit(f.fade, {"fade", "Fade, s", {0.0F, 10.0F}});
+  visit(f.pin, {"pin", "Pin"});
+  visit(f.on, {"on", "Pinned on"});
+  visit(f.at, {"at", "Point, m", {-10'000.0F, 10'000.0F}});
+  visit(f.pose, {"pose", "Hand pose"});
 }
 
 void each_field(Is<Rename> auto& r, const auto& visit) {

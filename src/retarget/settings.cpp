@@ -51,6 +51,9 @@ bool is_known_key(std::string_view key) {
 void check_settings(const Settings& settings) {
   check_bounds("", settings, {});
   check_trim(settings.trim);
+  for (const Fix& fix : settings.fixes)
+    naming_file(fmt::format("the frames of the fix of '{}'", fix.joint),
+                [&] { check_trim(fix.frames); });
   if (settings.fps > 0.0F) check_bounds("fps", settings.fps, {1.0F, 1000.0F});
   for (const Rename& rule : settings.rename) {
     if (rule.to.empty()) fail(ErrorKind::Usage, "rename needs a new name, as NEW or OLD=NEW");

@@ -75,6 +75,7 @@ class Cast {
       if (partners.empty()) continue;
       run.transfer();
       run.space_arms();
+      run.apply_fixes();
       run.solve([&](int frame, std::vector<Pin>& pins) {
         for (const Partner& partner : partners) partner.add_pins(frame, pins);
       });
@@ -84,6 +85,7 @@ class Cast {
   void find_scene() { std::ranges::for_each(runs_, &ClipRun::find_scene); }
   void transfer() { std::ranges::for_each(runs_, &ClipRun::transfer); }
   void space_arms() { std::ranges::for_each(runs_, &ClipRun::space_arms); }
+  void apply_fixes() { std::ranges::for_each(runs_, &ClipRun::apply_fixes); }
   void attach_props() { std::ranges::for_each(runs_, &ClipRun::attach_props); }
   void move_root() { std::ranges::for_each(runs_, &ClipRun::move_root); }
   void bake() { std::ranges::for_each(runs_, &ClipRun::bake); }

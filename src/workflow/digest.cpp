@@ -24,7 +24,8 @@ void digest_mapping(Digest& digest, const Mapping& mapping) {
   }
 }
 
-/// With the content of its pose files, wherever they are.
+}  // namespace
+
 std::string digest_of_spec(RigSpec spec) {
   for (auto& [name, pose] : spec.poses) {
     if (pose.origin != PoseOrigin::File) continue;
@@ -32,8 +33,6 @@ std::string digest_of_spec(RigSpec spec) {
   }
   return Digest().add(rig_file_text(spec, {})).text();
 }
-
-}  // namespace
 
 void Digest::add_bytes(const void* bytes, std::size_t size) {
   hash_ = XXH3_64bits_withSeed(bytes, size, hash_);

@@ -44,6 +44,8 @@ class Digest {
 
 /// Of the motion, without the name.
 std::string digest_of_clip(const Clip& clip);
+/// With the content of its pose files, wherever they are.
+std::string digest_of_spec(RigSpec spec);
 /// Of all that retargeting takes from a rig. Two files with one skeleton still differ if their
 /// motion led to different reference poses, or if their meshes differ.
 std::string digest_of_rig(const Asset& asset, const Rig& rig);

@@ -110,7 +110,7 @@ Asset read_chosen(const fs::path& file, const RigChoice& choice) {
 
 Asset read_performance(const fs::path& file, const RigChoice& choice) {
   ReadOptions options = options_for(file, choice);
-  options.face_alone = true;
+  options.skeleton_optional = true;
   Asset asset = read_asset(file, options);
   const auto has_curves = [](const Clip& clip) { return !clip.curves.empty(); };
   const auto moves_body = [](const Clip& clip) {

@@ -26,6 +26,7 @@ export interface Settings {
   target_pose: string;
   chains: { target: string; source: string; rotation: "auto" | "interpolated" | "one-to-one" | "none"; translation: "none" | "scaled" | "absolute"; weight: number }[];
   props: { target: string; source: string; rotation: [number, number, number]; scale: number; two_handed: boolean }[];
+  fixes: { joint: string; move: [number, number, number]; turn: [number, number, number]; frames: string; fade: number; pin: "none" | "start" | "point"; on: string; at: [number, number, number]; pose: "source" | "flat" | "relaxed" | "fist" | "grip" | "point" }[];
   trim: string;
   speed: number;
   fps: number;

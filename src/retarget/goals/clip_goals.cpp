@@ -26,7 +26,8 @@ bool is_meeting(const Touch& touch) {
 }  // namespace
 
 ClipGoals::ClipGoals(const SolverPlan& plan, std::span<const Touch> touches,
-                     std::optional<float> grip, const MorePins& more_pins, Motion& motion)
+                     std::optional<float> grip, const MorePins& more_pins, Fixer* fixer,
+                     Motion& motion)
     : plan_(plan), motion_(motion), aims_(plan.setup, plan.arms, motion.scale), grip_(grip) {
   add_lanes(touches);
   open_hands();
@@ -34,6 +35,10 @@ ClipGoals::ClipGoals(const SolverPlan& plan, std::span<const Touch> touches,
     bend_under_hips(plan, motion.scene, motion.source[frame], motion.target[frame]);
   plan_feet(touches);
   plan_palms();
+  if (fixer != nullptr) {
+    fixer->shape_legs(feet_);
+    release_hands(*fixer);
+  }
   const std::vector<HandFit> fits = plan_fits();
   const RigData& source = plan.setup.source;
   for (int frame = motion.own.first; frame <= motion.own.last; ++frame) {
@@ -41,6 +46,7 @@ ClipGoals::ClipGoals(const SolverPlan& plan, std::span<const Touch> touches,
     pull_hands(plan, motion.scene, motion.source[frame], motion.target[frame], pins_);
     add_touches(frame, fits);
     for (const Side side : kSides) add_palm(side, frame);
+    if (fixer != nullptr) fixer->add_pins(frame, pins_);
     if (more_pins) more_pins(frame, pins_);
     floors_.push_back(motion.ground.exists
                           ? plan.setup.target.shape.floor +
@@ -103,6 +109,19 @@ void ClipGoals::add_lanes(std::span<const Touch> touches) {
   for (Lane& lane : lanes_) {
     repeat_loop(lane.weights, motion_);
     lane.weights = envelope(lane.weights, 0.5F * kTouchFadeSeconds * motion_.per_second());
+  }
+}
+
+/// A hand that the user has moved is not drawn back to the body or to the other hand.
+void ClipGoals::release_hands(const Fixer& fixer) {
+  for (auto& [kind, weights] : lanes_) {
+    const bool has_both = kind.on == Support::Prop || is_meeting(kind);
+    for (const Side side : kSides) {
+      if (!has_both && (kind.on != Support::Body || kind.part != on_side(side, BodyPart::LeftHand)))
+        continue;
+      for (int frame = 0; frame < motion_.frame_count(); ++frame)
+        weights[frame] *= 1.0F - fixer.release(side, frame);
+    }
   }
 }
 

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "retarget/fixes/fixer.h"
 #include "retarget/goals/hand_aims.h"
 #include "retarget/solver/solver_plan.h"
 
@@ -14,9 +15,10 @@ using MorePins = std::function<void(int frame, std::vector<Pin>& pins)>;
 class ClipGoals {
  public:
   /// `motion` has its holds, finger tracks and transferred poses, which the settings and the feet's
-  /// paths reshape. With a `grip`, both hands keep to a prop of that scale throughout.
+  /// paths reshape. With a `grip`, both hands keep to a prop of that scale throughout. `fixer` may
+  /// be null.
   ClipGoals(const SolverPlan& plan, std::span<const Touch> touches, std::optional<float> grip,
-            const MorePins& more_pins, Motion& motion);
+            const MorePins& more_pins, Fixer* fixer, Motion& motion);
 
   /// For an own frame.
   [[nodiscard]] Goals at(int frame) const;
@@ -35,6 +37,7 @@ class ClipGoals {
   };
 
   void add_lanes(std::span<const Touch> touches);
+  void release_hands(const Fixer& fixer);
   void open_hands();
   void plan_feet(std::span<const Touch> touches);
   void plan_palms();

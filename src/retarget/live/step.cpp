@@ -104,7 +104,8 @@ struct LiveOps {
               plan.delay > 0 ? std::span<const Transform>(due.local) : source, target);
   }
 
-  /// It needs a whole clip.
+  /// These need a whole clip.
+  static void apply_fixes() {}
   static void move_root() {}
 };
 

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
+#include "retarget/fixes/fixer.h"
 #include "rig/rig_data.h"
 #include "rig/shape/loose_skin.h"
 
@@ -31,6 +32,7 @@ Settings checked(const Rig& source, const Rig& target, Settings settings) {
   check_pose(source, settings.source_pose);
   check_pose(target, settings.target_pose);
   check_scales(RigData::of(target));
+  check_fixes(RigData::of(target), settings.fixes);
   for (ChainPair& pair : settings.chains) {
     // The user may have typed the name in another letter case.
     if (const Chain* chain = target.mapping().chain(pair.target)) pair.target = chain->name;

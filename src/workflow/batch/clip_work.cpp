@@ -45,6 +45,7 @@ std::string digest_of_work(const ClipWork& work, const std::string& motion) {
              settings_text(work.settings), work.pick.clip.name, work.contacts.empty());
   if (const ClipContacts* given = given_contacts(work, work.pick))
     digest.add(contacts_text({{"", *given}}));
+  if (work.pick.partner) digest.add(work.pick.partner->digest);
   for (const auto& [pick, destination, retargeter] : work.cast) {
     digest.add(destination->digest(), pick->performer->digest, digest_of_clip(pick->clip));
     if (const ClipContacts* given = given_contacts(work, *pick))
@@ -62,6 +63,15 @@ Retargeted solve_in_cast(const ClipWork& work) {
   return std::move(retarget_together(roles)[own - work.cast.begin()]);
 }
 
+Retargeted solve_beside(const ClipWork& work, const ScenePartner& partner) {
+  const auto edited = work.contacts.find(partner.name);
+  std::array roles{Role{work.retargeter, &work.pick.clip, given_contacts(work, work.pick)},
+                   Role{partner.retargeter, &partner.clip,
+                        edited == work.contacts.end() ? nullptr : &edited->second}};
+  if (partner.leads) std::swap(roles[0], roles[1]);
+  return std::move(retarget_together(roles)[partner.leads ? 1 : 0]);
+}
+
 Retargeted solve_clip(const ClipWork& work) {
   const Clip& clip = work.pick.clip;
   const ClipContacts* given = given_contacts(work, work.pick);
@@ -70,10 +80,11 @@ Retargeted solve_clip(const ClipWork& work) {
   if (work.job.characters.size() > 1) place += fmt::format(": on {}", work.destination.name());
   Retargeted result = naming_file(place, [&] {
     if (!work.cast.empty()) return solve_in_cast(work);
+    if (work.pick.partner) return solve_beside(work, *work.pick.partner);
     return given == nullptr ? work.retargeter.retarget(clip, work.threads)
                             : work.retargeter.retarget(clip, *given, work.threads);
   });
-  if (given == nullptr && !work.contacts.empty()) {
+  if (given == nullptr && !work.job.contacts.empty()) {
     result.notes.push_back(
         fmt::format("the contacts file has no clip '{}', so they were detected", work.pick.name));
   }

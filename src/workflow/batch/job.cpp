@@ -69,6 +69,12 @@ std::vector<fs::path> with_other_inputs(std::vector<fs::path> files, const Job& 
   return files;
 }
 
+ContactSheet contacts_for(const Job& job) {
+  ContactSheet sheet = job.edited_contacts;
+  if (!job.contacts.empty()) sheet.merge(read_contacts(job.contacts));
+  return sheet;
+}
+
 Listing sources_of(const Job& job) {
   return job.listed_clips.empty() ? list_inputs(job.sources, job.output) : Listing{job.sources};
 }
@@ -125,7 +131,7 @@ class Run {
         inputs_(with_other_inputs(files_, job)),
         names_(files_, reserved_names(job), job.engine),
         listed_names_(listed_file_names(job)),
-        contacts_(job.contacts.empty() ? ContactSheet() : read_contacts(job.contacts)),
+        contacts_(contacts_for(job)),
         ledger_(job, listing_) {
     check_records(job, inputs_);
     if (!to_folder_) inputs_.refuse(job.output);
@@ -205,7 +211,7 @@ class Run {
         source = std::make_shared<Source>(
             job_.listed_clips.empty()
                 ? read_source(job_, files_[file], names_.stem(file), mmd_model())
-                : read_listed_source(job_, file, mmd_model()));
+                : read_listed_source(job_, file, mmd_model(), *destinations_.front(), contacts_));
       }
     } catch (const Error& error) {
       ledger_.fail({file}, error);

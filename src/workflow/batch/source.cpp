@@ -1,7 +1,6 @@
 #include "workflow/batch/source.h"
 
 #include <algorithm>
-#include <map>
 #include <utility>
 
 #include "base/fail.h"
@@ -15,7 +14,6 @@
 
 namespace understudy {
 namespace fs = std::filesystem;
-namespace {
 
 Asset read_motion(const Job& job, const fs::path& file, const fs::path& model) {
   RigChoice choice = job.source_rig;
@@ -33,7 +31,6 @@ Asset read_motion(const Job& job, const fs::path& file, const fs::path& model) {
   return asset;
 }
 
-/// Leaves `asset` its clips alone, which help to describe it.
 std::shared_ptr<const Performer> describe_performer(Asset& asset, RigChoice choice,
                                                     const Settings& settings, Source& source) {
   choice.pose = settings.source_pose;
@@ -59,6 +56,8 @@ void join_face(const FaceChoice& face, SourceClip& pick, Source& source) {
     if (!note.empty()) source.notes.push_back(fmt::format("{}: {}", name, note));
   }
 }
+
+namespace {
 
 class Picker {
  public:
@@ -146,42 +145,6 @@ Source read_source(const Job& job, const fs::path& file, const std::string& stem
     picker.add(cast[actor], chosen.value_or(actor) == actor);
   }
   return std::move(picker).finish();
-}
-
-Source read_listed_source(const Job& job, int index, const fs::path& model) {
-  const fs::path& file = job.sources[index];
-  const Asset whole = read_motion(job, file, model);
-  Source source;
-  std::map<std::tuple<std::string, fs::path, std::string>, std::shared_ptr<const Performer>>
-      performers;
-  std::map<std::string, Asset> actors;
-  for (const ListedClip& listed : job.listed_clips) {
-    if (listed.source != index) continue;
-    if (!listed.actor.empty() && !actors.contains(listed.actor)) {
-      actors[listed.actor] = with_actor_alone(whole, listed.actor);
-    }
-    const Asset& asset = listed.actor.empty() ? whole : actors[listed.actor];
-    if (listed.take < 0 || listed.take >= std::ssize(asset.clips)) {
-      fail(ErrorKind::Usage, "{}: has no take {} for the clip '{}'", path_to_utf8(file),
-           listed.take + 1, listed.name);
-    }
-    SourceClip pick{.clip = asset.clips[listed.take],
-                    .take = asset.clips[listed.take].name,
-                    .settings = parse_settings(listed.settings, job.settings),
-                    .listed_name = listed.name};
-    pick.clip.name = engine_name(job.engine, renamed(listed.name, pick.settings));
-    auto& performer = performers[{listed.actor, listed.source_rig, pick.settings.source_pose}];
-    if (!performer) {
-      RigChoice choice = job.source_rig;
-      if (!listed.source_rig.empty()) choice.rig_file = listed.source_rig;
-      Asset copy = asset;
-      performer = describe_performer(copy, choice, pick.settings, source);
-    }
-    pick.performer = performer;
-    join_face(listed.face.file.empty() ? job.face : listed.face, pick, source);
-    source.picks.push_back(std::move(pick));
-  }
-  return source;
 }
 
 }  // namespace understudy

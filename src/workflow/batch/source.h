@@ -15,6 +15,15 @@ struct Performer {
   std::string digest;  ///< Of the rig.
 };
 
+/// Another character in a clip's scene.
+struct ScenePartner {
+  Retargeter retargeter;
+  Clip clip;
+  std::string name;  ///< In the contacts.
+  bool leads = false;
+  std::string digest;
+};
+
 struct SourceClip {
   Clip clip;           ///< Under the name that it gets inside the output.
   std::string take;    ///< Its name in the source.
@@ -26,6 +35,7 @@ struct SourceClip {
   /// The others only hold their names, so that `clip` and `actor` give a clip the name that it has
   /// without them.
   bool is_wanted = true;
+  std::shared_ptr<const ScenePartner> partner;
 };
 
 struct Source {
@@ -39,7 +49,19 @@ struct Source {
 Source read_source(const Job& job, const std::filesystem::path& file, const std::string& stem,
                    const std::filesystem::path& model);
 
-/// The same for a job that lists its clips: those of its source `index`.
-Source read_listed_source(const Job& job, int index, const std::filesystem::path& model);
+class Destination;
+
+/// The same for a job that lists its clips: those of its source `index`. Joined ones are made on
+/// the destination's character.
+Source read_listed_source(const Job& job, int index, const std::filesystem::path& model,
+                          const Destination& destination, const ContactSheet& contacts);
+
+// The steps that those two share.
+Asset read_motion(const Job& job, const std::filesystem::path& file,
+                  const std::filesystem::path& model);
+/// Leaves `asset` its clips alone, which help to describe it.
+std::shared_ptr<const Performer> describe_performer(Asset& asset, RigChoice choice,
+                                                    const Settings& settings, Source& source);
+void join_face(const FaceChoice& face, SourceClip& pick, Source& source);
 
 }  // namespace understudy

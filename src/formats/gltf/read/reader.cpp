@@ -80,7 +80,7 @@ Asset GltfDocument::read(const ReadOptions& options) const {
   Asset asset{.file = describe(root(), path, binary)};
   const NodeTree tree = read_nodes(root(), asset);
   const bool has_face_nodes = !find_face_nodes(root()).empty();
-  if (asset.skeleton.nodes.empty() && !options.face_alone && !has_face_nodes) {
+  if (asset.skeleton.nodes.empty() && !options.skeleton_optional && !has_face_nodes) {
     fail(ErrorKind::Unusable,
          "the file has no skeleton; rig the model, or export it with its armature and skinning");
   }

@@ -37,6 +37,7 @@ export const SETTINGS: Record<string, Described> = {
   "target_pose": { label: "Reference pose" },
   "chains": { label: "Chains" },
   "props": { label: "Props" },
+  "fixes": { label: "Fixes" },
   "trim": { label: "Trim" },
   "speed": { label: "Speed", min: 0.01, max: 100 },
   "fps": { label: "Frame rate", min: 0, max: 1000 },
