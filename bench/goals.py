@@ -277,13 +277,15 @@ def stream_rows(inputs: Inputs) -> Iterator[Row]:
         measured = f"median {median:.2f}°, 99% within {most:.2f}°, worst {worst:.1f}°"
         yield Row(f"A take with 5% loss, against {other}", measured, "", "1°", worst <= 1)
     streamed = streaming.measure(UNDERSTUDY, character, inputs.scratch)
-    ours, bare = (
-        times[len(times) * 99 // 100]
-        for times in (streamed.milliseconds, streamed.bare_milliseconds)
+    timed = streamed.ours
+    ours, used, bare = (
+        sorted(times)[len(times) * 99 // 100]
+        for times in (timed.milliseconds, timed.processor_milliseconds, streamed.bare.milliseconds)
     )
     ratio = f"{ours / bare:.1f} times a bare echo"
     yield Row("Packet in to packet out, 99th percentile", f"{ours:.2f} ms", ratio, "2 ms", ours < 2)
-    first, last = streamed.first_megabytes, streamed.last_megabytes
+    yield Row("Processor time for a frame, 99th percentile", f"{used:.2f} ms")
+    first, last = timed.first_megabytes, timed.last_megabytes
     measured = f"{first:.1f} to {last:.1f} MB; {streamed.recorded_megabytes:.0f} MB recorded"
     yield Row("Memory over an hour's frames", measured, "", "flat", last < 1.02 * first)
 

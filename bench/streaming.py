@@ -6,6 +6,7 @@ import subprocess
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 
 from processes import Command
@@ -17,11 +18,17 @@ APPLY = b"/VMC/Ext/Blend/Apply"
 
 
 @dataclass
-class Streamed:
-    milliseconds: list[float]  # From a frame's last packet in to its last packet out, sorted.
-    bare_milliseconds: list[float]  # The same through a program that only echoes.
+class Timed:
+    milliseconds: list[float]  # From a frame's last packet in to its last packet out.
+    processor_milliseconds: list[float]  # For all of a frame, which other programs do not lengthen.
     first_megabytes: float
     last_megabytes: float
+
+
+@dataclass
+class Streamed:
+    ours: Timed
+    bare: Timed  # A program that only echoes.
     recorded_megabytes: float
 
 
@@ -43,6 +50,11 @@ def megabytes_of(process: int) -> float:
     return int(status.split("VmRSS:")[1].split()[0]) * 1024 / 1e6
 
 
+def processor_milliseconds_of(process: int) -> float:
+    threads = Path(f"/proc/{process}/task").glob("*/schedstat")
+    return sum(int(thread.read_text().split()[0]) for thread in threads) / 1e6
+
+
 class Performer:
     def __init__(self, packets: Path) -> None:
         self.frames = list(frames_in(packets))
@@ -61,21 +73,23 @@ class Performer:
             pass
         return 1e3 * (time.perf_counter() - start)
 
-    def time(self, command: Command, then_frames: int = 0) -> tuple[list[float], float, float]:
+    def time(self, command: Command, then_frames: int = 0) -> Timed:
         with subprocess.Popen(
             command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True
         ) as program:
             try:
                 assert program.stdout
                 port = int(program.stdout.readline().split(":")[-1])
-                times, start = [], time.perf_counter()
+                times, used, start = [], [], time.perf_counter()
                 for frame in range(TIMED_FRAMES):
                     time.sleep(max(0, start + frame / 60 - time.perf_counter()))
+                    used.append(processor_milliseconds_of(program.pid))
                     times.append(self.send(frame, port))
                 first = megabytes_of(program.pid)
                 for frame in range(TIMED_FRAMES, then_frames):
                     self.send(frame, port)
-                return sorted(times), first, megabytes_of(program.pid)
+                each = [after - before for before, after in pairwise(used)]
+                return Timed(times, each, first, megabytes_of(program.pid))
             finally:
                 program.kill()
 
@@ -90,7 +104,7 @@ while True:
 
 
 def measure(program: Path, character: Path, folder: Path) -> Streamed:
-    """Half a minute at 60 Hz, and then the rest of an hour's frames as fast as they are answered."""
+    """Half a minute at 60 Hz, then the rest of an hour's frames as fast as they are answered."""
     performer = Performer(folder / "packets")
     recording = folder / "hour.take"
     ports = ["--listen", "0", "--send", str(performer.socket.getsockname()[1])]
@@ -104,6 +118,6 @@ def measure(program: Path, character: Path, folder: Path) -> Streamed:
         recording,
         *ports,
     ]
-    times, first, last = performer.time(command, HOUR_FRAMES)
-    bare = performer.time(["python3", "-c", ECHO])[0]
-    return Streamed(times, bare, first, last, recording.stat().st_size / 1e6)
+    ours = performer.time(command, HOUR_FRAMES)
+    bare = performer.time(["python3", "-c", ECHO])
+    return Streamed(ours, bare, recording.stat().st_size / 1e6)
