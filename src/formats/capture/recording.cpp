@@ -67,7 +67,7 @@ std::size_t each_frame(ByteReader file, std::vector<std::string>& shapes, const 
 std::vector<double> performed_times(std::vector<double> times,
                                     std::span<const std::optional<double>> clocks) {
   constexpr double kRestart = 1.0;  // Seconds by which a clock must jump to be another.
-  const auto stated = std::ranges::count(clocks, true, &std::optional<double>::has_value);
+  const auto stated = std::ssize(clocks) - std::ranges::count(clocks, std::optional<double>());
   if (2 * stated <= std::ssize(clocks)) {
     // Frames that were held up came in a burst, but were not performed in one.
     const double step = 0.9 * usual_step(times);
