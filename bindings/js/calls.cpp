@@ -45,12 +45,29 @@ const Clip& chosen_clip(const Character& source, const Json& wanted) {
                                             fmt::join(names, ", ")));
 }
 
+Clip with_take(const Rig& rig, const Clip& clip, const fs::path& folder, const Json& face,
+               std::vector<std::string>& notes) {
+  const std::string name = text_at(face, "name");
+  std::optional<double> offset;
+  if (face.contains("offset")) {
+    if (!face.at("offset").is_number())
+      throw Error(ErrorKind::Usage, "`face_offset` must be a number of seconds");
+    offset = face.at("offset").get<double>();
+  }
+  const FaceTake take = read_face_take(below(folder, name), &notes);
+  Clip joined = with_face(rig, clip, take, offset, &notes.emplace_back());
+  std::erase(notes, "");
+  for (std::string& note : notes) note = fmt::format("{}: {}", name, note);
+  return joined;
+}
+
 }  // namespace
 
 std::string with_options(const std::string& message) {
   std::string text = spell(to_utf8(message), [](const std::string& key, const std::string& value) {
     std::string name = key == "add_root" ? "addRoot" : key;
     if (key == "skeleton_file") name = "skeleton";
+    if (key == "face_offset") name = "face.offset";
     return value.empty() ? name : fmt::format("{}: {}", name, value);
   });
   for (std::size_t at = text.find(kFiles); at != std::string::npos; at = text.find(kFiles, at)) {
@@ -128,7 +145,15 @@ Json Calls::retarget(const Json& request, studio::Packet& packet) {
   const Settings settings = parse_settings(request.value("settings", Json::object()).dump(),
                                            default_settings(*target.character));
   const Clip& clip = chosen_clip(source, request.value("clip", Json()));
-  Retargeted made = understudy::retarget(source, clip, *target.character, settings);
+  std::vector<std::string> notes;
+  std::optional<Clip> joined;
+  if (request.contains("face")) {
+    joined =
+        with_take(source.rig, clip, *held<Folder>(request.at("folder")), request.at("face"), notes);
+  }
+  Retargeted made =
+      understudy::retarget(source, joined ? *joined : clip, *target.character, settings);
+  made.notes.insert(made.notes.begin(), notes.begin(), notes.end());
 
   Json json = packet.clip(made.clip);
   for (Json& track : json["tracks"])

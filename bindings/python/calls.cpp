@@ -110,6 +110,18 @@ Body prepare(const Character& body, const std::string& engine, bool add_root,
       prepare_character(body, {engine_named(engine), add_root, extension}));
 }
 
+std::pair<Motion, Words> join_face(const Character& body, const Motion& motion,
+                                   const std::string& file, std::optional<double> offset) {
+  Words notes;
+  const FaceTake take = read_face_take(path_from_utf8(file), &notes);
+  Clip clip = naming(file, [&] {
+    return with_face(body.rig, motion.clip(), take, offset, &notes.emplace_back());
+  });
+  std::erase(notes, "");
+  for (std::string& note : notes) note = fmt::format("{}: {}", file, note);
+  return {motion_of(std::move(clip)), spelt(notes)};
+}
+
 Outcome retarget(const Character& source, const Motion& motion, const Character& target,
                  const std::string& settings_file, const std::string& settings_text,
                  const std::string& contacts, int threads) {

@@ -38,6 +38,10 @@ std::vector<std::pair<Motion, bool>> motions_of(const Body& body);
 Body prepare(const Character& body, const std::string& engine, bool add_root,
              const std::string& extension);
 
+/// The motion with the face take of `file` in it, and notes.
+std::pair<Motion, Words> join_face(const Character& body, const Motion& motion,
+                                   const std::string& file, std::optional<double> offset);
+
 /// Limb, part, first and last frame, height.
 using ContactRow = std::tuple<std::string, std::string, int, int, float, std::string, float>;
 /// The result, the source if it was edited, contacts, notes, scale, speed, and whether it loops.

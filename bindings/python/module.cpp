@@ -44,7 +44,8 @@ void raise_in_python(std::exception_ptr thrown) {
 }
 
 Motion make_motion(const std::string& name, double fps, const py::buffer& frames,
-                   const py::buffer& rest, const std::map<std::string, py::buffer>& curves) {
+                   const py::buffer& rest, const std::map<std::string, py::buffer>& curves,
+                   double timecode) {
   std::vector<Curve> weights;
   for (const auto& [shape, array] : curves) {
     const Floats values(array);
@@ -55,6 +56,7 @@ Motion make_motion(const std::string& name, double fps, const py::buffer& frames
   const py::gil_scoped_release released;
   Clip clip = unpack_clip(poses.span(), at_rest, fps);
   clip.name = name;
+  clip.timecode = timecode;
   clip.curves = std::move(weights);
   return motion_of(std::move(clip));
 }
@@ -79,6 +81,7 @@ void define_motion(py::module_& module) {
       .def("own_name", [](const Motion& motion) { return motion.keys->name; })
       .def("frame_count", [](const Motion& motion) { return motion.keys->frame_count; })
       .def("fps", [](const Motion& motion) { return motion.keys->rate.per_second(); })
+      .def("timecode", [](const Motion& motion) { return motion.keys->timecode; })
       .def("renamed",
            [](Motion motion, const std::string& name) {
              motion.name = name;
@@ -123,6 +126,7 @@ void define_calls(py::module_& module) {
                const py::gil_scoped_release released;
                return assemble(names, parents, pose, motion, rig_path, rig_text);
              });
+  module.def("join_face", &join_face, WithoutGil());
   module.def("retarget", &retarget, WithoutGil());
   module.def(
       "fit_positions",

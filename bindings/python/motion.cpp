@@ -28,6 +28,7 @@ void each_part(SomeClip& clip, const Plain& plain, const List& list) {
   block(clip.provenance);
   plain(&clip.rate, sizeof(clip.rate));
   plain(&clip.frame_count, sizeof(clip.frame_count));
+  plain(&clip.timecode, sizeof(clip.timecode));
   list(clip.tracks);
   for (auto& track : clip.tracks) {
     block(track.translations);

@@ -98,6 +98,44 @@ def test_edited_contacts_are_the_command_lines(samples, walk, gardener, tmp_path
     assert (tmp_path / "python.glb").read_bytes() == expected
 
 
+FACE_TAKE = """Timecode,BlendShapeCount,JawOpen,HeadYaw
+10:00:00:00.000,2,0,0
+10:00:00:20.000,2,0.6,0.3
+10:00:00:40.000,2,0,0
+"""
+
+
+def test_a_face_take_is_the_command_lines(samples, walk, tmp_path):
+    (take := tmp_path / "take.csv").write_text(FACE_TAKE)
+    glb = Glb(samples / "gardener.glb")
+    offsets = glb.add_values(np.full_like(glb.attribute("POSITION"), 0.01))
+    glb.json["meshes"][0]["extras"] = {"targetNames": ["jawOpen"]}
+    for primitive in glb.json["meshes"][0]["primitives"]:
+        primitive["targets"] = [{"POSITION": offsets}]
+    hero = understudy.load(glb.save(tmp_path / "hero.glb"))
+
+    face = {"weight": 0.5, "head": True}
+    result = understudy.retarget(walk, hero, face_file=take, face_offset=0.2, face=face)
+    assert result.curves["jawOpen"].max() == pytest.approx(0.3, abs=0.01)
+    understudy.save(tmp_path / "python.glb", pickle.loads(pickle.dumps(result)))
+    flags = ["--face", take, "--face-offset", "0.2", "--face-weight", "0.5", "--face-head"]
+    expected = command_line(samples / "runner.glb", hero.path, tmp_path / "cli.glb", *flags)
+    assert (tmp_path / "python.glb").read_bytes() == expected
+
+    assert "face_offset moves" in understudy.retarget(walk, hero, face_file=take).notes[0]
+    with pytest.raises(understudy.Error, match=r"take\.csv: face_offset must lie between"):
+        understudy.retarget(walk, hero, face_file=take, face_offset=99)
+    with pytest.raises(understudy.Error, match="needs face_file"):
+        understudy.retarget(walk, hero, face_offset=1)
+
+
+def test_a_clip_keeps_the_timecode_that_lines_up_a_face_take(gardener, tmp_path):
+    (take := tmp_path / "take.csv").write_text(FACE_TAKE)
+    clip = understudy.load(take).clip()
+    clip = pickle.loads(pickle.dumps(clip.replace(curves={})))
+    assert "by their timecodes" in understudy.retarget(clip, gardener, face_file=take).notes[0]
+
+
 @needs_corpus
 def test_a_real_file_is_the_command_lines(samples, gardener, tmp_path):
     source = CORPUS / "clips" / "mixamo-hip-hop-dance.fbx"

@@ -46,27 +46,39 @@ export async function load({ wasm }: LoadOptions = {}): Promise<Understudy> {
     throw new UnderstudyError("usage", "this is no character or result of this library");
   }
 
+  /** Asks with these files in a folder. */
+  function askWith(files: Record<string, Bytes>, route: string, request: object): unknown {
+    const folder = ask("folder", {}) as number;
+    try {
+      for (const [name, bytes] of Object.entries(files))
+        ask("file", { folder, name }, viewOf(bytes));
+      return ask(route, { ...request, folder });
+    } finally {
+      ask("close", { handle: folder });
+    }
+  }
+
   type Reply<Thing> = Omit<Thing, "close" | "poseAt"> & { handle: number };
 
   return {
     open(name, bytes, { sideFiles = {}, ...options } = {}) {
-      const folder = ask("folder", {}) as number;
-      try {
-        for (const [path, content] of Object.entries({ ...sideFiles, [name]: bytes }))
-          ask("file", { folder, name: path }, viewOf(content));
-        const { handle, ...view } = ask("open", { ...options, folder, name }) as Reply<Character>;
-        const poseAt = (frame: number, clip?: string | number): Pose =>
-          ask("pose", { handle: handleOf(character), frame, clip }) as Pose;
-        const character: Character = held(handle, { ...view, poseAt });
-        return character;
-      } finally {
-        ask("close", { handle: folder });
-      }
+      const files = { ...sideFiles, [name]: bytes };
+      const { handle, ...view } = askWith(files, "open", { ...options, name }) as Reply<Character>;
+      const poseAt = (frame: number, clip?: string | number): Pose =>
+        ask("pose", { handle: handleOf(character), frame, clip }) as Pose;
+      const character: Character = held(handle, { ...view, poseAt });
+      return character;
     },
 
-    retarget(source, target, options) {
-      const request = { ...options, source: handleOf(source), target: handleOf(target) };
-      const { handle, ...view } = ask("retarget", request) as Reply<Result>;
+    retarget(source, target, { face, ...options } = {}) {
+      const request = {
+        ...options,
+        source: handleOf(source),
+        target: handleOf(target),
+        face: face ? { name: face.name, offset: face.offset } : undefined,
+      };
+      const files = face ? { [face.name]: face.bytes } : {};
+      const { handle, ...view } = askWith(files, "retarget", request) as Reply<Result>;
       return held(handle, view);
     },
 

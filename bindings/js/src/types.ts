@@ -54,6 +54,15 @@ export interface RetargetOptions {
   settings?: Settings;
   engine?: "none" | "unreal" | "unity" | "godot" | "blender" | "web";
   addRoot?: boolean;
+  face?: FaceTake;
+}
+
+/** A take of the face, such as Live Link Face's CSV, in place of the clip's own face. */
+export interface FaceTake {
+  name: string;
+  bytes: Bytes;
+  /** Seconds by which it starts after the clip. By default their timecodes say. */
+  offset?: number;
 }
 
 /** One value of each part for every frame. A part that is absent stays at rest. */

@@ -197,7 +197,7 @@ class Clip:
         if root_positions is not None:
             places = _arrays.numbers("root_positions", root_positions, (len(frames), 3))
             frames[:, 0, _arrays.TRANSLATION] = places
-        self._motion = _core.Motion(name, fps, frames, skeleton._rest, {})
+        self._motion = _core.Motion(name, fps, frames, skeleton._rest, {}, 0.0)
         origin = ArrayOrigin(skeleton, self._motion, _origin.rig_arguments(rig))
         self._character = Character._of(origin, origin.make())
         self._sources = ()
@@ -315,7 +315,7 @@ class Clip:
             for shape, values in (self.curves if curves is None else curves).items()
         }
         rate = self.fps if fps is None else fps
-        motion = _core.Motion(name, rate, frames, skeleton._rest, weights)
+        motion = _core.Motion(name, rate, frames, skeleton._rest, weights, self._motion.timecode())
         return Clip._of(self.character, motion, self._sources)
 
     def __getstate__(self) -> dict[str, object]:

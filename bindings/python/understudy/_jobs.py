@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, fields
 
@@ -47,6 +48,8 @@ def retarget(
     *,
     settings_file: PathLike | None = None,
     contacts: Iterable[Contact] | None = None,
+    face_file: PathLike | None = None,
+    face_offset: float | None = None,
     threads: int = 1,
     **settings: object,
 ) -> Retargeted:
@@ -54,7 +57,9 @@ def retarget(
 
     The other keywords are the keys of a settings file, and overrule `settings_file`:
     `hand_ik=1, root={"motion": "in-place"}`. `contacts` take the place of the detected ones, and
-    count the result's frames. The result is the same for any number of `threads`.
+    count the result's frames. `face_file` is a take of the face, such as Live Link Face's CSV. It
+    starts `face_offset` seconds after the clip, or else where their timecodes say. The result is
+    the same for any number of `threads`.
     """
     expect("clip", clip, Clip, "load(file).clip()")
     expect("to", to, Character, "load(file)")
@@ -68,6 +73,13 @@ def retarget(
     if contacts is not None:
         rows = [asdict(contact) for contact in contacts]
         sheet = _origin.to_json("contacts", {"clips": {"": {"fps": clip.fps, "contacts": rows}}})
+    face_notes: list[str] = []
+    if face_file is not None:
+        take = _origin.encoded(face_file)
+        joined, face_notes = _core.join_face(clip.character._body, clip._motion, take, face_offset)
+        clip = Clip._of(clip.character, joined, (*clip._sources, os.path.abspath(take)))
+    elif face_offset is not None:
+        raise Error("face_offset moves a face take, so it needs face_file")
     result = Retargeted.__new__(Retargeted)
     motion, edited, held, notes, result.scale, result.speed, result.loops = _core.retarget(
         clip.character._body, clip._motion, to._body, file, text, sheet, threads
@@ -76,7 +88,7 @@ def retarget(
     result._sources = (*clip._sources, clip.character._origin.path)
     result.source = Clip._of(clip.character, edited or clip._motion, clip._sources)
     result.contacts = tuple(Contact(*contact) for contact in held)
-    result.notes = tuple(notes)
+    result.notes = (*face_notes, *notes)
     return result
 
 

@@ -54,6 +54,30 @@ test("side files and corrections are used", () => {
   assert.equal(hero.nodes[hero.slots.chest].name, "spine_02");
 });
 
+test("a face take joins the body's", () => {
+  const rows = ["Timecode,JawOpen", "10:00:00:00,0", "10:00:00:20,0.6", "10:00:00:40,0"];
+  const face = { name: "take.csv", bytes: Buffer.from(rows.join("\n") + "\n") };
+  const [gltf, buffer] = partsOf(readFileSync(box.path("gardener.glb")));
+  gltf.buffers[0].uri = "hero.bin";
+  gltf.meshes[0].extras = { targetNames: ["jawOpen"] };
+  for (const part of gltf.meshes[0].primitives)
+    part.targets = [{ POSITION: part.attributes.POSITION }];
+  const sideFiles = { "hero.bin": buffer };
+  const hero = understudy.open("hero.gltf", Buffer.from(JSON.stringify(gltf)), { sideFiles });
+  const talk = (offset) =>
+    understudy.retarget(runner, hero, {
+      face: { ...face, offset },
+      settings: { face: { weight: 0.5 } },
+    });
+  const { curves, fps } = talk(0.2);
+  const [{ name, values }] = curves;
+  assert.equal(name, "jawOpen");
+  assert.ok(Math.abs(values[Math.round((0.2 + 1 / 3) * fps)] - 0.3) < 0.01);
+  assert.match(talk().notes[0], /^take\.csv: .*face\.offset moves the face/);
+  assert.throws(() => talk(99), { kind: "usage", message: /face\.offset must lie between/ });
+  assert.throws(() => talk(NaN), { kind: "usage" });
+});
+
 test("live FK steps give the tracks of the whole clip", () => {
   const settings = { fk: true };
   const { tracks, fps } = understudy.retarget(runner, gardener, { settings });
