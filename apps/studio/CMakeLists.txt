@@ -1,7 +1,8 @@
 # What the page asks for, whether over HTTP or in a browser's worker.
 add_library(understudy_requests STATIC EXCLUDE_FROM_ALL
   server/api.cpp server/catalogue.cpp server/export_plan.cpp server/exporter.cpp server/model_view.cpp
-  server/packet.cpp server/rig_view.cpp server/solving.cpp server/system.cpp server/workspace.cpp)
+  server/order.cpp server/packet.cpp server/project_text.cpp server/projects.cpp server/rig_view.cpp
+  server/solving.cpp server/system.cpp server/workspace.cpp)
 target_include_directories(understudy_requests PUBLIC server PRIVATE ../../samples)
 target_link_libraries(understudy_requests PRIVATE understudy_front $<LINK_ONLY:understudy_samples>)
 # As one unit, the files that speak JSON parse its header once.

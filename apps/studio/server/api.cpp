@@ -2,9 +2,11 @@
 
 #include "demo.h"
 #include "exporter.h"
+#include "projects.h"
 #include "solving.h"
 #include "understudy/job.h"
 #include "understudy/library.h"
+#include "understudy/project.h"
 #include "understudy/settings.h"
 #include "views.h"
 
@@ -42,12 +44,14 @@ struct Api::State {
   explicit State(const Host& host)
       : workspace(host.run), exporter(workspace, catalogue, host.on_progress), live(host.live) {}
 
-  Json start() const {
+  Json start() {
     Json slots = Json::array();
     for (int index = 0; index < kAllSlotCount; ++index)
       slots.push_back(slot_name(static_cast<Slot>(index)));
     return {{"run", path_to_utf8(workspace.folder().filename())},
             {"files", given},
+            {"resume", projects.to_resume(given)},
+            {"addsFiles", projects.has_given() && !given.empty()},
             {"passedOver", passed_over},
             {"slots", slots},
             {"engines", engine_views()},
@@ -89,10 +93,23 @@ struct Api::State {
                                   request.at("replace").get<bool>(), &paired.chains);
   }
 
+  /// None if the route is not one of theirs.
+  std::optional<Json> project_route(std::string_view name, const Json& request) {
+    const auto id = [&] { return request.at("id").get<std::string>(); };
+    if (name == "projects") return projects.list();
+    if (name == "project") return projects.open(id());
+    if (name == "import") return projects.open_dropped(request.at("file").get<int>());
+    if (name == "store") return projects.save(request);
+    if (name == "rename") return projects.rename(id(), request.at("name").get<std::string>());
+    if (name == "pack") return exporter.offer_files(projects.folder_of(id()));
+    if (name != "discard") return std::nullopt;
+    projects.remove(id());
+    return std::optional<Json>(std::in_place);
+  }
+
   Json route(std::string_view name, const Json& request, Packet& packet) {
     const auto file = [&] { return request.at("file").get<int>(); };
-    const auto character = [&] { return catalogue.body(request.at("character")); };
-    const auto order = [&] { return Order(catalogue, request.at("order")); };
+    if (auto reply = project_route(name, request)) return *std::move(reply);
     if (name == "start") return start();
     if (name == "live" && live) return live_view(packet);
     if (name == "samples") return add_samples();
@@ -104,13 +121,17 @@ struct Api::State {
       CharacterLibrary().restore(request.at("name").get<std::string>());
       return nullptr;
     }
+    if (name == "forget") {
+      CharacterLibrary().remove(request.at("name").get<std::string>());
+      return nullptr;
+    }
     if (name == "file") return file_view(catalogue, file());
     if (name == "model") return model_view(catalogue, catalogue.file(request), packet);
     if (name == "rig") return rig_view(*catalogue.body(request).rig, packet);
     if (name == "audit") return audit_view(catalogue.body(request));
-    if (name == "solve") return solver.motion(character(), order(), packet);
+    if (name == "solve") return solver.motion({catalogue, request}, packet);
     if (name == "figures") {
-      return solver.figures(character(), order(), request.at("withSkin").get<bool>());
+      return solver.figures({catalogue, request}, request.at("withSkin").get<bool>());
     }
     if (name == "export") return exporter.run(request);
     if (name == "progress") return exporter.progress();
@@ -123,6 +144,7 @@ struct Api::State {
 
   Workspace workspace;
   Catalogue catalogue{workspace};
+  Projects projects{workspace, catalogue};
   Solver solver;
   Exporter exporter;
   std::function<StreamState()> live;
@@ -132,7 +154,15 @@ struct Api::State {
 
 Api::Api(const std::vector<fs::path>& files, const Host& host)
     : state_(std::make_unique<State>(host)) {
-  const Listing listing = list_inputs(files, {});
+  std::vector<fs::path> others;
+  for (const fs::path& file : files) {
+    if (file.extension() == kProjectExtension) {
+      state_->projects.give(file);
+    } else {
+      others.push_back(file);
+    }
+  }
+  const Listing listing = list_inputs(others, {});
   if (listing.files.empty() && !listing.failures.empty()) throw Error(listing.failures.front());
   state_->passed_over = listing.notes;
   for (const Error& error : listing.failures) state_->passed_over.emplace_back(error.what());
@@ -150,17 +180,15 @@ Api::~Api() = default;
 
 std::string Api::answer(std::string_view route, const std::string& request) {
   Packet packet;
-  // Copying JSON recurses, so what is nested deeper than any request is left out.
-  constexpr int kDeepest = 16;
-  const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) {
-    return depth < kDeepest;
-  };
   try {
-    return packet.with(state_->route(route, Json::parse(request, is_shallow), packet));
+    return packet.with(state_->route(route, parse_shallow(request, true), packet));
   } catch (const Json::exception& error) {
     throw Error(
         ErrorKind::Usage,
         fmt::format("the request is not valid JSON, or a part of it is missing: {}", error.what()));
+  } catch (const fs::filesystem_error& error) {
+    throw Error(ErrorKind::Io,
+                fmt::format("{}: {}", path_to_utf8(error.path1()), error.code().message()));
   }
 }
 

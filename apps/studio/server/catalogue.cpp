@@ -1,5 +1,6 @@
 #include "catalogue.h"
 
+#include "project_text.h"
 #include "understudy/character.h"
 #include "understudy/rig.h"
 
@@ -70,8 +71,9 @@ int Catalogue::file(const Json& request) {
 std::shared_ptr<const Asset> Catalogue::asset(int file) {
   return assets_.get(std::to_string(file), [&] {
     const Entry wanted = entry(file);
-    Asset asset = with_actor_alone(read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file}),
-                                   wanted.actor);
+    Asset asset = with_actor_alone(
+        read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file, .skeleton_optional = true}),
+        wanted.actor);
     check_unchanged(file);
     if (asset.file.format != Format::Pmx) asset.document.reset();
     return asset;
@@ -91,6 +93,21 @@ void Catalogue::check_unchanged(int file) {
   throw Error(ErrorKind::Usage,
               fmt::format("{}: has changed or gone since it was opened; drop it on the page again",
                           path_to_utf8(path.filename())));
+}
+
+std::string Catalogue::digest(int file) {
+  if (entry(file).digest.empty()) check_unchanged(file);
+  return entry(file).digest;
+}
+
+void Catalogue::follow(const fs::path& from, const fs::path& to) {
+  const std::scoped_lock lock(mutex_);
+  for (Entry& entry : entries_) {
+    for (fs::path* path : {&entry.path, &entry.skeleton_file}) {
+      if (!path->empty() && lies_in(from, *path)) *path = to / path->lexically_relative(from);
+    }
+  }
+  write_list();
 }
 
 Body Catalogue::body(const Json& request) {

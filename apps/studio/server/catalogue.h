@@ -43,6 +43,10 @@ class Catalogue {
   std::shared_ptr<const Asset> asset(int file);
   /// Refuses a file that is no longer what the page shows. For what reads it again by its path.
   void check_unchanged(int file);
+  /// Of the file as the page shows it.
+  std::string digest(int file);
+  /// After a folder has been renamed.
+  void follow(const std::filesystem::path& from, const std::filesystem::path& to);
   /// For a request as `file` takes it, with "rig": the text of a rig file.
   Body body(const Json& request);
 

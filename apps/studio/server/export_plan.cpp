@@ -2,134 +2,114 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
-#include "solving.h"
+#include "project_text.h"
 #include "system.h"
 #include "understudy/character.h"
-#include "understudy/job.h"
+#include "understudy/project.h"
 #include "understudy/settings.h"
 
 namespace understudy::studio {
 namespace fs = std::filesystem;
 namespace {
 
-/// The JSON that makes `settings` of `common`.
-std::string settings_over(const Settings& common, const Settings& settings) {
-  const Json usual = Json::parse(settings_text(common));
-  const Json own = Json::parse(settings_text(settings));
-  Json changes = Json::object();
-  for (const auto& [key, value] : own.items()) {
-    if (usual.at(key) != value) changes[key] = value;
-  }
-  return changes.dump();
-}
-
-class Planner {
+/// Puts what a project's job holds in memory into files.
+class SetupWriter {
  public:
-  Planner(Catalogue& catalogue, const Json& request, const fs::path& folder)
-      : catalogue_(catalogue), setup_(folder / kSetupFolder) {
-    const Json& character = request.at("character");
-    catalogue.check_unchanged(character.at("file").get<int>());
-    job_ = {.characters = {path_to_utf8(catalogue.entry(character.at("file").get<int>()).path)},
-            .output = folder / kResultsFolder,
-            .format = request.at("extension").get<std::string>(),
-            .engine = engine_named(request.at("engine").get<std::string>()),
-            .add_root = request.at("addRoot").get<bool>(),
-            .meshes = request.at("meshes").get<bool>()};
-    if (!request.at("keepClips").get<bool>()) job_.keep_clips = false;
-    if (std::ranges::count(extensions_for(job_.engine), job_.format) == 0) {
-      throw Error(ErrorKind::Usage,
-                  fmt::format("'{}' files cannot be written for this engine", job_.format));
-    }
-    if (const Json& name = request.at("oneFile"); !name.is_null()) {
-      job_.output /= path_from_utf8(safe_file_name(name.get<std::string>()) + job_.format);
-    }
-    job_.target_rig.rig_file = write_rig("character", character.at("rig").get<std::string>());
-    for (const Json& order : request.at("orders")) add(order);
-    if (job_.listed_clips.empty()) throw Error(ErrorKind::Usage, "there is no clip to export");
-  }
+  SetupWriter(Job job, fs::path setup) : job_(std::move(job)), setup_(std::move(setup)) {}
 
   Command command() && {
-    if (!edited_contacts_.empty()) {
+    job_.target_rig.rig_file = write_rig("character", *std::exchange(job_.target_rig.spec, {}));
+    std::vector<ListedClip*> clips;
+    for (ListedClip& clip : job_.listed_clips) {
+      clips.push_back(&clip);
+      for (ListedClip& part : clip.parts) clips.push_back(&part);
+      for (ListedClip& other : clip.beside) clips.push_back(&other);
+    }
+    for (ListedClip* clip : clips) write_rigs_of(*clip);
+    if (!job_.edited_contacts.empty()) {
       job_.contacts = setup_ / "edited-contacts.json";
-      write_contacts(job_.contacts, edited_contacts_);
+      write_contacts(job_.contacts, job_.edited_contacts);
     }
     const fs::path settings = setup_ / "settings.json";
-    const fs::path clips = setup_ / "clips.json";
+    const fs::path list = setup_ / "clips.json";
     write_job_settings(settings, job_);
-    write_clip_list(clips, job_.listed_clips);
+    write_clip_list(list, job_.listed_clips);
 
     Command command{.job = {.sources = job_.sources,
-                            .listed_clips = read_clip_list(clips),
+                            .listed_clips = read_clip_list(list),
                             .characters = job_.characters,
                             .output = job_.output},
                     .line = "understudy retarget"};
     read_job_settings(settings, command.job);
-    command.job.source_rig.library = command.job.target_rig.library = CharacterLibrary();
     const auto add_word = [&](const fs::path& word) {
       command.line += " " + shell_word(path_to_utf8(word));
     };
     std::ranges::for_each(job_.sources, add_word);
     std::ranges::for_each(
         std::initializer_list<fs::path>{"--to", path_from_utf8(job_.characters[0]), "--settings",
-                                        settings, "--clip-list", clips, "-o", job_.output},
+                                        settings, "--clip-list", list, "-o", job_.output},
         add_word);
     return command;
   }
 
  private:
-  fs::path write_rig(const std::string& name, const std::string& text) {
+  [[nodiscard]] fs::path write_rig(const std::string& name, const RigSpec& spec) const {
     fs::path path = setup_ / (name + ".rig.json");
-    write_rig_file(path, with_pose_files_in(setup_ / (name + "-poses"), catalogue_.rig_spec(text)));
+    write_rig_file(path, with_pose_files_in(setup_ / (name + "-poses"), spec));
     return path;
   }
 
-  int source_of(int file) {
-    const fs::path path = catalogue_.entry(file).path;
-    const auto index = std::ranges::find(job_.sources, path) - job_.sources.begin();
-    if (index == std::ssize(job_.sources)) {
-      catalogue_.check_unchanged(file);
-      job_.sources.push_back(path);
-    }
-    return static_cast<int>(index);
+  /// The first source's rig is the job's, and the other clips state theirs where it differs.
+  void write_rigs_of(ListedClip& clip) {
+    if (const auto spec = std::exchange(clip.character.spec, {}))
+      clip.character.rig_file = write_rig("partner", *spec);
+    const auto spec = std::exchange(clip.source_spec, {});
+    if (!spec) return;
+    const auto [rig, is_new] = rigs_.try_emplace(rig_file_text(*spec, setup_ / "rig.json"));
+    if (is_new)
+      rig->second =
+          write_rig(rigs_.size() == 1 ? "source" : fmt::format("source-{}", rigs_.size()), *spec);
+    if (job_.source_rig.rig_file.empty()) job_.source_rig.rig_file = rig->second;
+    if (rig->second != job_.source_rig.rig_file) clip.source_rig = rig->second;
   }
 
-  /// The first clip's settings and rig are the job's, and the others state how theirs differ.
-  void add(const Json& request) {
-    const Order order(catalogue_, request);
-    const int file = request.at("source").at("file").get<int>();
-    const auto [rig, is_new] = rigs_.try_emplace(request.at("source").at("rig").get<std::string>());
-    if (is_new) {
-      rig->second = write_rig(rigs_.size() == 1 ? "source" : fmt::format("source-{}", rigs_.size()),
-                              rig->first);
-    }
-    const Settings settings = parse_settings(order.settings);
-    if (job_.listed_clips.empty()) {
-      job_.settings = settings;
-      job_.source_rig.rig_file = rig->second;
-    }
-    const ListedClip& clip = job_.listed_clips.emplace_back(ListedClip{
-        .source = source_of(file),
-        .actor = catalogue_.entry(file).actor,
-        .take = order.clip,
-        .name = names_.take(request.at("name").get<std::string>()),
-        .settings = settings_over(job_.settings, settings),
-        .source_rig = rig->second == job_.source_rig.rig_file ? fs::path() : rig->second});
-    if (!order.contacts.empty()) edited_contacts_[clip.name] = order.given_contacts();
-  }
-
-  Catalogue& catalogue_;
-  fs::path setup_;
   Job job_;
+  fs::path setup_;
   std::map<std::string, fs::path> rigs_;  ///< By their text.
-  UniqueNames names_;
-  ContactSheet edited_contacts_;
 };
+
+/// What is exported must be what the page shows.
+void check_files(Catalogue& catalogue, Json project, const std::vector<Job>& jobs) {
+  std::set<fs::path> used;
+  for (const Job& job : jobs) {
+    used.insert(job.sources.begin(), job.sources.end());
+    used.insert(path_from_utf8(job.characters[0]));
+    for (const ListedClip& clip : job.listed_clips) used.insert(clip.face.file);
+  }
+  for (const Json* entry : files_in(project)) {
+    const int file = entry->at("file").get<int>();
+    if (used.contains(catalogue.entry(file).path)) catalogue.check_unchanged(file);
+  }
+}
 
 }  // namespace
 
-Command plan_export(Catalogue& catalogue, const Json& request, const fs::path& folder) {
-  return Planner(catalogue, request, folder).command();
+std::vector<Command> plan_export(Catalogue& catalogue, const Json& project,
+                                 const fs::path& folder) {
+  const fs::path path = folder / "project";
+  const std::string text =
+      project_text(catalogue, project, path, folder, [](const fs::path& file) { return file; });
+  Build build = parse_project(text, path, folder / kResultsFolder);
+  check_files(catalogue, project, build.jobs);
+  std::vector<Command> commands;
+  for (Job& job : build.jobs) {
+    const fs::path setup = folder / kSetupFolder;
+    commands.push_back(
+        SetupWriter(std::move(job), commands.empty() ? setup : setup / "partner").command());
+  }
+  return commands;
 }
 
 }  // namespace understudy::studio

@@ -1,4 +1,4 @@
-// From the page's wish to a job that the command line can repeat.
+// From the page's project to jobs that the command line can repeat.
 #pragma once
 #include <filesystem>
 #include <string>
@@ -17,8 +17,9 @@ struct Command {
 inline constexpr std::string_view kResultsFolder = "results";
 inline constexpr std::string_view kSetupFolder = "setup";
 
-/// Writes the settings, rig, contact and clip files into `folder`'s setup folder, for a command
-/// that writes into its results folder. Throws Error.
-Command plan_export(Catalogue& catalogue, const Json& request, const std::filesystem::path& folder);
+/// Writes the settings, rig, contact and clip files into `folder`'s setup folder, for commands that
+/// write into its results folder: the character's, and its partner's if it has one. Throws Error.
+std::vector<Command> plan_export(Catalogue& catalogue, const Json& project,
+                                 const std::filesystem::path& folder);
 
 }  // namespace understudy::studio

@@ -8,7 +8,7 @@
 namespace understudy::studio {
 namespace fs = std::filesystem;
 
-Json Exporter::run(const Json& request) {
+Json Exporter::run(const Json& project) {
   const std::unique_lock lock(running_, std::try_to_lock);
   if (!lock) throw Error(ErrorKind::Usage, "another export is under way; wait for it to end");
   progress_ = 0.0;
@@ -17,20 +17,27 @@ Json Exporter::run(const Json& request) {
   const fs::path folder =
       workspace_.is_resumable() ? workspace_.folder() / "export" : workspace_.fresh("export");
   fs::remove_all(folder);
-  Command command = plan_export(catalogue_, request, folder);
-  command.job.execution.is_cancelled = [this] { return is_cancelled_.load(); };
-  command.job.execution.on_progress = [this](const Progress& now) {
-    progress_ = now.share;
-    if (on_progress_) on_progress_(now.share);
-  };
-  const JobReport report = run_job(command.job);
-  if (report.cancelled) return nullptr;
-  write_contacts(folder / kSetupFolder / "contacts.json", contacts_of(report));
+  std::vector<Command> commands = plan_export(catalogue_, project, folder);
+  Json json{
+      {"folder", path_to_utf8(folder)}, {"notes", Json::array()}, {"failures", Json::array()}};
+  std::string line;
+  double done = 0.0;
+  for (Command& command : commands) {
+    command.job.execution.is_cancelled = [this] { return is_cancelled_.load(); };
+    command.job.execution.on_progress = [&](const Progress& now) {
+      progress_ = (done + now.share) / static_cast<double>(commands.size());
+      if (on_progress_) on_progress_(progress_);
+    };
+    const JobReport report = run_job(command.job);
+    if (report.cancelled) return nullptr;
+    if (line.empty()) write_contacts(folder / kSetupFolder / "contacts.json", contacts_of(report));
+    line += (line.empty() ? "" : " && ") + command.line;
+    for (const auto& note : report.notes) json["notes"].push_back(note);
+    for (const auto& failure : report.failures) json["failures"].push_back(failure);
+    ++done;
+  }
   workspace_.keep();
-  Json json{{"folder", path_to_utf8(folder)},
-            {"command", command.line},
-            {"notes", report.notes},
-            {"failures", report.failures}};
+  json["command"] = line;
   json["results"] = offer_files(folder / kResultsFolder);
   json["setup"] = offer_files(folder / kSetupFolder);
   return json;

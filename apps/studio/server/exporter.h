@@ -15,9 +15,11 @@ class Exporter {
       : workspace_(workspace), catalogue_(catalogue), on_progress_(std::move(on_progress)) {}
 
   /// The files, command line and notes, or null if it was cancelled. Throws Error.
-  Json run(const Json& request);
+  Json run(const Json& project);
   /// The files of the saved characters, named as below a home folder.
   Json offer_library();
+  /// All below the folder, by their names there.
+  Json offer_files(const std::filesystem::path& folder);
   /// From 0 to 1.
   [[nodiscard]] double progress() const { return progress_; }
   void cancel() { is_cancelled_ = true; }
@@ -26,8 +28,6 @@ class Exporter {
   [[nodiscard]] std::string download(int file) const;
 
  private:
-  Json offer_files(const std::filesystem::path& folder);
-
   Workspace& workspace_;
   Catalogue& catalogue_;
   std::function<void(double)> on_progress_;

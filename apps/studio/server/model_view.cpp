@@ -112,9 +112,10 @@ class ModelWriter {
 Json model_view(Catalogue& catalogue, int file, Packet& packet) {
   const Catalogue::Entry entry = catalogue.entry(file);
   // Actors are told apart by their motion too.
-  Asset asset = read_asset(
-      entry.path,
-      {.clips = !entry.actor.empty(), .appearance = true, .skeleton_file = entry.skeleton_file});
+  Asset asset = read_asset(entry.path, {.clips = !entry.actor.empty(),
+                                        .appearance = true,
+                                        .skeleton_file = entry.skeleton_file,
+                                        .skeleton_optional = true});
   const std::vector<std::string> missing = missing_files(asset);
   asset = with_actor_alone(std::move(asset), entry.actor);
   for (Mesh& mesh : asset.meshes) weigh_bare_vertices(mesh);

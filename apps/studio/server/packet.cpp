@@ -64,4 +64,12 @@ std::string Packet::with(const Json& json) const {
   return std::move(bytes.append(length.data(), length.size()).append(text).append(arrays_));
 }
 
+Json parse_shallow(const std::string& text, bool throws) {
+  constexpr int kDeepest = 16;
+  const auto is_shallow = [](int depth, auto /*event*/, auto& /*value*/) {
+    return depth < kDeepest;
+  };
+  return Json::parse(text, is_shallow, throws);
+}
+
 }  // namespace understudy::studio

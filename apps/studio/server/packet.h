@@ -9,6 +9,10 @@ namespace understudy::studio {
 
 using Json = nlohmann::ordered_json;
 
+/// Without what is nested deeper than any request or project, as copying JSON recurses. What is no
+/// JSON throws its exception, or is discarded.
+Json parse_shallow(const std::string& text, bool throws);
+
 /// A reply of JSON with arrays of numbers beside it, which the page uses without parsing them: the
 /// JSON's length as four bytes, the JSON, and the arrays. All start at multiples of four bytes.
 class Packet {

@@ -14,6 +14,8 @@ namespace {
 std::optional<Rig> first_rig(const Catalogue::Entry& entry, const Asset& asset) {
   if (!entry.saved_name.empty())
     return load_saved_character(CharacterLibrary(), entry.saved_name).rig;
+  if (asset.skeleton.nodes.empty() && (!asset.meshes.empty() || !asset.clips.empty()))
+    return std::nullopt;
   try {
     return describe_rig(asset, {.library = CharacterLibrary()});
   } catch (const Error& error) {
@@ -64,6 +66,15 @@ std::vector<int> actors_in(Catalogue& catalogue, const Catalogue::Entry& entry,
   return files;
 }
 
+/// Those of the formats that can be written which this character cannot have.
+std::vector<std::string> ruled_out_extensions(const Asset& asset, const std::optional<Rig>& rig) {
+  std::vector<std::string> extensions;
+  if (asset.file.format != Format::Vrm) extensions.emplace_back(".vrm");
+  if (asset.file.format != Format::Pmx) extensions.emplace_back(".vmd");
+  if (rig && rig->mapping().plan != BodyPlan::Biped) extensions.emplace_back(".vrma");
+  return extensions;
+}
+
 Json point_view(const JointPoint& point) {
   return {{"node", point.node}, {"offset", {point.offset.x, point.offset.y, point.offset.z}}};
 }
@@ -98,7 +109,13 @@ Json file_view(Catalogue& catalogue, int file) {
   Json json{{"id", file},
             {"name", path_to_utf8(entry.path.filename())},
             {"savedName", entry.saved_name},
+            {"actor", entry.actor},
             {"format", asset->file.version},
+            {"isScenery", !rig && !asset->meshes.empty() &&
+                              std::ranges::none_of(asset->skeleton.nodes, &Node::is_joint)},
+            {"hasFace", std::ranges::any_of(asset->clips,
+                                            [](const Clip& clip) { return !clip.curves.empty(); })},
+            {"ruledOut", ruled_out_extensions(*asset, rig)},
             {"hasMesh", std::ranges::any_of(asset->meshes, is_body)},
             {"rig", catalogue.rig_text(rig ? rig->spec() : RigSpec())},
             {"actors", actors_in(catalogue, entry, *asset)},
@@ -110,6 +127,7 @@ Json file_view(Catalogue& catalogue, int file) {
   for (const int clip : clips) {
     json["clips"].push_back({{"index", clip},
                              {"name", clip_name(*asset, asset->clips[clip])},
+                             {"take", asset->clips[clip].name},
                              {"frames", asset->clips[clip].frame_count},
                              {"fps", asset->clips[clip].rate.per_second()}});
   }

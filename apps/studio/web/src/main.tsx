@@ -4,13 +4,18 @@ import { render } from "preact";
 
 import { attempt } from "./state/messages";
 import { openGiven } from "./state/opening";
-import { readLibrary } from "./state/server";
-import { keepWork } from "./state/storage";
+import { keepSaving } from "./state/saving";
+import { readLibrary, server } from "./state/server";
+import { resume } from "./state/storage";
 import { App } from "./ui/app";
 import { listenToKeys } from "./ui/keys";
+import { LiveApp } from "./ui/live_app";
 
-if (!keepWork()) openGiven();
-attempt("", readLibrary);
-listenToKeys();
+if (!server.isLive) {
+  attempt("Opening…", async () => openGiven(await resume()));
+  attempt("", readLibrary);
+  keepSaving();
+  listenToKeys();
+}
 document.getElementById("loading")?.remove();
-render(<App />, document.body);
+render(server.isLive ? <LiveApp /> : <App />, document.body);

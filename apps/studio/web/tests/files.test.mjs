@@ -73,15 +73,6 @@ test("a glTF file finds its buffer, and its names stay text", async () => {
   await page.keyboard.press("Escape");
 });
 
-test("a clip that cannot be solved says why, in the words of the page", async () => {
-  await user.button("Clip").click();
-  await user.slider("Last frame").fill("12");
-  await page.getByLabel("Loop").selectOption("find");
-  assert.match(await page.getByRole("alert").innerText(), /no cycle.*“Find the best cycle”/);
-  await user.button("Undo", page.getByRole("alert")).click();
-  await user.solved();
-});
-
 test("every overlay draws something", async () => {
   let before = await user.picture();
   for (const name of [

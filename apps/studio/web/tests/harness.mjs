@@ -14,7 +14,7 @@ import { unzipSync } from "fflate";
 import { chromium } from "playwright-core";
 
 export const ROOT = fileURLToPath(new URL("../../../..", import.meta.url));
-const BIN = join(ROOT, "build", "bin");
+const BIN = process.env.UNDERSTUDY_BIN ?? join(ROOT, "build", "bin");
 
 /** With BACK_END=browser, the tests take the static site of `make web` in place of the program. */
 export const inBrowser = process.env.BACK_END === "browser";
@@ -118,8 +118,8 @@ export class Sandbox {
     const ended = once(server, "exit");
     const [line] = await Promise.race([once(createInterface(server.stdout), "line"), ended]);
     assert.match(String(line), /http:/, "the studio did not start");
-    const stop = async () => {
-      server.kill("SIGINT");
+    const stop = async (signal = "SIGINT") => {
+      server.kill(signal);
       return (await ended)[0];
     };
     return { address: line.match(/http:\S+/)[0], stop };
@@ -248,6 +248,31 @@ export class User {
 
   async solved() {
     await this.page.locator("[role=status][data-state=solved]").waitFor();
+  }
+
+  async saved() {
+    await this.page.locator("[data-saved=Saved]").waitFor();
+  }
+
+  async newProject() {
+    await this.button("Projects").click();
+    await this.button("New project").click();
+    await this.page.locator(".welcome").waitFor();
+  }
+
+  /** Into the number beside a slider. */
+  async type(slider, text) {
+    await this.page.getByLabel(`${slider}, as a number`, { exact: true }).fill(text);
+    await this.page.keyboard.press("Enter");
+  }
+
+  /** The bytes of the selected clip, as the dialog is set. */
+  async exportClip() {
+    await this.button("Export…").click();
+    const { bytes } = await this.download(this.button("Export 1 clip"));
+    await this.button("Export again…").click();
+    await this.button("Close").click();
+    return bytes;
   }
 
   solves(count) {

@@ -1,6 +1,6 @@
 // Nothing that the user brought or made is lost on the way through the page.
 import assert from "node:assert/strict";
-import { chmodSync, mkdirSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, mkdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { delimiter } from "node:path";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
@@ -33,6 +33,7 @@ before(async () => {
   box.run("understudy", "convert", "runner.glb", "-o", "stroll.fbx");
 });
 beforeEach(async () => {
+  rmSync(box.path("home", "projects"), { recursive: true, force: true });
   studio = await box.startStudio();
   user = await User.open(browser, studio.address);
   page = user.page;

@@ -54,8 +54,9 @@ export class InWorker implements BackEnd {
     if (route === "progress") return this.progress;
     if (route === "cancel") return this.cancel();
     if (route === "export") this.progress = 0;
-    // Else a browser may clear the library when its disk runs low.
-    if (route === "save" && isSecureContext) void navigator.storage.persist();
+    // Else a browser may clear the library and the projects when its disk runs low.
+    if ((route === "save" || route === "rename") && isSecureContext)
+      void navigator.storage.persist();
     return this.post(route, request);
   }
 

@@ -5,6 +5,7 @@ export type Vec3 = [number, number, number];
 export type Side = "centre" | "left" | "right";
 export type { Settings };
 export type ChainPair = Settings["chains"][number];
+export type Fix = Settings["fixes"][number];
 
 export interface PoseSpec {
   from?: string;
@@ -34,6 +35,12 @@ export interface Engine {
 export interface Start {
   run: string;
   files: number[];
+  /** The id of the project to go on with. */
+  resume: string | null;
+  /** It lacks some of `files`. */
+  addsFiles: boolean;
+  /** The first file shows a stream. */
+  isLive: boolean;
   /** What of the given folders was not opened, and why. */
   passedOver: string[];
   slots: string[];
@@ -51,6 +58,8 @@ export interface SavedCharacter {
 export interface ClipInfo {
   index: number;
   name: string;
+  /** As its file has it. */
+  take: string;
   frames: number;
   fps: number;
 }
@@ -60,7 +69,16 @@ export interface FileInfo {
   name: string;
   savedName: string;
   format: string;
+  /** One of several in the file, or empty. */
+  actor: string;
   hasMesh: boolean;
+  hasFace: boolean;
+  /** It has meshes, and no joints. */
+  isScenery: boolean;
+  /** Extensions that it cannot be written as. */
+  ruledOut: string[];
+  /** Why a project's file could not be read. The page sets it. */
+  fault?: string;
   rig: string;
   clips: ClipInfo[];
   /** The names of its chains, as it was opened. */
@@ -200,6 +218,12 @@ export interface Contact {
 export interface Solved {
   result: Clip;
   source: Clip;
+  /** The partner's. */
+  beside: Clip | null;
+  /** Of the source before any edit. */
+  sourceFrames: number;
+  sourceFps: number;
+  seats: { first: number; last: number }[];
   /** The character's legs over the source's. */
   scale: number;
   firstFrame: number;
@@ -237,22 +261,23 @@ export interface BodyRequest extends ModelRequest {
 }
 
 export interface Order {
-  source: BodyRequest;
-  clip: number;
+  /** A joined clip has parts in their place. */
+  source?: BodyRequest;
+  clip?: number;
+  parts?: (Order & { how: string; blend: number })[];
   settings: string;
   contacts: string | null;
+  face?: { file: number; offset?: number };
+  beside?: { character: BodyRequest; order: Order };
 }
 
-export interface ExportRequest {
-  character: BodyRequest;
-  orders: (Order & { name: string })[];
-  engine: string;
-  extension: string;
-  /** The name of the one file, or null for a file for each clip. */
-  oneFile: string | null;
-  addRoot: boolean;
-  meshes: boolean;
-  keepClips: boolean;
+export interface Live {
+  /** Empty until the first frame has come. */
+  pose: Pose;
+  shapes: string[];
+  weights: Float32Array;
+  frames: number;
+  fault: string;
 }
 
 export interface ExportedFile {

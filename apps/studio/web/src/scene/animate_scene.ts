@@ -1,16 +1,22 @@
 // The character in motion, with its source beside it.
-import { computed, effect } from "@preact/signals";
-import { MathUtils, Vector3, type Box3 } from "three";
+import { computed, effect, signal, untracked } from "@preact/signals";
+import { Group, MathUtils, Vector3, type Box3 } from "three";
 
+import type { Clip } from "../api/types";
 import { bodies } from "../state/bodies";
+import { isDragging } from "../state/fixes";
 import { frame } from "../state/playback";
-import { handGoals, motion, type Motion } from "../state/solving";
+import { earlier, handGoals, motion, type Motion } from "../state/solving";
+import { supports } from "../state/supports";
 import { fittingOffset, view, viewPart } from "../state/view";
 import type { Bones } from "./bones";
-import { CLAY, type Figure } from "./figure";
+import { CLAY, GHOST, type Figure } from "./figure";
+import { FixHandles } from "./fix_handles";
 import { disposeMark, footprints, handGoalMarks, prop, rootPath, type Mark } from "./marks";
-import { SIDES, SOURCE, UNMAPPED } from "./palette";
+import { SIDES, SOURCE, UNMAPPED, WARNING } from "./palette";
 import { Puppet } from "./puppet";
+import { showReferences } from "./references";
+import { supportMarks, trails } from "./scene_marks";
 import { addBones, frameBox, keepFramed, together, type Cleanup, type Theatre } from "./scenery";
 import type { Stage } from "./stage";
 
@@ -20,7 +26,10 @@ const shows = {
   footprints: viewPart("footprints"),
   rootPath: viewPart("rootPath"),
   prop: viewPart("prop"),
+  trails: viewPart("trails"),
+  supports: viewPart("supports"),
 };
+const isFixing = computed(() => view.value.panel === "fix" || view.value.panel === "scene");
 
 function overFloor(figure: Figure): Vector3 {
   return figure.place(figure.slot("hips")).setY(0);
@@ -74,6 +83,8 @@ class Performance {
   /** Of the character in its reference pose. */
   readonly standing: Box3;
   private readonly source: Figure | null;
+  /** The partner and the ghost, which play in the character's own space. */
+  private readonly others: [Figure, Clip][] = [];
   private readonly bones: Bones[];
   private readonly marks: Mark[] = [];
   private readonly startGap: Vector3 | null = null;
@@ -84,13 +95,36 @@ class Performance {
   ) {
     this.character = cast.enter("character", shown.character);
     this.standing = this.character.bounds();
-    this.source = shows.source.value ? cast.enter("source", shown.source) : null;
+    // A partner needs the room, and a joined clip is its own source.
+    this.source =
+      shows.source.value && !shown.partner && !shown.wish.parts
+        ? cast.enter("source", shown.source)
+        : null;
     this.source?.dress(CLAY);
     this.source?.object.scale.setScalar(shown.solved.scale);
     this.source?.object.updateMatrixWorld();
     const figures = this.source ? [this.character, this.source] : [this.character];
     this.bones = figures.flatMap((figure) => bonesFor(stage, figure, figure === this.source));
 
+    if (shown.partner && shown.solved.beside) {
+      const partner = cast.enter("partner", shown.partner);
+      this.others.push([partner, shown.solved.beside]);
+      this.bones.push(...bonesFor(stage, partner, false));
+    }
+    const before = earlier.busy.value ? null : earlier.value.value;
+    if (before) {
+      const ghost = cast.enter("ghost", shown.character);
+      ghost.dress(GHOST);
+      this.others.push([ghost, before]);
+      if (!ghost.hasSkin)
+        this.bones.push(
+          addBones(stage, ghost, { kind: "faint", allJoints: false, colour: () => WARNING }),
+        );
+    }
+
+    if (shows.trails.value) this.marks.push(trails(shown));
+    if (shows.supports.value && supports.value.length > 0)
+      this.marks.push(supportMarks(shown, supports.value));
     const hand = shows.prop.value;
     if (hand !== "none") this.marks.push(...figures.map((figure) => prop(figure, hand)));
     if (shows.footprints.value) this.marks.push(footprints(shown));
@@ -121,6 +155,7 @@ class Performance {
 
   show(at: number): void {
     const gap = this.play(at);
+    for (const [figure, clip] of this.others) figure.play(clip, at);
     this.source?.object.position.add(this.startGap ?? gap).add(this.beside());
     this.source?.object.updateMatrixWorld();
     for (const bones of this.bones) bones.update();
@@ -164,18 +199,23 @@ export function showAnimation(theatre: Theatre): Cleanup {
   const { stage, cast } = theatre;
   let performance: Performance | null = null;
   const followed = new Vector3();
+  const scenery = new Group();
+  const lead = signal<Figure | null>(null);
+  let handles: FixHandles | null = null;
   const middle = (of: Performance): Vector3 =>
     overFloor(of.character).addScaledVector(of.beside(), 0.5);
 
   const staging = effect(() => {
     stage.redraw();
     const current = (performance = motion.value && new Performance(theatre, motion.value));
+    lead.value = current?.character ?? null;
     if (!current) return together(showWaiting(theatre), () => cast.leave());
     const playing = effect(() => {
       current.show(frame.value);
+      handles?.update();
       fittingOffset.value = current.fittingOffset();
       const now = middle(current);
-      if (view.value.follow) stage.camera.shift(now.clone().sub(followed));
+      if (view.value.follow && !isDragging.value) stage.camera.shift(now.clone().sub(followed));
       followed.copy(now);
       stage.redraw();
     });
@@ -184,6 +224,15 @@ export function showAnimation(theatre: Theatre): Cleanup {
       () => current.dispose(),
       () => cast.leave(),
     );
+  });
+
+  // These outlast a solve, or a drag would end with its first result.
+  const rig = computed(() => motion.value?.character.rig);
+  const fixing = effect(() => {
+    const figure = isFixing.value && rig.value ? lead.value : null;
+    handles = figure && untracked(() => new FixHandles(stage, figure, scenery));
+    stage.redraw();
+    return handles?.dispose;
   });
 
   const framing = keepFramed(
@@ -201,5 +250,5 @@ export function showAnimation(theatre: Theatre): Cleanup {
       );
     },
   );
-  return together(staging, framing);
+  return together(fixing, staging, framing, showReferences(stage, scenery));
 }

@@ -1,15 +1,21 @@
-// A puppet with its meshes, and the two of them that are on stage.
-import { Box3, MeshStandardMaterial, type Material, type Scene } from "three";
+// A puppet with its meshes, and those of them that are on stage.
+import { Box3, MeshLambertMaterial, MeshStandardMaterial, type Material, type Scene } from "three";
 
 import type { Clip } from "../api/types";
 import type { Body, Look } from "../state/bodies";
 import type { Role } from "../state/view";
 import { Materials } from "./materials";
-import { SOURCE } from "./palette";
+import { SOURCE, WARNING } from "./palette";
 import { Puppet } from "./puppet";
 import { Skin } from "./skin";
 
 export const CLAY = new MeshStandardMaterial({ color: SOURCE, roughness: 0.65 });
+export const GHOST = new MeshLambertMaterial({
+  color: WARNING,
+  transparent: true,
+  opacity: 0.22,
+  depthWrite: false,
+});
 
 export class Figure extends Puppet {
   readonly hasSkin: boolean;
@@ -36,7 +42,10 @@ export class Figure extends Puppet {
   override play(clip: Clip, frame: number): void {
     super.play(clip, frame);
     const at = Math.min(Math.round(frame), clip.frames - 1);
-    const weights = new Map(clip.curves.map(({ name, values }) => [name, values[at] ?? 0]));
+    this.shape(new Map(clip.curves.map(({ name, values }) => [name, values[at] ?? 0])));
+  }
+
+  shape(weights: Map<string, number>): void {
     for (const skin of this.skins) skin.shape(weights);
   }
 
@@ -59,14 +68,16 @@ export class Figure extends Puppet {
   }
 }
 
+type Part = Role | "partner" | "ghost";
+
 /** Keeps a figure for each role, so that a change of page or settings uploads no mesh again. */
 export class Cast {
-  private readonly figures: Partial<Record<Role, Figure>> = {};
+  private readonly figures: Partial<Record<Part, Figure>> = {};
 
   constructor(private readonly scene: Scene) {}
 
   /** Stands it at the origin, in its own size and materials. */
-  enter(role: Role, { look, rig }: Body): Figure {
+  enter(role: Part, { look, rig }: Body): Figure {
     let figure = this.figures[role];
     if (figure?.look !== look) {
       figure?.dispose();

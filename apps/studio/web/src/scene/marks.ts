@@ -24,7 +24,7 @@ function flat(color: three.Color, opacity: number): three.Material {
   });
 }
 
-function standIn({ character }: Motion): Puppet {
+export function standIn({ character }: Motion): Puppet {
   return new Puppet(character.look.model).stand(character.rig);
 }
 

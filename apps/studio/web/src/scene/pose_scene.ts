@@ -1,33 +1,20 @@
 // Both bodies in their reference poses, one over the other, with a gizmo on a joint.
 import { computed, effect } from "@preact/signals";
-import {
-  Euler,
-  MathUtils,
-  MeshLambertMaterial,
-  Object3D,
-  Quaternion,
-  TorusGeometry,
-  type Mesh,
-} from "three";
-import { TransformControls } from "three/addons/controls/TransformControls.js";
+import { Euler, MathUtils, Object3D, Quaternion } from "three";
+import type { TransformControls } from "three/addons/controls/TransformControls.js";
 
 import type { Vec3 } from "../api/types";
 import { bodies, editedActor } from "../state/bodies";
 import { posedJoint, poseInUse, turnJoint } from "../state/pose_edits";
 import { picking } from "../state/rig_edits";
 import { role } from "../state/view";
-import type { Figure } from "./figure";
+import { GHOST, type Figure } from "./figure";
+import { makeGizmo, removeGizmo } from "./gizmo";
 import { JointPicker } from "./joint_picker";
-import { AXES, HIGHLIGHT, WARNING } from "./palette";
+import { WARNING } from "./palette";
 import { addBones, frameBox, keepFramed, together, type Cleanup, type Theatre } from "./scenery";
 import type { Stage } from "./stage";
 
-const GHOST = new MeshLambertMaterial({
-  color: WARNING,
-  transparent: true,
-  opacity: 0.22,
-  depthWrite: false,
-});
 /** A rig file's offsets turn about X first. */
 const ORDER = "ZYX";
 
@@ -47,31 +34,6 @@ function sizeRatio(own: Figure, other: Figure): number {
     one.rig?.plan === "biped" ? one.place(one.slot("head")).y : 0,
   );
   return high && otherHigh ? high / otherHigh : own.size / other.size;
-}
-
-function makeGizmo(stage: Stage): TransformControls {
-  const gizmo = new TransformControls(stage.camera.lens, stage.canvas);
-  gizmo.setMode("rotate");
-  gizmo.setSpace("local");
-  gizmo.setSize(0.7);
-  gizmo.setColors(AXES.x, AXES.y, AXES.z, HIGHLIGHT);
-  gizmo.getHelper().traverse((part) => {
-    const { geometry } = part as Partial<Mesh>;
-    if (!(geometry instanceof TorusGeometry) || geometry.parameters.tube > 0.05) return;
-    // The rings that are drawn are a hair wide; push their surfaces outward.
-    const [places, normals] = [
-      geometry.getAttribute("position").array,
-      geometry.getAttribute("normal").array,
-    ];
-    normals.forEach((normal, index) => (places[index] = (places[index] ?? 0) + 0.012 * normal));
-  });
-  gizmo.addEventListener("change", stage.redraw);
-  gizmo.addEventListener(
-    "dragging-changed",
-    ({ value }) => (stage.camera.controls.enabled = !value),
-  );
-  stage.scene.add(gizmo.getHelper());
-  return gizmo;
 }
 
 /** The handle's turn is the joint's offset, and its base's those of the joints that carry it. */
@@ -169,11 +131,7 @@ export function showPoses({ stage, cast }: Theatre): Cleanup {
 
   return together(
     staging,
-    () => {
-      gizmo.getHelper().removeFromParent();
-      gizmo.dispose();
-      stage.camera.controls.enabled = true;
-    },
+    () => removeGizmo(stage, gizmo),
     keepFramed(
       () => [bodies[role.value].value.value?.look],
       () => edited && frameBox(stage, edited.bounds()),

@@ -82,7 +82,7 @@ export class Puppet {
       .add(this.place(node));
   }
 
-  private setPose(pose: Pose): void {
+  setPose(pose: Pose): void {
     this.nodes.forEach((bone, index) => {
       bone.position.fromArray(pose, 10 * index);
       bone.quaternion.fromArray(pose, 10 * index + 3);

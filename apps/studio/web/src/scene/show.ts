@@ -7,7 +7,12 @@ import { showMapping } from "./mapping_scene";
 import { showPoses } from "./pose_scene";
 import { Stage } from "./stage";
 
-const SCENES = { animate: showAnimation, mapping: showMapping, pose: showPoses };
+const SCENES = {
+  animate: showAnimation,
+  mapping: showMapping,
+  pose: showPoses,
+  library: () => undefined,
+};
 
 /** Draws the open page's scene into `canvas` from now on. Throws if the browser has no WebGL 2. */
 export function showScenes(canvas: HTMLCanvasElement): void {

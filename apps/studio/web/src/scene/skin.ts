@@ -4,7 +4,7 @@ import * as three from "three";
 import type { Model, ModelMesh } from "../api/types";
 import type { Materials } from "./materials";
 
-const INFLUENCES = 8;
+export const INFLUENCES = 8;
 
 // The chunks are replaced for all materials, so that shadows get the same skin.
 const chunks = three.ShaderChunk;
@@ -51,7 +51,10 @@ function addWeights(geometry: three.BufferGeometry, mesh: ModelMesh, still: numb
   }
 }
 
-function geometryOf(mesh: ModelMesh, positions: three.BufferAttribute): three.BufferGeometry {
+export function geometryOf(
+  mesh: ModelMesh,
+  positions: three.BufferAttribute,
+): three.BufferGeometry {
   const geometry = new three.BufferGeometry().setAttribute("position", positions);
   const add = (name: string, values: Float32Array, size: number): void => {
     if (values.length > 0) geometry.setAttribute(name, new three.BufferAttribute(values, size));

@@ -6,6 +6,7 @@ import { ask } from "../api/client";
 import type { BodyRequest, Model, ModelRequest, Rig } from "../api/types";
 import { derive } from "./derive";
 import { project, take, type Actor } from "./project";
+import { remembering } from "./remembering";
 import { page, role } from "./view";
 
 export interface Look {
@@ -21,26 +22,12 @@ export interface Body {
   fault: string;
 }
 
-/** `load`, with its last few outcomes kept. */
-function remembering<Key, Value>(most: number, load: (key: Key) => Promise<Value>): typeof load {
-  const known = new Map<string, Promise<Value>>();
-  return (key) => {
-    const text = JSON.stringify(key);
-    const value = known.get(text) ?? load(key);
-    known.delete(text);
-    known.set(text, value);
-    value.catch(() => known.delete(text));
-    for (const old of [...known.keys()].slice(0, -most)) known.delete(old);
-    return value;
-  };
-}
-
 function decode(bytes: Uint8Array<ArrayBuffer>): Promise<ImageBitmap | null> {
   const asStored = { premultiplyAlpha: "none", colorSpaceConversion: "none" } as const;
   return createImageBitmap(new Blob([bytes]), asStored).catch(() => null);
 }
 
-const loadLook = remembering(8, async (request: ModelRequest): Promise<Look> => {
+export const loadLook = remembering(8, async (request: ModelRequest): Promise<Look> => {
   const model = await ask("model", request);
   return { model, images: await Promise.all(model.images.map(decode)) };
 });
@@ -68,16 +55,17 @@ export function requestFor({ file, rig }: Actor, character = project.value.chara
   };
 }
 
+function requestIfFound(actor: Actor | undefined): BodyRequest | null {
+  return actor && !actor.file.fault ? requestFor(actor) : null;
+}
+
 export const actors = {
   character: computed(() => project.value.character ?? undefined),
   source: computed(() => take.value?.source),
 };
 export const bodies = {
-  character: derive(
-    () => (actors.character.value ? requestFor(actors.character.value) : null),
-    loadBody,
-  ),
-  source: derive(() => (actors.source.value ? requestFor(actors.source.value) : null), loadBody),
+  character: derive(() => requestIfFound(actors.character.value), loadBody),
+  source: derive(() => requestIfFound(actors.source.value), loadBody),
 };
 
 /** Those whose mapping or pose is being edited. */

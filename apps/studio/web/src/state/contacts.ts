@@ -1,5 +1,5 @@
 // Edited contacts, and how they follow a change of the clip's timing.
-import type { ClipInfo, Contact, Settings, Solved } from "../api/types";
+import type { Contact, Settings, Solved } from "../api/types";
 
 /** How the frames of a result lie in its source. */
 export interface Timing {
@@ -24,9 +24,9 @@ export function timingKey({ trim, loop, speed, fps, mirror }: Settings): string 
   return JSON.stringify([trim, loop, speed, fps, mirror]);
 }
 
-export function timingOf(solved: Solved, settings: Settings, clip: ClipInfo): Timing {
+export function timingOf(solved: Solved, settings: Settings): Timing {
   const { fps, frames } = solved.result;
-  const start = solved.firstFrame / clip.fps;
+  const start = solved.firstFrame / solved.sourceFps;
   return {
     key: timingKey(settings),
     fps,

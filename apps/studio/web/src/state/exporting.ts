@@ -1,17 +1,18 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { zipSync } from "fflate";
 
 import { ask } from "../api/client";
-import type { Exported, ExportedFile, ExportRequest } from "../api/types";
-import { requestFor } from "./bodies";
+import type { Exported, ExportedFile } from "../api/types";
 import { attempt, textOf } from "./messages";
-import { edit, project, takes, type Project, type Take } from "./project";
+import { draftOf } from "./plain_data";
+import { edit, project, takes, workOn, type Take } from "./project";
 import { engineNamed } from "./server";
-import { orderFor, wishFor } from "./solving";
+import { storedForm } from "./stored_form";
 
 /** From 0 to 1 while an export is under way. */
 export const progress = signal<number | null>(null);
 export const exported = signal<Exported | null>(null);
+export const exportScope = signal<"one" | "chosen">("one");
 export const exportError = signal("");
 
 // What is offered must not be older than the project.
@@ -20,15 +21,6 @@ project.subscribe(forgetExport);
 export function forgetExport(): void {
   exported.value = null;
   exportError.value = "";
-}
-
-export function stemOf(name: string): string {
-  return name.replace(/\.[^.]*$/, "");
-}
-
-export function extensionOf({ output, character }: Project): string {
-  const isImported = engineNamed(output.engine).extensions.includes(output.extension);
-  return isImported ? output.extension : (character?.file.usualExtensions[output.engine] ?? ".glb");
 }
 
 /** An engine's defaults go into the settings, so the viewport shows what they do. */
@@ -65,23 +57,20 @@ export function exportLibrary(): void {
   );
 }
 
-/**
- * Engines import again by name, so a clip's depends on nothing but the clips above it in the list:
- * not on its settings, nor on which others are exported.
- */
-function exportNames(): Map<string, string> {
-  const names = new Map<string, string>();
-  const taken = new Set<string>();
-  for (const { key, source, clip } of takes.value) {
-    const stem = stemOf(source.file.name);
-    const telling = stem === clip.name ? stem : `${stem}_${clip.name}`;
-    let name = taken.has(clip.name.toLowerCase()) ? telling : clip.name;
-    for (let number = 2; taken.has(name.toLowerCase()); number++) name = `${telling}_${number}`;
-    taken.add(name.toLowerCase());
-    names.set(key, name);
-  }
-  return names;
+export function downloadProject(id: string, name: string): void {
+  attempt("Packing the project…", async () => save(await ask("pack", { id }), name));
 }
+
+/** Leaves them in the export, or out of it. */
+export function chooseClips(keys: string[], isChosen: boolean): void {
+  edit("Choose clips", (draft) => {
+    for (const key of keys) workOn(draft, key).skipped = isChosen ? undefined : true;
+  });
+}
+
+export const chosenTakes = computed(() =>
+  takes.value.filter(({ key }) => !project.value.work[key]?.skipped),
+);
 
 export async function runExport(wanted: Take[], name: string, inOneFile: boolean): Promise<void> {
   const current = project.value;
@@ -95,19 +84,11 @@ export async function runExport(wanted: Take[], name: string, inOneFile: boolean
     );
   }, 200);
   try {
-    const names = exportNames();
-    const orders: ExportRequest["orders"] = [];
-    for (const one of wanted) {
-      const order = await orderFor(wishFor(current, current.character, one));
-      orders.push({ ...order, name: names.get(one.key) ?? one.clip.name });
-    }
-    const outcome = await ask("export", {
-      ...current.output,
-      extension: extensionOf(current),
-      character: requestFor(current.character),
-      oneFile: inOneFile ? name : null,
-      orders,
-    });
+    const [asked, keys] = [draftOf(current), new Set(wanted.map(({ key }) => key))];
+    for (const { key } of takes.value)
+      workOn(asked, key).skipped = keys.has(key) ? undefined : true;
+    asked.output.oneFile = inOneFile ? name : "";
+    const outcome = await ask("export", await storedForm(asked));
     if (outcome?.results.length) await download(outcome.results, name);
     exported.value = outcome;
   } catch (error) {

@@ -3,7 +3,7 @@ import { signal } from "@preact/signals";
 import { SETTINGS } from "../api/settings";
 
 export interface Message {
-  kind: "error" | "done";
+  kind: "error" | "note" | "done";
   text: string;
   action?: { label: string; run: () => void };
 }
@@ -20,7 +20,7 @@ export function dismissAll(): void {
   messages.value = [];
 }
 
-/** An error stays until it is dismissed, and so does a message that offers something. */
+/** An error or a note stays until it is dismissed, and so does a message that offers something. */
 export function tell(kind: Message["kind"], text: string, action?: Message["action"]): void {
   const message = { kind, text, action };
   messages.value = [...messages.peek().filter((other) => other.text !== text), message];
@@ -36,14 +36,15 @@ const CONTROLS: Record<string, string | undefined> = {
   target_pose: "the Reference pose page",
   "meshes=false": "“Include the meshes” off",
   skeleton_file: "a file dropped with it",
-  outside_files: "the command line’s --outside-files",
-  up: "the command line’s --source-up",
+  up: "an export that has Y up",
 };
 
 /** The library's advice names settings in backquotes, and here their controls. */
 export function withControls(text: string): string {
   return text
     .replace(/(?<=name (the hips|them) )in a rig file/, "on the Character page")
+    .replace(/its buffer '(.*?)' is missing.*`outside_files`/, "needs “$1”; drop $1 with it")
+    .replace(/\(see `outside_files`\)/g, "(drop them with it)")
     .replace(/`([a-z_.]+)(?:=([^`]*))?`/g, (mark, key: string, value?: string) => {
       const control = CONTROLS[mark.slice(1, -1)];
       const name = CONTROLS[key] ?? (SETTINGS[key] && `“${SETTINGS[key].label}”`);

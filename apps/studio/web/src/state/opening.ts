@@ -6,14 +6,19 @@ import type { FileInfo, RigSpec } from "../api/types";
 import { withSideFilesInPlace, type Dropped } from "./dropped";
 import { activity, attempt, tell, textOf } from "./messages";
 import { playing } from "./playback";
-import { edit, project, takesOf, type Actor, type Project, type Source } from "./project";
+import { edit, project, type Actor, type Project, type Source } from "./project";
+import { replacedBy, replaceFiles } from "./replacing";
+import { show } from "./saving";
 import { server } from "./server";
+import { dropLooseEnds, Labels, newKey, setFile } from "./sources";
+import { setView } from "./view";
 
-export type Purpose = "character" | "clips" | "either";
+export type Purpose = "character" | "clips" | "either" | "partner" | "reference";
 
 /** Textures, buffers and ASF skeletons serve another file, and notes and settings come with many. */
 const SIDE_FILE =
-  /\.(png|jpe?g|tga|bmp|gif|psd|tiff?|webp|dds|ktx2?|exr|hdr|avif|sp[ah]|bin|asf|mtl|txt|md|pdf|html?|url|json|xml|ya?ml|csv|ini|db|meta|import|mat)$|(^|\/)[^./]*$/i;
+  /\.(png|jpe?g|tga|bmp|gif|psd|tiff?|webp|dds|ktx2?|exr|hdr|avif|sp[ah]|bin|asf|mtl|txt|md|pdf|html?|url|json|xml|ya?ml|ini|db|meta|import|mat)$|(^|\/)[^./]*$/i;
+const PROJECT_FILE = /[^/]\.understudy$/;
 
 /** Of the dropped files, for a failure that does not name its file. */
 const names = new Map<number, string>();
@@ -31,7 +36,7 @@ function characterAmong(files: FileInfo[], purpose: Purpose): FileInfo | undefin
   if (purpose === "clips") return undefined;
   const fewestClips = files.toSorted((a, b) => a.clips.length - b.clips.length);
   const skinned = fewestClips.find((file) => file.hasMesh);
-  if (purpose === "character") return skinned ?? fewestClips[0];
+  if (purpose !== "either") return skinned ?? fewestClips[0];
   const isThere = isOwn(project.value.character);
   if (skinned && (skinned.clips.length === 0 || !isThere)) return skinned;
   return isThere ? undefined : files.find((file) => file.clips.length === 0);
@@ -43,7 +48,7 @@ function hasChain({ file, rig }: Actor, name: string): boolean {
 
 /** A source keeps the pairs that fit the character, and gets those that were saved with it. */
 function fitPairs(source: Source, character: Actor | null): void {
-  if (!character) return;
+  if (!character || character.file.fault) return;
   const own = source.pairs.filter(({ target }) => hasChain(character, target));
   const saved = character.file.savedPairs.filter(
     (pair) =>
@@ -54,22 +59,28 @@ function fitPairs(source: Source, character: Actor | null): void {
   source.pairs = [...own, ...saved];
 }
 
-function addSource(draft: Project, actor: Actor): void {
-  if (!actor.standsIn)
-    draft.sources = draft.sources.filter(
-      ({ file, standsIn }) => !standsIn || file.id === actor.file.id,
-    );
-  const known = draft.sources.find(({ file }) => file.id === actor.file.id);
-  const source = known ?? { ...actor, pairs: [] };
-  if (!known) {
+/** Selects the first clip of the first. */
+function addSources(draft: Project, actors: Actor[]): void {
+  const isAdded = (source: Source): boolean =>
+    actors.some(({ file }) => file.id === source.file.id);
+  if (actors.some(isOwn)) draft.sources = draft.sources.filter((one) => isOwn(one) || isAdded(one));
+  const labels = new Labels(draft);
+  const added = actors.map((actor) => {
+    const known = draft.sources.find(({ file }) => file.id === actor.file.id);
+    if (known) return known;
+    const source: Source = { ...actor, key: newKey(), pairs: [], clips: [] };
+    setFile(source, actor.file, labels);
     fitPairs(source, draft.character);
     draft.sources.push(source);
-  }
-  draft.selected = takesOf(source)[0]?.key ?? "";
+    return source;
+  });
+  draft.selected = added[0]?.clips[0]?.key ?? draft.selected;
+  dropLooseEnds(draft);
 }
 
 function setCharacter(draft: Project, actor: Actor): void {
   draft.character = actor;
+  draft.output.extension = "";
   for (const source of draft.sources) fitPairs(source, actor);
 }
 
@@ -93,7 +104,7 @@ function offerLookAlike({ id, name, lookAlike }: FileInfo): void {
   tell("done", text, { label: "Use its mapping", run });
 }
 
-async function open(ids: number[], purpose: Purpose, standsIn?: true): Promise<void> {
+async function read(ids: number[]): Promise<FileInfo[]> {
   const files: FileInfo[] = [];
   for (const [index, file] of ids.entries()) {
     activity.value = `Reading file ${index + 1} of ${ids.length}…`;
@@ -104,6 +115,24 @@ async function open(ids: number[], purpose: Purpose, standsIn?: true): Promise<v
       tell("error", name ? `${name}: ${textOf(error)}` : textOf(error));
     }
   }
+  return files;
+}
+
+function addReferences(files: FileInfo[], purpose: Purpose): void {
+  if (files.length === 0) return;
+  edit("Add a prop or a set", ({ references }) => {
+    for (const file of files) references.push({ file, at: [0, 0, 0], turn: 0, scale: 1 });
+  });
+  setView({ page: "animate", panel: "scene" });
+  if (purpose === "reference") return;
+  const listed = files.map(({ name }) => name).join(", ");
+  tell(
+    "note",
+    `${listed}: has no skeleton, so it is a prop or a set. To animate it, rig it first.`,
+  );
+}
+
+async function addBodies(files: FileInfo[], purpose: Purpose, standsIn?: true): Promise<void> {
   const character = characterAmong(files, purpose);
   const others = files.filter((file) => file !== character);
   const moving: Actor[] = [];
@@ -111,28 +140,74 @@ async function open(ids: number[], purpose: Purpose, standsIn?: true): Promise<v
     const performers = await performersOf(actorOf(file));
     const animated = performers.filter((one) => one.file.clips.length > 0);
     if (animated.length === 0) tell("error", `${file.name}: has no animation, so it was left out`);
-    moving.push(...animated);
+    moving.push(...animated.map((actor) => ({ ...actor, standsIn })));
   }
   edit("Open files", (draft) => {
     // A clip with a skin that came first was taken for the character.
     const isAlone = purpose === "either" && others.length === 0 && !draft.sources.some(isOwn);
     const first = isAlone && isOwn(draft.character) && draft.character;
-    if (character && first && first.file.clips.length > 0) addSource(draft, first);
-    if (character) setCharacter(draft, { ...actorOf(character), standsIn });
-    for (const actor of moving) addSource(draft, { ...actor, standsIn });
-    if (moving[0]) addSource(draft, moving[0]);
+    if (character && first && first.file.clips.length > 0) addSources(draft, [first]);
+    if (character && purpose === "partner") draft.partner = actorOf(character);
+    else if (character) setCharacter(draft, { ...actorOf(character), standsIn });
+    addSources(draft, moving);
   });
   if (character) offerLookAlike(character);
   for (const { file } of moving) offerLookAlike(file);
   if (character ?? moving[0]) playing.value = true;
 }
 
+/** A file with the name of one in the project is its new export, unless the user says otherwise. */
+async function withoutNewExports(files: FileInfo[], purpose: Purpose): Promise<FileInfo[]> {
+  const renewed = files.filter((file) => replacedBy(project.value, file, purpose).length > 0);
+  if (renewed.length === 0) return files;
+  const before = project.value;
+  const performers = await Promise.all(renewed.map((file) => performersOf(actorOf(file))));
+  replaceFiles([...renewed, ...performers.flat().map(({ file }) => file)], purpose);
+  const after = project.value;
+  const run = (): void => {
+    if (project.value.sources !== after.sources) {
+      tell("error", "The clips have changed since. Use Undo.");
+      return;
+    }
+    const { character, partner, sources, references } = before;
+    edit("Keep both files", (draft) =>
+      Object.assign(draft, structuredClone({ character, partner, sources, references })),
+    );
+    attempt("Reading…", () =>
+      addBodies(
+        renewed.filter(({ clips }) => clips.length > 0),
+        "clips",
+      ),
+    );
+  };
+  const listed = renewed.length === 1 ? renewed[0]?.name : `${renewed.length} files`;
+  const isOffered =
+    renewed.every(({ clips }) => clips.length > 0) &&
+    before.sources.every(({ file }) => !file.fault);
+  tell(
+    "done",
+    `Replaced ${listed}. Your corrections and fixes stay.`,
+    isOffered ? { label: "Keep both", run } : undefined,
+  );
+  return files.filter((file) => !renewed.includes(file));
+}
+
+async function open(ids: number[], purpose: Purpose, standsIn?: true): Promise<void> {
+  const files = await withoutNewExports(await read(ids), purpose);
+  const scenery = files.filter(({ isScenery }) => isScenery || purpose === "reference");
+  const bodies = files.filter((file) => !scenery.includes(file));
+  if (bodies.length > 0) await addBodies(bodies, purpose, standsIn);
+  addReferences(scenery, purpose);
+}
+
 export function openDropped(dropped: Dropped[] | Promise<Dropped[]>, purpose: Purpose): void {
   attempt("Copying…", async () => {
     const all = await withSideFilesInPlace(await dropped);
     const drop = randomDigits();
+    const projectPath = all.find(({ path }) => PROJECT_FILE.test(path))?.path;
     // The server goes by content, and explains a file that it cannot read.
-    const isMain = (path: string): boolean => all.length === 1 || !SIDE_FILE.test(path);
+    const isMain = (path: string): boolean =>
+      projectPath ? path === projectPath : all.length === 1 || !SIDE_FILE.test(path);
     if (!all.some(({ path }) => isMain(path))) {
       throw new Error(`None of these is an ${FORMATS} file.`);
     }
@@ -151,26 +226,27 @@ export function openDropped(dropped: Dropped[] | Promise<Dropped[]>, purpose: Pu
       names.set(id, path);
       if (isMain(path)) ids.push(id);
     }
-    await open(ids, purpose);
+    const [file] = ids;
+    await (projectPath && file !== undefined
+      ? show(() => ask("import", { file }))
+      : open(ids, purpose));
   });
 }
 
-/** What a new page starts with: the files of the command line, or in a browser the samples. */
-export function openGiven(): void {
-  if (inBrowser) {
-    attempt("Making the samples…", async () => open(await ask("samples", {}), "either", true));
-    return;
-  }
+/** The files of the command line that the project lacks, or for a new page in a browser the samples. */
+export async function openGiven(hasResumed: boolean): Promise<void> {
+  if (inBrowser) return hasResumed ? undefined : open(await ask("samples", {}), "either", true);
+  if (hasResumed && !server.addsFiles) return;
   for (const text of server.passedOver) tell("error", text);
-  attempt("Reading…", () => open(server.files, "either"));
+  await open(server.files, "either");
 }
 
 export function openSamples(): void {
   attempt("Making the samples…", async () => open(await ask("samples", {}), "either"));
 }
 
-export function openSaved(name: string): void {
-  attempt("Reading…", async () => open([await ask("saved", { name })], "character"));
+export function openSaved(name: string, purpose: Purpose = "character"): void {
+  attempt("Reading…", async () => addBodies(await read([await ask("saved", { name })]), purpose));
 }
 
 /** Of files that have both a body and clips, the wrong one may have been taken: they swap. */
@@ -182,7 +258,7 @@ export function takeAsCharacter({ file, rig }: Actor): void {
     edit("Change the character", (draft) => {
       if (swaps) draft.sources = draft.sources.filter((source) => source.file.id !== file.id);
       setCharacter(draft, { file, rig });
-      for (const actor of performers) addSource(draft, actor);
+      addSources(draft, performers);
     });
   });
 }
@@ -190,13 +266,13 @@ export function takeAsCharacter({ file, rig }: Actor): void {
 export function takeAsSource({ file, rig }: Actor): void {
   attempt("Reading…", async () => {
     const performers = await performersOf({ file, rig });
-    edit("Add clips", (draft) => performers.forEach((actor) => addSource(draft, actor)));
+    edit("Add clips", (draft) => addSources(draft, performers));
   });
 }
 
-export function removeSource(id: number): void {
-  edit(
-    "Remove clips",
-    (draft) => (draft.sources = draft.sources.filter(({ file }) => file.id !== id)),
-  );
+export function removeSource(key: string): void {
+  edit("Remove clips", (draft) => {
+    draft.sources = draft.sources.filter((source) => source.key !== key);
+    dropLooseEnds(draft);
+  });
 }

@@ -41,9 +41,19 @@ effect(() => {
   return () => cancelAnimationFrame(request);
 });
 
+let awaited: { key: string; frame: number } | undefined;
+
+/** Goes there once that clip shows. */
+export function showFrameOf(key: string, wanted: number): void {
+  if (motion.peek()?.wish.key === key) goTo(wanted);
+  else awaited = { key, frame: wanted };
+}
+
 let shownKey: string | undefined;
 effect(() => {
   const key = motion.value?.wish.key ?? shownKey;
   if (shownKey !== undefined && key !== shownKey) frame.value = 0;
   shownKey = key;
+  if (awaited && awaited.key === key) goTo(awaited.frame);
+  if (awaited?.key === key) awaited = undefined;
 });

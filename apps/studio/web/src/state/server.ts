@@ -2,6 +2,7 @@ import { signal } from "@preact/signals";
 
 import { ask } from "../api/client";
 import type { Engine, SavedCharacter } from "../api/types";
+import { attempt } from "./messages";
 
 /** What holds for the whole run of the server. */
 export const server = await ask("start", {}).catch((error: unknown) => {
@@ -19,4 +20,11 @@ export const library = signal<SavedCharacter[]>([]);
 
 export async function readLibrary(): Promise<void> {
   library.value = await ask("library", {});
+}
+
+export function deleteSaved(name: string): void {
+  attempt("Deleting…", async () => {
+    await ask("forget", { name });
+    await readLibrary();
+  });
 }

@@ -1,67 +1,27 @@
 // Keeps the solved motion, and what is measured of it, up to date with the project.
 import { computed, signal } from "@preact/signals";
 
+import { Refusal } from "../api/back_end";
 import { ask } from "../api/client";
-import type { BodyRequest, Clip, ClipInfo, Contact, Order, Settings, Solved } from "../api/types";
-import { loadBody, requestFor, type Body } from "./bodies";
-import {
-  contactsFile,
-  retimed,
-  timingKey,
-  timingOf,
-  withEdit,
-  type EditedContacts,
-  type Timing,
-} from "./contacts";
+import type { Clip, Contact, Order, Solved } from "../api/types";
+import { loadBody, type Body } from "./bodies";
+import { timingOf, withEdit, type Timing } from "./contacts";
 import { derive } from "./derive";
-import { edit, project, settingsOf, take, type Actor, type Project, type Take } from "./project";
+import { textOf } from "./messages";
+import { orderFor, wishFor, type Wish } from "./orders";
+import { edit, project, take, workOn } from "./project";
 import { viewPart } from "./view";
-
-/** All that decides one clip's result. */
-export interface Wish {
-  key: string;
-  character: BodyRequest;
-  source: BodyRequest;
-  clip: ClipInfo;
-  settings: Settings;
-  edited?: EditedContacts;
-}
 
 export interface Motion {
   wish: Wish;
   order: Order;
   character: Body;
   source: Body;
+  partner: Body | null;
   solved: Solved;
   timing: Timing;
-}
-
-export function wishFor(of: Project, character: Actor, wanted: Take): Wish {
-  return {
-    key: wanted.key,
-    character: requestFor(character),
-    source: requestFor(wanted.source, character),
-    clip: wanted.clip,
-    settings: settingsOf(of, wanted),
-    edited: of.contacts[wanted.key],
-  };
-}
-
-/** The screen and the export both go through here. */
-export async function orderFor({
-  character,
-  source,
-  clip,
-  settings,
-  edited,
-}: Wish): Promise<Order> {
-  const order = { source, clip: clip.index, settings: JSON.stringify(settings), contacts: null };
-  if (!edited || settings.fk) return order;
-  if (edited.timing.key === timingKey(settings))
-    return { ...order, contacts: contactsFile(edited) };
-  const detected = await ask("solve", { character, order });
-  const timing = timingOf(detected, settings, clip);
-  return { ...order, contacts: contactsFile(retimed(edited, timing, detected.contacts)) };
+  /** Why it is shown without the loop that is asked for. */
+  loopFault?: string;
 }
 
 const wish = computed(() => {
@@ -69,26 +29,38 @@ const wish = computed(() => {
   return character && take.value ? wishFor(project.value, character, take.value) : null;
 });
 
+async function solve(wanted: Wish): Promise<Motion> {
+  const order = await orderFor(wanted);
+  const [character, source, partner, solved] = await Promise.all([
+    loadBody(wanted.character),
+    loadBody(wanted.source),
+    wanted.beside ? loadBody(wanted.beside.character) : null,
+    ask("solve", { character: wanted.character, order }),
+  ]);
+  return {
+    wish: wanted,
+    order,
+    character,
+    source,
+    partner,
+    solved,
+    timing: timingOf(solved, wanted.settings),
+  };
+}
+
+function unlooped(wanted: Wish): Wish {
+  const settings = { ...wanted.settings, loop: "keep" as const };
+  return { ...wanted, settings, beside: wanted.beside && unlooped(wanted.beside) };
+}
+
+/** A trim that cannot loop still shows, so that one which can is found by eye. */
 export const solving = derive(
   () => wish.value,
-  async (wanted): Promise<Motion> => {
-    const [character, source] = await Promise.all([
-      loadBody(wanted.character),
-      loadBody(wanted.source),
-    ]);
-
-    const order = await orderFor(wanted);
-    const solved = await ask("solve", { character: wanted.character, order });
-    const timing = timingOf(solved, wanted.settings, wanted.clip);
-    return {
-      wish: wanted,
-      order,
-      character,
-      source,
-      solved,
-      timing,
-    };
-  },
+  (wanted) =>
+    solve(wanted).catch(async (error: unknown): Promise<Motion> => {
+      if (!(error instanceof Refusal) || wanted.settings.loop === "keep") throw error;
+      return { ...(await solve(unlooped(wanted))), loopFault: textOf(error) };
+    }),
 );
 
 /** Null while the last attempt has failed, as an older motion is not what would be exported. */
@@ -137,10 +109,30 @@ export const handGoals = derive(
   REST_MS,
 );
 
+const compared = viewPart("compared");
+
+/** The clip as it was before the fixes, or before the solver too. */
+export const earlier = derive(
+  () => {
+    if (compared.value === "none" || !motion.value) return null;
+    const {
+      order,
+      wish: { character, settings },
+    } = motion.value;
+    const isCopy = compared.value === "copy";
+    const before = JSON.stringify({ ...settings, fixes: [], fk: settings.fk || isCopy });
+    return {
+      character,
+      order: { ...order, settings: before, contacts: isCopy ? null : order.contacts },
+    };
+  },
+  async (request): Promise<Clip> => (await ask("solve", request)).result,
+);
+
 /** Edits show at once, before they are solved. */
 export const contacts = computed((): Contact[] => {
   if (!motion.value || motion.value.wish.settings.fk) return [];
-  const edited = project.value.contacts[motion.value.wish.key];
+  const edited = project.value.work[motion.value.wish.key]?.contacts;
   return edited?.timing.key === motion.value.timing.key
     ? edited.contacts
     : motion.value.solved.contacts;
@@ -154,7 +146,7 @@ export function setContacts(label: string, changed: Contact[], merges = false): 
   } = motion.value;
   edit(
     label,
-    (draft) => (draft.contacts[key] = withEdit(draft.contacts[key], timing, changed)),
+    (draft) => (workOn(draft, key).contacts = withEdit(draft.work[key]?.contacts, timing, changed)),
     merges,
   );
 }

@@ -1,18 +1,23 @@
-// Keeps the work over a reload.
-import { batch, effect } from "@preact/signals";
+// Brings a tab back over a reload: to its project, its view and its steps of undo.
+import { batch } from "@preact/signals";
 
+import { ask } from "../api/client";
+import type { Saved } from "../api/stored";
 import { frame, playing } from "./playback";
-import { future, isEmpty, past, project, type Project, type Step } from "./project";
+import { future, past, project, type Project, type Step } from "./project";
+import { isSaved, saved, savedProject, show } from "./saving";
 import { server } from "./server";
 import { view, type View } from "./view";
 
-const KEY = "understudy-studio";
+const KEY = "understudy-tab";
 const VERSION = 1;
 
-interface Stored {
+interface Tab {
   version: number;
   /** Files go by numbers that hold for one run of the server. */
   run: string;
+  saved: Saved;
+  isSaved: boolean;
   project: Project;
   past: Step[];
   future: Step[];
@@ -21,55 +26,56 @@ interface Stored {
   playing: boolean;
 }
 
+/** Letters. Browsers keep about five million for a tab. */
+const ROOM = 2e6;
+
 function store(): void {
-  // The history goes first where the browser's quota is short.
-  for (const steps of [Infinity, 10, 0]) {
-    const last = (list: Step[]): Step[] => list.slice(Math.max(0, list.length - steps));
-    const stored: Stored = {
-      version: VERSION,
-      run: server.run,
-      project: project.peek(),
-      past: last(past.peek()),
-      future: last(future.peek()),
-      view: view.peek(),
-      frame: frame.peek(),
-      playing: playing.peek(),
-    };
-    try {
-      localStorage.setItem(KEY, JSON.stringify(stored));
-      return;
-    } catch {
-      continue;
-    }
+  const steps = Math.floor(ROOM / JSON.stringify(project.peek()).length / 2);
+  const last = (list: Step[]): Step[] => list.slice(Math.max(0, list.length - steps));
+  const tab: Tab = {
+    version: VERSION,
+    run: server.run,
+    saved: saved.peek(),
+    isSaved: isSaved(),
+    project: project.peek(),
+    past: last(past.peek()),
+    future: last(future.peek()),
+    view: view.peek(),
+    frame: frame.peek(),
+    playing: playing.peek(),
+  };
+  try {
+    sessionStorage.removeItem(KEY);
+    sessionStorage.setItem(KEY, JSON.stringify(tab));
+  } catch {
+    // The project is in its file; only the view and the steps of undo are lost.
   }
 }
 
-function read(): Stored | null {
+function read(): Tab | null {
   try {
-    const stored = JSON.parse(localStorage.getItem(KEY) ?? "null") as Stored | null;
-    return stored?.version === VERSION && stored.run === server.run ? stored : null;
+    const tab = JSON.parse(sessionStorage.getItem(KEY) ?? "null") as Tab | null;
+    return tab?.version === VERSION && tab.run === server.run ? tab : null;
   } catch {
     return null;
   }
 }
 
-/** Brings back what an earlier page of this run has left, and says whether there was any. */
-export function keepWork(): boolean {
-  const stored = read();
-  if (stored) {
-    batch(() => {
-      project.value = stored.project;
-      past.value = stored.past;
-      future.value = stored.future;
-      view.value = stored.view;
-      frame.value = stored.frame;
-      playing.value = stored.playing;
-    });
-  }
+/** Opens what this tab had, or else the project to go on with. Says whether there was either. */
+export async function resume(): Promise<boolean> {
+  const tab = read();
   addEventListener("pagehide", store);
-  effect(() => {
-    const timer = setTimeout(store, 1000, project.value, view.value);
-    return () => clearTimeout(timer);
-  });
-  return !isEmpty.value || future.value.length > 0;
+  const onDisk = tab && (await ask("projects", {})).find(({ id }) => id === tab.saved.id);
+  const isOutdated = tab?.isSaved && tab.saved.id !== "" && onDisk?.revision !== tab.saved.revision;
+  if (tab && !isOutdated) {
+    batch(() => {
+      [project.value, past.value, future.value] = [tab.project, tab.past, tab.future];
+      [saved.value, savedProject.value] = [tab.saved, tab.isSaved ? tab.project : null];
+      [view.value, frame.value, playing.value] = [tab.view, tab.frame, tab.playing];
+    });
+    return true;
+  }
+  const id = onDisk?.id ?? server.resume;
+  if (id !== null) await show(() => ask("project", { id }));
+  return id !== null;
 }

@@ -1,14 +1,22 @@
 // How the work is looked at. None of it changes an export.
 import { computed, signal, type ReadonlySignal } from "@preact/signals";
 
-export type Page = "animate" | "mapping" | "pose";
+export type Page = "animate" | "library" | "mapping" | "pose";
 export type Role = "character" | "source";
 
 const FIRST_VIEW = {
   page: "animate" as Page,
   /** Whose mapping or pose is edited. */
   role: "character" as Role,
-  panel: "settings" as "settings" | "clip" | "quality",
+  panel: "settings" as "settings" | "clip" | "fix" | "scene" | "quality",
+  /** Which clips a setting is changed for. */
+  scope: "all" as "all" | "clip",
+  fixTool: "move" as "move" | "turn",
+  fixRange: "clip" as "clip" | "frames",
+  /** What is drawn as a ghost: the clip without its fixes, or as a plain copy of rotations. */
+  compared: "none" as "none" | "unfixed" | "copy",
+  trails: false,
+  supports: true,
   angle: "orbit" as "orbit" | "front" | "side",
   follow: true,
   source: true,
@@ -40,6 +48,6 @@ export const page = viewPart("page");
 export const role = viewPart("role");
 /** What keeps the two bodies apart, as the scene has measured them. */
 export const fittingOffset = signal(1.2);
-export const dialog = signal<"export" | "keys" | null>(null);
+export const dialog = signal<"export" | "keys" | "projects" | "characters" | null>(null);
 /** Counts the requests to fit the camera to the bodies. */
 export const reframes = signal(0);

@@ -1,16 +1,20 @@
 import { Download, Keyboard, Redo2, Undo2 } from "lucide-preact";
 import type { JSX } from "preact";
 
-import { future, isEmpty, past, project, redo, take, undo } from "../state/project";
+import { canExport, future, isEmpty, past, redo, undo } from "../state/project";
 import { dialog, page, setView, viewPart } from "../state/view";
 import { ClipPanel } from "./clip_panel";
 import { IconButton, Segments } from "./controls";
 import { DropZone, Welcome } from "./dropping";
 import { ExportDialog } from "./export_dialog";
+import { FixPanel } from "./fix_panel";
 import { KeysDialog } from "./keys";
+import { LibraryTable } from "./library_table";
 import { MappingPanel } from "./mapping_panel";
 import { PosePanel } from "./pose_panel";
+import { CharactersDialog, ProjectButton, ProjectsDialog } from "./projects_dialog";
 import { QualityPanel } from "./quality_panel";
+import { ScenePanel } from "./scene_panel";
 import { SettingsPanel } from "./settings_panel";
 import { Sidebar } from "./sidebar";
 import { Messages, StatusLine } from "./status";
@@ -32,6 +36,7 @@ function TopBar(): JSX.Element {
           value={page.value}
           choices={[
             ["animate", "Animate"],
+            ["library", "Library"],
             ["mapping", "Character"],
             ["pose", "Reference pose"],
           ]}
@@ -39,12 +44,13 @@ function TopBar(): JSX.Element {
         />
       )}
       <div class="actions">
+        <ProjectButton />
         <IconButton icon={Undo2} label="Undo" hint={last?.label} disabled={!last} onClick={undo} />
         <IconButton icon={Redo2} label="Redo" hint={next?.label} disabled={!next} onClick={redo} />
         <IconButton icon={Keyboard} label="Keys" hint="?" onClick={() => (dialog.value = "keys")} />
         <button
           class="primary"
-          disabled={!project.value.character || !take.value}
+          disabled={!canExport.value}
           onClick={() => (dialog.value = "export")}
         >
           <Download />
@@ -56,7 +62,13 @@ function TopBar(): JSX.Element {
 }
 
 const panel = viewPart("panel");
-const PANELS = { settings: SettingsPanel, clip: ClipPanel, quality: QualityPanel };
+const PANELS = {
+  settings: SettingsPanel,
+  clip: ClipPanel,
+  fix: FixPanel,
+  scene: ScenePanel,
+  quality: QualityPanel,
+};
 
 function AnimatePanel(): JSX.Element {
   const Panel = PANELS[panel.value];
@@ -69,6 +81,8 @@ function AnimatePanel(): JSX.Element {
         choices={[
           ["settings", "Settings"],
           ["clip", "Clip"],
+          ["fix", "Fix"],
+          ["scene", "Scene"],
           ["quality", "Quality"],
         ]}
         onChange={(chosen) => setView({ panel: chosen })}
@@ -83,7 +97,7 @@ function AnimatePanel(): JSX.Element {
 const INSPECTORS = { animate: AnimatePanel, mapping: MappingPanel, pose: PosePanel };
 
 export function App(): JSX.Element {
-  const Inspector = INSPECTORS[page.value];
+  const Inspector = page.value === "library" ? null : INSPECTORS[page.value];
   return (
     <>
       <TopBar />
@@ -91,15 +105,21 @@ export function App(): JSX.Element {
       <main class={`page-${page.value}`} hidden={isEmpty.value}>
         <Sidebar />
         <Viewport />
-        <aside class="inspector" aria-label="Inspector">
-          <Inspector />
-        </aside>
+        {Inspector ? (
+          <aside class="inspector" aria-label="Inspector">
+            <Inspector />
+          </aside>
+        ) : (
+          <LibraryTable />
+        )}
         {page.value === "animate" && <Timeline />}
       </main>
       <StatusLine />
       <Messages />
       <DropZone />
       {dialog.value === "export" && <ExportDialog />}
+      {dialog.value === "projects" && <ProjectsDialog />}
+      {dialog.value === "characters" && <CharactersDialog />}
       {dialog.value === "keys" && <KeysDialog />}
     </>
   );

@@ -1,14 +1,20 @@
-// Trim, loop and mirror of the selected clip; root motion and keys of all.
+// Trim, loop, joins and face of the selected clip; root motion and keys of it or of all.
 import type { JSX } from "preact";
 
+import { rangeOf } from "../state/fixes";
 import { editClip, project, settingsOf, take, type Take } from "../state/project";
+import { settingsInScope } from "../state/scope";
+import { motion } from "../state/solving";
 import { Section, SelectRow, Slider, Switch } from "./controls";
-import { SettingSelect, SettingSlider, SettingSwitch } from "./setting_controls";
+import { FaceTake } from "./face_take";
+import { JoinEditor } from "./join_editor";
+import { Scope, SettingSelect, SettingSlider, SettingSwitch } from "./setting_controls";
 
 function ClipEdits({ of }: { of: Take }): JSX.Element {
   const { trim, loop, mirror, speed } = settingsOf(project.value, of);
-  const end = of.clip.frames - 1;
-  const [first = 0, last = end] = trim ? trim.split(":").map(Number) : [];
+  const length = of.parts ? motion.value?.solved.sourceFrames : of.clip.frames;
+  const end = Math.max((length ?? 1) - 1, 0);
+  const [first, last] = rangeOf({ frames: trim }) ?? [0, end];
   const cut = (from: number, to: number): void =>
     editClip("Trim", { trim: from === 0 && to === end ? "" : `${from}:${to}` }, true);
   const frames = { min: 0, max: Math.max(end, 1), step: 1, hint: "A frame of the source" };
@@ -61,11 +67,15 @@ function ClipEdits({ of }: { of: Take }): JSX.Element {
 const RATES = [24, 25, 29.97, 30, 50, 60, 120];
 
 export function ClipPanel(): JSX.Element {
-  const { root, reduce_keys } = project.value.settings;
+  const { root, reduce_keys } = settingsInScope.value;
   return (
     <>
+      {take.value?.parts && <JoinEditor of={take.value} />}
       {take.value && <ClipEdits of={take.value} />}
-      <Section title="Root motion" aside={<small>all clips</small>}>
+      {take.value && !take.value.parts && <JoinEditor of={take.value} />}
+      <Scope keys={["root", "fps", "reduce_keys", "key_error", "face"]} />
+      {take.value && <FaceTake of={take.value} />}
+      <Section title="Root motion">
         <SettingSelect
           path="root.motion"
           label="Travel"
@@ -80,7 +90,7 @@ export function ClipPanel(): JSX.Element {
         <SettingSwitch path="root.to_origin" />
         <SettingSwitch path="root.face_forward" />
       </Section>
-      <Section title="Keys" aside={<small>all clips</small>}>
+      <Section title="Keys">
         <SettingSelect
           path="fps"
           choices={[

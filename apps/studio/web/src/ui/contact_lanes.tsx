@@ -5,7 +5,7 @@ import type { JSX } from "preact";
 
 import type { Contact, Side } from "../api/types";
 import { lastFrame, wholeFrame } from "../state/playback";
-import { edit, project } from "../state/project";
+import { edit, project, workOn } from "../state/project";
 import { inWords } from "../state/slots";
 import { contacts, motion, setContacts } from "../state/solving";
 import { IconButton } from "./controls";
@@ -155,7 +155,7 @@ export function LaneLabel({ limb }: { limb: Limb }): JSX.Element {
 
 export function ContactActions(): JSX.Element {
   const key = motion.value?.wish.key ?? "";
-  const isEdited = project.value.contacts[key] !== undefined;
+  const isEdited = project.value.work[key]?.contacts !== undefined;
   return (
     // A press here leaves the focus on the span.
     <div class="contact-actions" onMouseDown={(event) => event.preventDefault()}>
@@ -164,7 +164,9 @@ export function ContactActions(): JSX.Element {
         icon={RotateCcw}
         label="Detect the contacts again"
         disabled={!isEdited}
-        onClick={() => edit("Detect the contacts", (draft) => (draft.contacts[key] = undefined))}
+        onClick={() =>
+          edit("Detect the contacts", (draft) => (workOn(draft, key).contacts = undefined))
+        }
       />
       <IconButton
         icon={Trash2}

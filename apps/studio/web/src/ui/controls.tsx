@@ -1,6 +1,6 @@
 // The small controls that all panels are made of.
 import { ChevronRight, X, type LucideIcon } from "lucide-preact";
-import type { ComponentChildren, JSX } from "preact";
+import type { ComponentChildren, JSX, TargetedKeyboardEvent } from "preact";
 import { useEffect, useId, useRef, useState } from "preact/hooks";
 
 import { withControls } from "../state/messages";
@@ -130,6 +130,33 @@ export interface Range {
   step: number;
 }
 
+/** Else the field would keep the keys that undo and play. */
+function leaveOnEnter({ key, currentTarget }: TargetedKeyboardEvent<HTMLInputElement>): void {
+  if (key === "Enter") currentTarget.blur();
+}
+
+/** Takes a name on Enter or on leaving. An empty one changes nothing. */
+export function TextField(props: {
+  label: string;
+  value: string;
+  onChange: (value: string) => void;
+}): JSX.Element {
+  const [typed, setTyped] = useState<string | null>(null);
+  return (
+    <input
+      aria-label={props.label}
+      value={typed ?? props.value}
+      onInput={({ currentTarget }) => setTyped(currentTarget.value)}
+      onKeyDown={leaveOnEnter}
+      onChange={({ currentTarget }) => {
+        const name = currentTarget.value.trim();
+        if (name && name !== props.value) props.onChange(name);
+        setTyped(null);
+      }}
+    />
+  );
+}
+
 /** Takes a typed number on Enter or on leaving, within its range. */
 export function NumberField(
   props: Range & { label: string; value: number; onChange: (value: number) => void },
@@ -140,6 +167,7 @@ export function NumberField(
     <input
       class="number"
       inputMode="decimal"
+      onKeyDown={leaveOnEnter}
       aria-label={props.label}
       value={typed ?? props.value.toFixed(decimals)}
       onInput={({ currentTarget }) => setTyped(currentTarget.value)}

@@ -8,6 +8,7 @@ import { activity } from "../state/messages";
 import { FORMATS } from "../api/settings";
 import { openDropped, openSamples, openSaved, type Purpose } from "../state/opening";
 import { library } from "../state/server";
+import { OtherProjects } from "./projects_dialog";
 
 export function chooseFiles(purpose: Purpose): void {
   const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
@@ -48,6 +49,7 @@ export function Welcome(): JSX.Element {
           ))}
         </div>
       )}
+      <OtherProjects />
       <p class="dim">Your files stay on this computer.</p>
     </section>
   );

@@ -8,18 +8,20 @@ import { bodies } from "../state/bodies";
 import {
   cancelExport,
   chooseEngine,
+  chosenTakes,
   download,
   exported,
   exportError,
-  extensionOf,
+  exportScope,
   forgetExport,
   progress,
   runExport,
-  stemOf,
 } from "../state/exporting";
+import { extensionOf, extensionsFor, holdsSeveral } from "../state/formats";
 import { edit, project, take, takes, type Project } from "../state/project";
 import { engineNamed, server } from "../state/server";
 import { inWords } from "../state/slots";
+import { stemOf } from "../state/sources";
 import {
   countOf,
   Dialog,
@@ -33,7 +35,10 @@ import {
 } from "./controls";
 
 function setOutput(change: Partial<Project["output"]>): void {
-  edit("Change the export", ({ output }) => Object.assign(output, change));
+  edit("Change the export", (draft) => {
+    Object.assign(draft.output, change);
+    if (!holdsSeveral(extensionOf(draft))) draft.output.oneFile = "";
+  });
 }
 
 function sizeOf(bytes: number): string {
@@ -125,7 +130,13 @@ function Outcome({ of, name }: { of: Exported; name: string }): JSX.Element {
   );
 }
 
-function OutputOptions({ canKeepClips }: { canKeepClips: boolean }): JSX.Element {
+function OutputOptions({
+  canKeepClips,
+  isForSeveral,
+}: {
+  canKeepClips: boolean;
+  isForSeveral: boolean;
+}): JSX.Element {
   const { output } = project.value;
   return (
     <>
@@ -143,7 +154,9 @@ function OutputOptions({ canKeepClips }: { canKeepClips: boolean }): JSX.Element
       <SelectRow
         label="Format"
         value={extensionOf(project.value)}
-        choices={engineNamed(output.engine).extensions.map((extension) => [extension, extension])}
+        choices={extensionsFor(project.value)
+          .filter((extension) => !isForSeveral || holdsSeveral(extension))
+          .map((extension) => [extension, extension])}
         onChange={(extension) => setOutput({ extension })}
       />
       <Switch
@@ -172,17 +185,27 @@ function OutputOptions({ canKeepClips }: { canKeepClips: boolean }): JSX.Element
 type Scope = "one" | "each" | "together";
 
 export function ExportDialog(): JSX.Element {
-  const [scope, setScope] = useState<Scope>("one");
   const { character, output } = project.value;
-  const wanted = scope === "one" && take.value ? [take.value] : takes.value;
-  const name = `${stemOf(character?.file.name ?? "")}-${scope === "one" ? (take.value?.clip.name ?? "") : "clips"}`;
+  const canShare = holdsSeveral(extensionOf(project.value));
+  const several: Scope = output.oneFile && canShare ? "together" : "each";
+  const scope = exportScope.value === "one" || takes.value.length === 1 ? "one" : several;
+  const wanted = scope === "one" && take.value ? [take.value] : chosenTakes.value;
+  const stem = stemOf(character?.file.name ?? "");
+  const name =
+    scope === "one" ? `${stem}-${take.value?.label ?? ""}` : output.oneFile || `${stem}-clips`;
   const inOneFile = scope === "together" || (scope === "one" && !engineNamed(output.engine).splits);
-  const all = `All ${takes.value.length}`;
+  const count = chosenTakes.value.length;
+  const all = count === takes.value.length ? `All ${count}` : `${count} chosen`;
   const scopes: [Scope, string][] = [
     ["one", "This clip"],
     ["each", `${all}, a file each`],
-    ["together", `${all} in one file`],
   ];
+  if (canShare) scopes.push(["together", `${all} in one file`]);
+  const setScope = (chosen: Scope): void => {
+    exportScope.value = chosen === "one" ? "one" : "chosen";
+    if (chosen !== "one")
+      setOutput({ oneFile: chosen === "together" ? output.oneFile || `${stem}-clips` : "" });
+  };
   return (
     <Dialog title="Export">
       <div class="scroll">
@@ -195,7 +218,10 @@ export function ExportDialog(): JSX.Element {
                 <Segments label="Clips" value={scope} choices={scopes} onChange={setScope} />
               </Row>
             )}
-            <OutputOptions canKeepClips={inOneFile || engineNamed(output.engine).splits} />
+            <OutputOptions
+              canKeepClips={inOneFile || engineNamed(output.engine).splits}
+              isForSeveral={scope === "together"}
+            />
           </fieldset>
         )}
         {exportError.value && (
@@ -213,7 +239,12 @@ export function ExportDialog(): JSX.Element {
         ) : exported.value ? (
           <button onClick={forgetExport}>Export again…</button>
         ) : (
-          <button class="primary" autofocus onClick={() => void runExport(wanted, name, inOneFile)}>
+          <button
+            class="primary"
+            autofocus
+            disabled={wanted.length === 0}
+            onClick={() => void runExport(wanted, name, inOneFile)}
+          >
             Export {countOf(wanted.length, "clip")}
           </button>
         )}

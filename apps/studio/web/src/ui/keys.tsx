@@ -1,8 +1,9 @@
 // The keyboard, and the dialog that lists it.
 import type { JSX } from "preact";
 
+import { chosen } from "../state/fixes";
 import { goTo, stepBy, togglePlaying, wholeFrame } from "../state/playback";
-import { project, redo, selectNeighbour, setFk, take, undo } from "../state/project";
+import { canExport, project, redo, selectNeighbour, setFk, undo } from "../state/project";
 import { picking } from "../state/rig_edits";
 import { quality } from "../state/solving";
 import { dialog, reframes, setView, view } from "../state/view";
@@ -45,22 +46,28 @@ const SHORTCUTS: [string, string, Record<string, () => unknown>][] = [
       b: () => setView({ skeleton: !view.value.skeleton }),
     },
   ],
+  [
+    "G R",
+    "Fix a joint: move it, turn it",
+    {
+      g: () => setView({ page: "animate", panel: "fix", fixTool: "move" }),
+      r: () => setView({ page: "animate", panel: "fix", fixTool: "turn" }),
+    },
+  ],
+  ["T", "Motion trails", { t: () => setView({ trails: !view.value.trails }) }],
   ["F", "Fit the view", { f: () => reframes.value++ }],
   [
-    "1 2 3",
-    "Animate, Character, Reference pose",
+    "1 2 3 4",
+    "Animate, Character, Reference pose, Library",
     {
       1: () => setView({ page: "animate" }),
       2: () => setView({ page: "mapping" }),
       3: () => setView({ page: "pose" }),
+      4: () => setView({ page: "library" }),
     },
   ],
   ["Ctrl+Z Ctrl+Y", "Undo, redo", { "ctrl z": undo, "ctrl y": redo, "ctrl shift z": redo }],
-  [
-    "Ctrl+E",
-    "Export",
-    { "ctrl e": () => project.value.character && take.value && (dialog.value = "export") },
-  ],
+  ["Ctrl+E", "Export", { "ctrl e": () => canExport.value && (dialog.value = "export") }],
   ["?", "This list", { "?": () => (dialog.value = "keys") }],
   ["← → Del", "On a contact: move or delete it; Shift moves its end, Alt its start", {}],
   ["Alt+arrows + −", "On the viewport: orbit, zoom", {}],
@@ -93,7 +100,7 @@ export function listenToKeys(): void {
   addEventListener("pointerdown", () => (wasClicked = true));
   addEventListener("keydown", (event) => {
     if (event.key === "Tab") wasClicked = false;
-    if (event.key === "Escape") picking.value = null;
+    if (event.key === "Escape") picking.value = chosen.value = null;
     const action = ACTIONS.get(nameOf(event));
     if (!action || dialog.value || event.defaultPrevented || event.altKey || isTaken(event)) return;
     event.preventDefault();

@@ -8,7 +8,7 @@ import { measureSkin, motion, quality } from "../state/solving";
 import { Notes, Section } from "./controls";
 import { FIGURE_HELP } from "./figure_help";
 
-function amount(value: number, unit: string): string {
+export function amount(value: number, unit: string): string {
   return `${value.toFixed(1)}${unit === "deg" ? "°" : ` ${unit}`}`;
 }
 
@@ -28,14 +28,14 @@ function FigureRow({ figure }: { figure: QualityFigure }): JSX.Element {
   return (
     <button
       class={passes ? "figure" : "figure warning"}
-      title={`${meaning ?? inWords(name)}. Click for the worst frame.`}
+      title={`${meaning ?? inWords(name)}. ${value === worst ? "" : `The limit is for the clip as a whole, and its worst frame has ${amount(worst, unit)}. `}Click for the worst frame.`}
       onClick={() => goTo(frame)}
     >
       <Verdict {...figure} />
       <span>{inWords(name)}</span>
       <strong>{amount(value, unit)}</strong>
       <small>
-        worst {amount(worst, unit)} at frame {frame}
+        {value === worst ? "at" : "overall; peaks at"} frame {frame}
       </small>
       <small class="limit">{bound}</small>
       {!passes && <p>{advice}</p>}

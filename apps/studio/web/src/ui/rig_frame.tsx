@@ -3,10 +3,10 @@ import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
 
 import { editedActor, editedBody } from "../state/bodies";
-import { stemOf } from "../state/exporting";
 import type { Actor } from "../state/project";
 import { saveToLibrary } from "../state/rig_edits";
 import { library } from "../state/server";
+import { stemOf } from "../state/sources";
 import { role, setView } from "../state/view";
 import { Row, Segments } from "./controls";
 

@@ -2,9 +2,10 @@
 import type { JSX } from "preact";
 
 import { SETTINGS, type Settings } from "../api/settings";
-import { edit, project } from "../state/project";
 import { defaults } from "../state/server";
-import { SelectRow, Slider, Switch, type Range } from "./controls";
+import { editSettings, followAll, ownAmong, settingsInScope } from "../state/scope";
+import { setView, view } from "../state/view";
+import { Row, Segments, SelectRow, Slider, Switch, type Range } from "./controls";
 
 /** The dotted paths in `Tree` that lead to a `Leaf`. */
 type PathTo<Leaf, Tree = Settings> = {
@@ -31,13 +32,12 @@ function bind<Value>(
   const keys = path.split(".");
   return {
     label,
-    value: valueAt(project.value.settings, keys) as Value,
+    value: valueAt(settingsInScope.value, keys) as Value,
     usual: valueAt(defaults, keys) as Value,
     onChange: (value) =>
-      edit(
+      editSettings(
         label,
-        ({ settings }) =>
-          ((valueAt(settings, keys.slice(0, -1)) as Branch)[keys.at(-1) ?? ""] = value),
+        (settings) => ((valueAt(settings, keys.slice(0, -1)) as Branch)[keys.at(-1) ?? ""] = value),
         merges,
       ),
   };
@@ -90,6 +90,32 @@ export function Op({
           <Slider min={0.01} max={1} step={0.01} {...weight} label="Weight" />
           {children}
         </div>
+      )}
+    </div>
+  );
+}
+
+/** Says which clips the controls below it are for. They are those of `keys`. */
+export function Scope({ keys }: { keys: (keyof Settings)[] }): JSX.Element {
+  const own = ownAmong(keys).map((key) => SETTINGS[key]?.label ?? key);
+  return (
+    <div class="content scope">
+      <Row label="Change for">
+        <Segments
+          label="Change for"
+          value={view.value.scope}
+          choices={[
+            ["all", "All clips"],
+            ["clip", "This clip"],
+          ]}
+          onChange={(scope) => setView({ scope })}
+        />
+      </Row>
+      {own.length > 0 && (
+        <p class="callout">
+          This clip has its own: {own.join(", ")}.{" "}
+          <button onClick={() => followAll(keys)}>Use those of all</button>
+        </p>
       )}
     </div>
   );

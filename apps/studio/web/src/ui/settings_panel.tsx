@@ -1,17 +1,32 @@
-// The settings of the solver, which all clips share.
+// The settings of the solver.
 import type { JSX } from "preact";
 
-import { edit, project, setFk } from "../state/project";
-import { engineNamed } from "../state/server";
+import type { Settings } from "../api/types";
+import { project, setFk } from "../state/project";
+import { editSettings, settingsInScope } from "../state/scope";
+import { defaults } from "../state/server";
 import { Section, Slider } from "./controls";
-import { Op, SettingSelect, SettingSlider, SettingSwitch } from "./setting_controls";
+import { Op, Scope, SettingSelect, SettingSlider, SettingSwitch } from "./setting_controls";
 
 const IK_HINT = "0 follows the source's rotations, and 1 its scaled place";
 
+/** Those that this panel has controls for. */
+// prettier-ignore
+const KEYS: (keyof Settings)[] = [
+  "foot_ik", "hand_ik", "hand_space", "plant", "floor", "touch", "avoid", "world", "stride", "stance",
+  "arm_spacing", "hips", "smooth", "twist", "fingers", "same_names",
+];
+
+function reset(): void {
+  const usual = Object.fromEntries(KEYS.map((key) => [key, defaults[key]]));
+  editSettings("Reset the settings", (settings) => Object.assign(settings, usual));
+}
+
 export function SettingsPanel(): JSX.Element {
-  const { fk, hips } = project.value.settings;
+  const [{ fk }, { hips }] = [project.value.settings, settingsInScope.value];
   return (
     <>
+      <Scope keys={KEYS} />
       {fk && (
         <p class="callout">
           FK is on, so IK and contacts are off, in the export too.{" "}
@@ -64,22 +79,15 @@ export function SettingsPanel(): JSX.Element {
           step={0.01}
           usual={0}
           value={hips.offset[1]}
-          onChange={(up) => edit("Lift", ({ settings }) => (settings.hips.offset[1] = up), true)}
+          onChange={(up) =>
+            editSettings("Lift", (settings) => (settings.hips.offset[1] = up), true)
+          }
         />
         <SettingSlider path="smooth" max={0.5} hint="Filters a noisy source" />
         <Op path="twist" />
         <SettingSwitch path="fingers" />
         <SettingSwitch path="same_names" />
-        <button
-          onClick={() =>
-            edit(
-              "Reset the settings",
-              (draft) => (draft.settings = engineNamed(draft.output.engine).defaults),
-            )
-          }
-        >
-          Reset all settings
-        </button>
+        <button onClick={reset}>Reset these settings</button>
       </Section>
     </>
   );

@@ -1,16 +1,29 @@
 // The character, the saved ones, and the list of clips.
-import { Download, Film, FolderOpen, Plus, User, X } from "lucide-preact";
+import { computed } from "@preact/signals";
+import { Download, Film, FolderOpen, Plus, Settings2, User, X } from "lucide-preact";
 import type { JSX } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 
 import type { Rig } from "../api/types";
 import { bodies } from "../state/bodies";
-import { exportLibrary, stemOf } from "../state/exporting";
+import { exportLibrary } from "../state/exporting";
 import { openSaved, removeSource, takeAsCharacter, takeAsSource } from "../state/opening";
-import { project, select, take, takes, takesOf, type Source, type Take } from "../state/project";
+import {
+  project,
+  select,
+  sources,
+  take,
+  takes,
+  takesOf,
+  type Source,
+  type Take,
+} from "../state/project";
 import { library, server } from "../state/server";
+import { stemOf } from "../state/sources";
+import { dialog } from "../state/view";
 import { countOf, IconButton, Select } from "./controls";
 import { chooseFiles } from "./dropping";
+import { removeJoin } from "./join_editor";
 
 function describe({ plan, slots, chains }: Rig): string {
   return plan === "quadruped"
@@ -19,16 +32,24 @@ function describe({ plan, slots, chains }: Rig): string {
 }
 
 function Character(): JSX.Element {
-  const { character, sources } = project.value;
+  const { character } = project.value;
   const rig = bodies.character.value.value?.rig;
   const missing = bodies.character.value.value?.look.model.missingTextures ?? [];
   const saved = library.value.filter(({ fault }) => !fault);
   const hasUnusedClips =
-    character?.file.clips.length && !sources.some(({ file }) => file.id === character.file.id);
+    character?.file.clips.length &&
+    !sources.value.some(({ file }) => file.id === character.file.id);
   return (
     <section class="character">
       <header>
         <h2>Character</h2>
+        {library.value.length > 0 && (
+          <IconButton
+            icon={Settings2}
+            label="Manage the library"
+            onClick={() => (dialog.value = "characters")}
+          />
+        )}
         {saved.length > 0 && (
           <IconButton icon={Download} label="Export the library" onClick={exportLibrary} />
         )}
@@ -86,7 +107,9 @@ function ClipButton({ one }: { one: Take }): JSX.Element {
     element.current?.scrollIntoView({ block: "nearest" });
     if (document.activeElement?.matches(".clip")) element.current?.focus();
   }, [isCurrent]);
-  const { name, frames, fps } = one.clip;
+  const { frames, fps, isGone } = one.clip;
+  const name = one.parts ? one.label : one.clip.name;
+  const length = frames === 1 ? "pose" : `${((frames - 1) / fps).toFixed(1)} s`;
   return (
     <button
       ref={element}
@@ -97,7 +120,7 @@ function ClipButton({ one }: { one: Take }): JSX.Element {
       onClick={() => select(one.key)}
     >
       <span>{name}</span>
-      <small>{frames === 1 ? "pose" : `${((frames - 1) / fps).toFixed(1)} s`}</small>
+      <small>{one.parts ? "joined" : isGone ? "not found" : length}</small>
     </button>
   );
 }
@@ -121,7 +144,11 @@ function SourceClips({ source, filter }: { source: Source; filter: string }): JS
             onClick={() => takeAsCharacter(source)}
           />
         )}
-        <IconButton icon={X} label={`Remove ${file.name}`} onClick={() => removeSource(file.id)} />
+        <IconButton
+          icon={X}
+          label={`Remove ${file.name}`}
+          onClick={() => removeSource(source.key)}
+        />
       </div>
       {shown.map((one) => (
         <ClipButton key={one.key} one={one} />
@@ -129,6 +156,10 @@ function SourceClips({ source, filter }: { source: Source; filter: string }): JS
     </li>
   );
 }
+
+const hasStandIns = computed(() =>
+  [project.value.character, ...sources.value].some((one) => one?.standsIn),
+);
 
 const CLIPS_WITHOUT_SEARCH = 8;
 
@@ -154,15 +185,32 @@ export function Sidebar(): JSX.Element {
       )}
       {count === 0 && <button onClick={() => chooseFiles("clips")}>Choose clips…</button>}
       <ul class="scroll" aria-label="Clips">
-        {project.value.sources.map((source) => (
+        {sources.value.map((source) => (
           <SourceClips
-            key={source.file.id}
+            key={source.key}
             source={source}
             filter={hasSearch ? typed.toLowerCase() : ""}
           />
         ))}
+        {takes.value
+          .filter(
+            ({ parts, label }) =>
+              parts && label.toLowerCase().includes(hasSearch ? typed.toLowerCase() : ""),
+          )
+          .map((one) => (
+            <li key={one.key} class="lone">
+              <div class="file">
+                <IconButton
+                  icon={X}
+                  label={`Remove ${one.label}`}
+                  onClick={() => removeJoin(one)}
+                />
+              </div>
+              <ClipButton one={one} />
+            </li>
+          ))}
       </ul>
-      {[project.value.character, ...project.value.sources].some((one) => one?.standsIn) && (
+      {hasStandIns.value && (
         <p class="invitation">
           Drop your own character and clips anywhere on the page, in place of the samples. They stay
           on this computer.

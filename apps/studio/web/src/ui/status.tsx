@@ -1,4 +1,4 @@
-import { Check, TriangleAlert, X } from "lucide-preact";
+import { Check, Info, TriangleAlert, X } from "lucide-preact";
 import type { JSX } from "preact";
 
 import { activity, dismiss, dismissAll, messages } from "../state/messages";
@@ -10,6 +10,7 @@ function statusNow(): [state: string, text: string] {
   if (activity.value) return ["busy", activity.value];
   if (solving.busy.value) return ["busy", "Solving…"];
   if (solving.error.value) return ["failed", "Not solved"];
+  if (motion.value?.loopFault) return ["failed", "Not looped"];
   if (!motion.value) return ["idle", "Ready"];
   const { solved, wish } = motion.value;
   const what = `${countOf(solved.result.frames, "frame")} in ${Math.ceil(solved.milliseconds)} ms`;
@@ -51,7 +52,13 @@ export function Messages(): JSX.Element {
           class={`message ${message.kind}`}
           role={message.kind === "error" ? "alert" : undefined}
         >
-          {message.kind === "error" ? <TriangleAlert /> : <Check />}
+          {message.kind === "error" ? (
+            <TriangleAlert />
+          ) : message.kind === "note" ? (
+            <Info />
+          ) : (
+            <Check />
+          )}
           <p>{message.text}</p>
           {message.action && (
             <button

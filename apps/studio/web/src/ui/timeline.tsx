@@ -1,4 +1,5 @@
 // The transport, the ruler and the playhead.
+import { computed } from "@preact/signals";
 import {
   Pause,
   Play,
@@ -12,6 +13,7 @@ import {
 import type { JSX } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 
+import { fixes } from "../state/fixes";
 import {
   frame,
   goTo,
@@ -22,11 +24,16 @@ import {
   wholeFrame,
 } from "../state/playback";
 import { motion, quality } from "../state/solving";
-import { setView, viewPart } from "../state/view";
+import { setView, view, viewPart } from "../state/view";
 import { ContactActions, Lane, LaneLabel, limbs } from "./contact_lanes";
 import { IconButton, Select } from "./controls";
+import { FixLane } from "./fix_lane";
 import { drag, frameAt, percentOf } from "./time_axis";
 
+/** The lane is there before the first fix, as the view must not change its size during a drag. */
+const hasFixes = computed(
+  () => fixes.value.length > 0 || ["fix", "scene"].includes(view.value.panel),
+);
 const speed = viewPart("speed");
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2].map((times) => [times, `${times}×`] as const);
 
@@ -165,6 +172,7 @@ export function Timeline(): JSX.Element {
         {limbs.value.map((limb) => (
           <LaneLabel key={limb.name} limb={limb} />
         ))}
+        {hasFixes.value && <div class="fix-label">Fixes</div>}
       </div>
       <div class="tracks" ref={tracks}>
         {motion.value && (
@@ -175,6 +183,7 @@ export function Timeline(): JSX.Element {
                 <Lane key={`${limb.name} ${part}`} limb={limb} part={part} />
               )),
             )}
+            {hasFixes.value && <FixLane />}
             <Playhead />
           </div>
         )}

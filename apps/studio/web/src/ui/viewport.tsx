@@ -7,6 +7,7 @@ import {
   Hand,
   Rotate3d,
   Route,
+  Spline,
   Sword,
   TriangleAlert,
   Users,
@@ -17,12 +18,13 @@ import { useEffect, useRef } from "preact/hooks";
 
 import { showScenes } from "../scene/show";
 import { editedBody } from "../state/bodies";
+import { isPlacingPin } from "../state/fixes";
 import { tell } from "../state/messages";
 import { past, project, take, setFk, undo } from "../state/project";
 import { hovered, picking } from "../state/rig_edits";
-import { solving } from "../state/solving";
+import { motion, solving } from "../state/solving";
 import { fittingOffset, page, reframes, role, setView, view, type View } from "../state/view";
-import { IconButton, Segments, Slider } from "./controls";
+import { IconButton, Segments, Select, Slider } from "./controls";
 
 type Flag = { [Key in keyof View]: View[Key] extends boolean ? Key : never }[keyof View];
 
@@ -64,6 +66,21 @@ function CameraTools(): JSX.Element {
   );
 }
 
+function FixHint(): JSX.Element | null {
+  const isFixing = view.value.panel === "fix" || view.value.panel === "scene";
+  const joint = isFixing && motion.value?.character.look.model.nodes[hovered.value]?.label;
+  if (!isPlacingPin.value && !joint) return null;
+  return (
+    <div class="tools hint prompt">
+      {isPlacingPin.value ? (
+        <span class="wanted">Click a prop or the floor, to pin the hand there</span>
+      ) : (
+        <code>{joint}</code>
+      )}
+    </div>
+  );
+}
+
 const NEXT_HAND = { none: "right", right: "left", left: "none" } as const;
 
 function AnimateTools(): JSX.Element {
@@ -74,6 +91,7 @@ function AnimateTools(): JSX.Element {
         <Toggle flag="skeleton" icon={Bone} label="Skeleton" hint="B" />
         <Toggle flag="footprints" icon={Footprints} label="Footprints" />
         <Toggle flag="rootPath" icon={Route} label="Root path" />
+        <Toggle flag="trails" icon={Spline} label="Motion trails" hint="T" />
         <Toggle flag="handGoals" icon={Hand} label="Hand goals" />
         <IconButton
           icon={Sword}
@@ -97,7 +115,18 @@ function AnimateTools(): JSX.Element {
           />
         )}
       </div>
+      <FixHint />
       <div class="tools bottom right">
+        <Select
+          label="Before and after"
+          value={view.value.compared}
+          choices={[
+            ["none", "Compare…"],
+            ["unfixed", "Before the fixes"],
+            ["copy", "Before solving"],
+          ]}
+          onChange={(compared) => setView({ compared })}
+        />
         <Segments
           label="Solver"
           value={project.value.settings.fk}
@@ -120,6 +149,14 @@ function Notice(): JSX.Element | null {
         <TriangleAlert />
         <p>{fault}</p>
         {page.value === "animate" && past.value.length > 0 && <button onClick={undo}>Undo</button>}
+      </div>
+    );
+  }
+  if (page.value === "animate" && motion.value?.loopFault) {
+    return (
+      <div class="notice fault banner" role="alert">
+        <TriangleAlert />
+        <p>Shown without its loop: {motion.value.loopFault}</p>
       </div>
     );
   }

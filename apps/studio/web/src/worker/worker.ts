@@ -7,8 +7,18 @@ import type { Answer, Call } from "./messages";
 
 const HOME = "/understudy";
 /** These change nothing that is needed later. */
-const PASSING = ["solve", "figures", "rig", "audit", "library", "export", "download"];
-const SAVING = ["save", "restore"];
+const PASSING = [
+  "solve",
+  "figures",
+  "rig",
+  "audit",
+  "library",
+  "export",
+  "download",
+  "projects",
+  "pack",
+];
+const SAVING = ["save", "restore", "forget"];
 
 function send(answer: Answer): void {
   postMessage(answer, { transfer: answer.kind === "reply" ? [answer.packet] : [] });
