@@ -133,6 +133,6 @@ test("a VMD file plays on the character if that is a PMX model", async () => {
   await user.button("Character").click();
   await user.button("Source rig").click();
   await user.drop(box.path("more/model.pmx"));
-  await page.getByText("Biped, 90 joints").waitFor();
+  await page.getByText("Biped, 93 joints").waitFor();
   await page.getByText(/1 texture not found/).waitFor();
 });

@@ -22,6 +22,7 @@ export interface RigSpec {
   chains?: Record<string, { role: string; side: Side; joints: string[] }>;
   pose?: string;
   poses?: Record<string, PoseSpec>;
+  face?: { expressions?: Record<string, string | Record<string, number> | null> };
 }
 
 export interface Engine {
@@ -44,6 +45,7 @@ export interface Start {
   /** What of the given folders was not opened, and why. */
   passedOver: string[];
   slots: string[];
+  expressions: string[];
   /** The first is "none". */
   engines: [Engine, ...Engine[]];
   mostBytes: number;
@@ -184,6 +186,9 @@ export interface Rig {
   feet: Foot[];
   slots: Record<string, { node: number; confidence: number; reason: string }>;
   chains: Chain[];
+  /** For each expression that it has, the weights of its shapes. */
+  expressions: Record<string, Record<string, number>>;
+  unknownShapes: string[];
 }
 
 export interface Finding {

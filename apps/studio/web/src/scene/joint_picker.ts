@@ -56,7 +56,10 @@ export class JointPicker {
         if (node === chosen) return ACCENT;
         if (node === under) return HIGHLIGHT;
         if (isDoubtful(node)) return WARNING;
-        return side ? SIDES[side] : UNMAPPED;
+        if (side) return SIDES[side];
+        // The eyes and the jaw fill slots, but are in no chain.
+        const slots = Object.values(this.puppet.rig?.slots ?? {});
+        return slots.some((match) => match.node === node) ? SIDES.centre : UNMAPPED;
       },
     }));
     this.stage.redraw();

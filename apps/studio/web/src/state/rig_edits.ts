@@ -10,9 +10,13 @@ import { readLibrary } from "./server";
 import { page, role, type Role } from "./view";
 
 /** Whoever waits for a click on a joint. `id` is a slot's name, or that of a field. */
-export const picking = signal<{ id: string; prompt: string; take: (node: number) => void } | null>(
-  null,
-);
+export const picking = signal<{
+  id: string;
+  prompt: string;
+  take: (node: number) => void;
+  /** Why `take` would refuse that joint. */
+  refusal?: (node: number) => string | undefined;
+} | null>(null);
 /** The joint that the pointer is over, in the viewport or a list. */
 export const hovered = signal(-1);
 
@@ -79,6 +83,7 @@ export function resetMapping(): void {
     delete spec.slots;
     delete spec.chains;
     delete spec.root;
+    delete spec.face?.expressions;
   });
 }
 

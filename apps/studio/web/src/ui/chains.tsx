@@ -5,9 +5,9 @@ import { useState } from "preact/hooks";
 
 import type { Chain, Side } from "../api/types";
 import { bodies, editedActor, editedBody } from "../state/bodies";
-import { tell } from "../state/messages";
 import { take } from "../state/project";
 import { addChain, jointsBetween, pairChain, picking, removeChain } from "../state/rig_edits";
+import { inWords } from "../state/slots";
 import { role } from "../state/view";
 import { countOf, IconButton, Row, Section, SelectRow } from "./controls";
 import { JointField } from "./joint_list";
@@ -63,6 +63,34 @@ function ChainCard({ chain: { name, joints } }: { chain: Chain }): JSX.Element {
   );
 }
 
+function slotOf(node: number): string | undefined {
+  const slots = Object.entries(editedBody.value?.rig?.slots ?? {});
+  return slots.find(([, match]) => match.node === node)?.[0];
+}
+
+/** A chain from the rig file has a card wherever it lies, or it could not be removed. */
+function hasCard({ name, joints }: Chain): boolean {
+  return Object.hasOwn(editedActor.value?.rig.chains ?? {}, name) || !joints.some(slotOf);
+}
+
+/** The library takes a chain's name in any letter case. */
+function chainNamed(typed: string): Chain | undefined {
+  return editedBody.value?.rig?.chains.find(
+    ({ name }) => name.toLowerCase() === typed.toLowerCase(),
+  );
+}
+
+function faultOfJoints(labels: string[] | null): string | undefined {
+  if (!labels) return "The last joint must hang from the first, or be the same.";
+  const nodes = editedBody.value?.look.model.nodes ?? [];
+  for (const label of labels) {
+    const slot = slotOf(nodes.findIndex((node) => node.label === label));
+    if (slot)
+      return `“${label}” is the ${inWords(slot).toLowerCase()}. Choose joints without a slot, or set that slot to “Not mapped” first.`;
+  }
+  return undefined;
+}
+
 function NewChain({ onDone }: { onDone: () => void }): JSX.Element {
   const [draft, setDraft] = useState({
     name: "",
@@ -87,15 +115,21 @@ function NewChain({ onDone }: { onDone: () => void }): JSX.Element {
       />
     );
   };
+  const name = draft.name.trim();
+  const namesake = chainNamed(name);
+  const hasEnds = draft.first >= 0 && draft.last >= 0;
+  const joints =
+    editedBody.value && jointsBetween(editedBody.value.look.model, draft.first, draft.last);
+  const fault =
+    namesake && !hasCard(namesake)
+      ? `“${namesake.name}” is a chain of the body, which follows from its slots. Choose another name.`
+      : hasEnds && faultOfJoints(joints);
+  const caution =
+    fault || (namesake && `There is a chain “${namesake.name}”, which this one would replace.`);
   const submit = (event: Event): void => {
     event.preventDefault();
-    const joints =
-      editedBody.value && jointsBetween(editedBody.value.look.model, draft.first, draft.last);
-    if (!joints) {
-      tell("error", "The last joint must hang from the first, or be the same.");
-      return;
-    }
-    addChain(draft.name.trim(), { role: draft.role, side: draft.side, joints });
+    if (!joints || fault) return;
+    addChain(namesake?.name ?? name, { role: draft.role, side: draft.side, joints });
     onDone();
   };
   return (
@@ -130,12 +164,17 @@ function NewChain({ onDone }: { onDone: () => void }): JSX.Element {
       />
       {endField("first", "First joint")}
       {endField("last", "Last joint")}
+      {caution && (
+        <p class="caution" role="alert">
+          {caution}
+        </p>
+      )}
       <div class="buttons">
         <button type="button" onClick={onDone}>
           Cancel
         </button>
-        <button class="primary" disabled={!draft.name.trim() || draft.first < 0 || draft.last < 0}>
-          Add
+        <button class="primary" disabled={!name || !hasEnds || Boolean(fault)}>
+          {namesake && hasCard(namesake) ? "Replace" : "Add"}
         </button>
       </div>
     </form>
@@ -145,9 +184,7 @@ function NewChain({ onDone }: { onDone: () => void }): JSX.Element {
 export function Chains(): JSX.Element {
   const [isAdding, setAdding] = useState(false);
   const rig = editedBody.value?.rig;
-  const slotted = Object.values(rig?.slots ?? {}).map(({ node }) => node);
-  const extras =
-    rig?.chains.filter(({ joints }) => !joints.some((node) => slotted.includes(node))) ?? [];
+  const extras = rig?.chains.filter(hasCard) ?? [];
   return (
     <Section title="Extra chains" aside={<small class="badge">{extras.length}</small>}>
       {extras.map((chain) => (

@@ -1,7 +1,7 @@
 // A joint's name that opens into a searchable list of all joints.
 import { ChevronDown } from "lucide-preact";
 import type { JSX } from "preact";
-import { useEffect, useId, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 import { editedBody } from "../state/bodies";
 import { hovered, picking } from "../state/rig_edits";
@@ -11,6 +11,9 @@ interface Option {
   text: string;
   aside?: string;
   node?: number;
+  /** Why it would be refused. */
+  refusal?: string;
+  isExtra?: boolean;
   choose: () => void;
 }
 
@@ -21,24 +24,38 @@ function jointOptions(): Option[] {
   );
   return (body?.look.model.nodes ?? []).flatMap(({ label, isJoint }, node) =>
     isJoint
-      ? [{ text: label, aside: slots.get(node), node, choose: () => picking.value?.take(node) }]
+      ? [
+          {
+            text: label,
+            aside: slots.get(node),
+            node,
+            refusal: picking.value?.refusal?.(node),
+            choose: () => picking.value?.take(node),
+          },
+        ]
       : [],
   );
 }
 
-function JointList({ extras, current }: { extras: Option[]; current: number }): JSX.Element {
+export function hasWords(text: string, typed: string): boolean {
+  const words = typed.toLowerCase().split(/\s+/);
+  return words.every((word) => text.toLowerCase().includes(word));
+}
+
+export function SearchList(props: {
+  /** What is listed, such as "joint". */
+  thing: string;
+  options: Option[];
+  first?: number;
+  placeholder?: string;
+  /** Gets undefined when the list closes. */
+  onActive?: (option: Option | undefined) => void;
+}): JSX.Element {
+  const { thing, onActive } = props;
   const id = useId();
   const [typed, setTyped] = useState("");
-  const words = typed.toLowerCase().split(/\s+/);
-  const options = [...extras, ...jointOptions()].filter(({ text }) =>
-    words.every((word) => text.toLowerCase().includes(word)),
-  );
-  const [active, setActive] = useState(
-    Math.max(
-      0,
-      options.findIndex(({ node }) => node === current),
-    ),
-  );
+  const options = props.options.filter(({ text }) => hasWords(text, typed));
+  const [active, setActive] = useState(Math.max(0, props.first ?? 0));
   const box = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
     const section = box.current?.closest("details");
@@ -50,11 +67,11 @@ function JointList({ extras, current }: { extras: Option[]; current: number }): 
     () => box.current?.querySelector("[aria-selected=true]")?.scrollIntoView({ block: "nearest" }),
     [active],
   );
-  const activeNode = options[active]?.node ?? -1;
+  const activeOption = options[active];
   useEffect(() => {
-    hovered.value = activeNode;
-    return () => (hovered.value = -1);
-  }, [activeNode]);
+    onActive?.(activeOption);
+    return () => onActive?.(undefined);
+  }, [activeOption?.node, activeOption?.text]);
 
   const onKeyDown = (event: KeyboardEvent): void => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -67,11 +84,11 @@ function JointList({ extras, current }: { extras: Option[]; current: number }): 
     <div class="joint-list" ref={box}>
       <input
         role="combobox"
-        aria-label="Search the joints"
+        aria-label={`Search the ${thing}s`}
         aria-expanded
         aria-controls={id}
         aria-activedescendant={`${id}-${active}`}
-        placeholder="Search, or click a joint in the viewport"
+        placeholder={props.placeholder ?? `Search the ${thing}s`}
         value={typed}
         onInput={({ currentTarget }) => {
           setTyped(currentTarget.value);
@@ -79,13 +96,14 @@ function JointList({ extras, current }: { extras: Option[]; current: number }): 
         }}
         onKeyDown={onKeyDown}
       />
-      <ul id={id} role="listbox" aria-label="Joints" tabIndex={-1}>
+      <ul id={id} role="listbox" aria-label={inWords(`${thing}s`)} tabIndex={-1}>
         {options.map((option, index) => (
           <li
             key={option.node ?? option.text}
             id={`${id}-${index}`}
             role="option"
-            class={option.node === undefined ? "extra" : ""}
+            class={option.isExtra ? "extra" : option.refusal && "unfit"}
+            title={option.refusal}
             aria-selected={index === active}
             onPointerMove={() => setActive(index)}
             onClick={option.choose}
@@ -94,9 +112,23 @@ function JointList({ extras, current }: { extras: Option[]; current: number }): 
             <small>{option.aside}</small>
           </li>
         ))}
-        {options.length === 0 && <li class="dim">No joint has that in its name.</li>}
+        {options.length === 0 && <li class="dim">No {thing} has that in its name.</li>}
       </ul>
     </div>
+  );
+}
+
+function JointList({ extras, current }: { extras: Option[]; current: number }): JSX.Element {
+  const joints = useMemo(jointOptions, [editedBody.value, picking.value]);
+  const options: Option[] = [...extras.map((extra) => ({ ...extra, isExtra: true })), ...joints];
+  return (
+    <SearchList
+      thing="joint"
+      options={options}
+      first={options.findIndex(({ node }) => node === current)}
+      placeholder="Search, or click a joint in the viewport"
+      onActive={(option) => (hovered.value = option?.node ?? -1)}
+    />
   );
 }
 

@@ -1,14 +1,15 @@
-// The slots in their groups, and the audit.
+// The slots in their groups, the expressions, the chains and the audit.
 import { Info, TriangleAlert } from "lucide-preact";
 import type { JSX } from "preact";
 
 import { editedActor, editedBody, findings } from "../state/bodies";
 import { withControls } from "../state/messages";
 import { picking, resetMapping, setSlot } from "../state/rig_edits";
-import { server } from "../state/server";
-import { inWords, LOW_CONFIDENCE, pickSlot, SLOT_GROUPS } from "../state/slots";
+import { LOW_CONFIDENCE, partOf } from "../state/slot_rules";
+import { BODY_SLOTS, inWords, pickSlot, SLOT_GROUPS } from "../state/slots";
 import { Chains } from "./chains";
 import { countOf, Notes, Section } from "./controls";
+import { Expressions } from "./expressions";
 import { JointField } from "./joint_list";
 import { RigFrame } from "./rig_frame";
 
@@ -22,7 +23,7 @@ function SlotRow({ slot }: { slot: string }): JSX.Element {
   return (
     <JointField
       id={slot}
-      label={inWords(slot.replace(/^(left|right)/, ""))}
+      label={inWords(partOf(slot) === "face" ? slot : slot.replace(/^(left|right)/, ""))}
       node={match?.node ?? -1}
       emptyText="Not mapped"
       hint={match && `Confidence ${percent}%: ${match.reason}`}
@@ -91,6 +92,12 @@ function Audit(): JSX.Element {
 export function MappingPanel(): JSX.Element {
   const actor = editedActor.value;
   const isAnimal = editedBody.value?.rig?.plan === "quadruped";
+  const isFolded = (name: string, slots: string[]): boolean =>
+    name === "face"
+      ? !slots.some(
+          (slot) => editedBody.value?.rig?.slots[slot] ?? actor?.rig.slots?.[slot] === null,
+        )
+      : name.endsWith("Fingers") || (isAnimal && name !== "centre");
   const joints = editedBody.value?.look.model.nodes.filter(({ isJoint }) => isJoint).length ?? 0;
   return (
     <RigFrame>
@@ -102,11 +109,11 @@ export function MappingPanel(): JSX.Element {
           </small>
         </div>
         <span role="group" aria-label="Mapped slots">
-          <Count slots={server.slots} />
+          <Count slots={BODY_SLOTS} />
         </span>
         <button
           title="Go back to the automatic mapping"
-          disabled={!actor?.rig.slots && !actor?.rig.chains}
+          disabled={!actor?.rig.slots && !actor?.rig.chains && !actor?.rig.face?.expressions}
           onClick={resetMapping}
         >
           Reset
@@ -120,7 +127,7 @@ export function MappingPanel(): JSX.Element {
         <Section
           key={name}
           title={inWords(name)}
-          folded={name.endsWith("Fingers") || (isAnimal && name !== "centre")}
+          folded={isFolded(name, slots)}
           aside={<Count slots={slots} />}
         >
           <div role="group" aria-label={inWords(name)}>
@@ -130,6 +137,7 @@ export function MappingPanel(): JSX.Element {
           </div>
         </Section>
       ))}
+      <Expressions key={actor?.file.id} />
       <Chains />
     </RigFrame>
   );

@@ -139,7 +139,8 @@ export function ProjectsDialog(): JSX.Element {
           </p>
           {id && !inBrowser && (
             <p class="dim">
-              <code>understudy build</code> on that file exports the chosen clips without this page.
+              The command “understudy build” takes that file, and exports the chosen clips without
+              this page.
             </p>
           )}
         </fieldset>

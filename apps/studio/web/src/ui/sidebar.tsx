@@ -18,7 +18,8 @@ import {
   type Source,
   type Take,
 } from "../state/project";
-import { library, server } from "../state/server";
+import { library } from "../state/server";
+import { BODY_SLOTS } from "../state/slots";
 import { stemOf } from "../state/sources";
 import { dialog } from "../state/view";
 import { countOf, IconButton, Select } from "./controls";
@@ -28,7 +29,7 @@ import { removeJoin } from "./join_editor";
 function describe({ plan, slots, chains }: Rig): string {
   return plan === "quadruped"
     ? `Quadruped, ${countOf(chains.length, "chain")}`
-    : `${Object.keys(slots).length} of ${server.slots.length} slots mapped`;
+    : `${BODY_SLOTS.filter((slot) => slot in slots).length} of ${BODY_SLOTS.length} slots mapped`;
 }
 
 function Character(): JSX.Element {

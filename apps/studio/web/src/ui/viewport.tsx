@@ -18,6 +18,7 @@ import { useEffect, useRef } from "preact/hooks";
 
 import { showScenes } from "../scene/show";
 import { editedBody } from "../state/bodies";
+import { opened } from "../state/expressions";
 import { isPlacingPin } from "../state/fixes";
 import { tell } from "../state/messages";
 import { past, project, take, setFk, undo } from "../state/project";
@@ -168,7 +169,8 @@ function Notice(): JSX.Element | null {
   );
 }
 
-function JointHint(): JSX.Element {
+function JointHint(): JSX.Element | null {
+  if (page.value === "mapping" && opened.value) return null;
   const joint = editedBody.value?.look.model.nodes[hovered.value]?.label;
   const wanted = picking.value && `Click the joint for: ${picking.value.prompt}`;
   const usual =
