@@ -2,7 +2,7 @@
 add_library(understudy_fuzzing OBJECT compressed_seeds.cpp entry.cpp seeds.cpp targets.cpp)
 target_include_directories(understudy_fuzzing PUBLIC "${PROJECT_SOURCE_DIR}" ../src)
 target_link_libraries(understudy_fuzzing PUBLIC
-  understudy::formats fmt::fmt nlohmann_json::nlohmann_json ${understudy_encoders} ${understudy_codecs}
+  understudy fmt::fmt nlohmann_json::nlohmann_json ${understudy_encoders} ${understudy_codecs}
   meshoptimizer::meshoptimizer)
 target_compile_options(understudy_fuzzing PRIVATE $<$<NOT:$<CXX_COMPILER_ID:MSVC>>:-O0>)
 set_target_properties(understudy_fuzzing PROPERTIES UNITY_BUILD ON)

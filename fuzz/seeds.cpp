@@ -184,11 +184,26 @@ std::vector<std::string> json_seeds(const fs::path& folder) {
   settings.trim = "0.5s:20";
   settings.chains.emplace_back();
   settings.props.emplace_back();
+  settings.fixes = {{.joint = "leftHand", .frames = "2:9", .pin = PinMode::Point}};
   settings.rename = {{"old", "new"}};
   ContactSheet contacts;
   contacts["step"].contacts = {{"leftLeg", ContactPart::Heel, 2, 9, 0.25F}};
   return {rig_file_text(rig, folder / "seed.rig.json"), settings_text(settings),
           contacts_text(contacts)};
+}
+
+std::vector<std::string> project_seeds(const fs::path& /*folder*/) {
+  return {R"({"format": "understudy-project", "version": 1,
+"character": {"file": "a.glb", "digest": "00", "rig": {"slots": {"hips": "Hips"}}},
+"partner": {"file": "a.glb"},
+"sources": [{"file": "b.bvh", "actor": "1", "chains": []}, {"file": "moved/a.glb"}],
+"settings": {"fixes": [{"joint": "hips", "move": [0, -0.1, 0], "frames": "2:9"}]},
+"clips": [
+ {"name": "a", "source": 1, "take": 1, "take_name": "t", "face": {"source": 2, "offset": 1},
+  "contacts": {"fps": 30, "contacts": [{"limb": "leftLeg", "part": "heel", "first": 1, "last": 4}]}},
+ {"name": "b", "source": 2, "export": true, "beside": "a", "settings": {"mirror": true}},
+ {"name": "c", "parts": [{"clip": "a"}, {"clip": "b", "how": "upper-body", "blend": 0.2}]}],
+"output": {"folder": "out", "one_file": "all", "engine": "godot", "format": ".glb", "meshes": false}})"};
 }
 
 }  // namespace understudy::fuzz

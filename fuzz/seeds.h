@@ -20,9 +20,11 @@ std::vector<std::string> vmd_seeds(const std::filesystem::path& folder);
 std::vector<std::string> acclaim_seeds(const std::filesystem::path& folder);
 /// The last is two .npy files on end: the poses and the travel of an archive.
 std::vector<std::string> numpy_seeds(const std::filesystem::path& folder);
-/// A rig file, a settings file and a contacts file.
 std::vector<std::string> vmc_seeds(const std::filesystem::path& folder);
 std::vector<std::string> capture_seeds(const std::filesystem::path& folder);
+/// A rig file, a settings file and a contacts file.
 std::vector<std::string> json_seeds(const std::filesystem::path& folder);
+/// It names the files a.glb and b.bvh.
+std::vector<std::string> project_seeds(const std::filesystem::path& folder);
 
 }  // namespace understudy::fuzz

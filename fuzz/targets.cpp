@@ -18,6 +18,7 @@
 #include "rig/humanoid.h"
 #include "samples/files.h"
 #include "understudy/contacts.h"
+#include "understudy/project.h"
 #include "understudy/rig.h"
 #include "understudy/settings.h"
 #include "understudy/stream.h"
@@ -177,6 +178,23 @@ bool run_json(std::string_view bytes, const fs::path& folder) {
          comes_back(text, parse_contacts, contacts_text);
 }
 
+/// Its files need only exist. It lies deep, since a file that is missing is sought from above.
+bool run_project(std::string_view bytes, const fs::path& folder) {
+  const fs::path own = folder / "projects" / "one" / "hero";
+  fs::create_directories(own);
+  for (const char* name : {"a.glb", "b.bvh"}) write_file(own / name, name);
+  write_file(own / "in.understudy", bytes);
+  Build build;
+  if (!succeeds([&] { build = read_project(own / "in.understudy"); })) return false;
+  for (const Job& job : build.jobs) {
+    require(*job.output.lexically_relative(own).begin() != "..",
+            "a project writes outside its folder");
+    for (const ListedClip& clip : job.listed_clips)
+      require(clip.source >= 0 && clip.source < std::ssize(job.sources), "a clip has no source");
+  }
+  return true;
+}
+
 }  // namespace
 
 std::span<const Target> targets() {
@@ -192,6 +210,7 @@ std::span<const Target> targets() {
       {"capture", capture_seeds, run_capture},
       {"vmc", vmc_seeds, run_vmc},
       {"json", json_seeds, run_json},
+      {"project", project_seeds, run_project},
   });
   return kTargets;
 }

@@ -29,6 +29,10 @@ struct JoinPart {
 /// travels. Throws Error.
 [[nodiscard]] Clip join_clips(const Rig& character, std::span<const JoinPart> parts);
 
+/// What a joined clip takes from settings that its parts have had too: no trim, speed, mirror, loop
+/// or fixes, which would act twice. Its own are laid over this.
+[[nodiscard]] Settings inherited_by_joined(Settings shared);
+
 /// For retargeting that result from the character to itself: the clip edits and the fixes of
 /// `settings`, without what has shaped the parts already.
 [[nodiscard]] Settings settings_for_joined(const Settings& settings);

@@ -135,8 +135,8 @@ void ClipRun::space_arms() {
 
 void ClipRun::apply_fixes() {
   if (settings_.fixes.empty()) return;
-  fixer_.emplace(plan_.solver, SourceClock{original_.rate, result_.first_frame}, motion_)
-      .shape_body();
+  const SourceClock clock{original_.rate, result_.first_frame, settings_.speed};
+  fixer_.emplace(plan_, clock, motion_).shape_body();
   if (settings_.fk) fixer_->shape_legs({});
 }
 
@@ -164,7 +164,7 @@ void ClipRun::bake() {
   motion_.target = {};
   for (const Side side : kSides)
     open_hand(setup_, plan_.pairing, side, open_hands_[index_of(side)], result_.clip.tracks);
-  if (fixer_) fixer_->shape_tracks(result_.clip.tracks);
+  if (fixer_) fixer_->shape_tracks(TurnStage::Tracks, result_.clip.tracks);
 }
 
 Retargeted ClipRun::finish() {
@@ -191,6 +191,7 @@ Retargeted ClipRun::finish() {
   result.scale = motion_.scale * target.true_scale / source.true_scale;
   result.unused_joints = unused_joints(setup_, plan_.pairing, clip);
   transfer_face(setup_, plan_.pairing.same_skeleton, clip, result);
+  if (fixer_) fixer_->shape_tracks(TurnStage::Face, result.clip.tracks);
   add_notes();
   return std::move(result);
 }

@@ -31,7 +31,7 @@ class Digest {
   void add_one(const Value& value) {
     if constexpr (requires { value.data(); }) {
       static_assert(std::is_trivially_copyable_v<typename Value::value_type>);
-      add_one(value.size());
+      add_one(std::uint64_t{value.size()});  // As wide everywhere, since projects store digests.
       add_bytes(value.data(), value.size() * sizeof(*value.data()));
     } else {
       static_assert(std::is_trivially_copyable_v<Value>);

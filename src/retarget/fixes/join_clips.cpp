@@ -10,19 +10,28 @@
 namespace understudy {
 namespace {
 
-/// Seconds that may be cut from either side of a seam, to meet in the same step.
+/// Seconds by which either side of a seam may be moved, to meet in the same step.
 constexpr float kLongestCut = 0.6F;
-/// What a second that is cut costs, as leg lengths of difference in the pose.
+/// What such a second costs, as leg lengths of difference in the pose.
 constexpr float kCutCost = 0.08F;
+/// Seconds. A loop up to this long, or one that travels, runs on where another part is cut. Any
+/// other is a gesture, which must not begin again.
+constexpr float kLongestCycle = 2.0F;
 /// A change of heading below this is the sway of the hips, and no turn.
 constexpr float kLeastTurn = 25.0F * kDegree;
 constexpr float kHeadingSeconds = 0.5F;
+/// Seconds to either side over which the body takes up the slide of the feet in a blend.
+constexpr float kSlideSeconds = 0.15F;
+constexpr float kLongestBlend = 10.0F;
+/// Leg lengths that a root goes if it carries the travel.
+constexpr float kLeastRootTravel = 0.1F;
 
 struct Sequence {
   std::vector<Pose> frames;  ///< World poses in model space.
   std::vector<Contact> contacts;
   std::map<std::string, std::vector<float>> curves;
-  bool loops = false;
+  std::shared_ptr<const Sequence> loop;  ///< What it ends with, if that can be played again.
+  int settled = 0;                       ///< The frame after its last blend.
 
   [[nodiscard]] int size() const { return static_cast<int>(frames.size()); }
 };
@@ -32,22 +41,39 @@ class Joiner {
   Joiner(const RigData& rig, float per_second) : rig_(rig), per_second_(per_second) {}
 
   void add_after(Sequence& whole, Sequence next, float blend_seconds) const {
-    const int overlap = std::clamp(static_cast<int>(std::lround(blend_seconds * per_second_)) + 1,
-                                   1, std::min(whole.size(), next.size()));
-    const auto [leave, enter] = best_seam(whole, next, overlap);
-    splice(whole, std::move(next), leave, enter, overlap);
+    const int wanted = static_cast<int>(std::lround(blend_seconds * per_second_)) + 1;
+    const int cut = static_cast<int>(kLongestCut * per_second_);
+    const bool runs_on = is_cycle(whole);
+    const bool runs_in = is_cycle(next);
+    const int end = whole.size();
+    const int period = next.size() - 1;
+    if (runs_on) play_until(whole, end + cut + wanted);
+    Sequence longer = next;
+    if (runs_in) play_until(longer, cut + wanted);
+    const int overlap =
+        std::max(std::min({wanted, whole.size() - whole.settled, longer.size()}), 1);
+
+    // No more than a third of a part is cut at either end.
+    Span leaves{end - overlap - std::clamp((end - overlap - whole.settled) / 3, 0, cut),
+                end - overlap};
+    if (runs_on) leaves.first = std::max(end - ((overlap + 1) / 2), 0);
+    if (runs_on) leaves.last = leaves.first + cut;
+    const int last_entry =
+        runs_in ? std::min(cut, period - 1) : std::min((next.size() - overlap) / 3, cut);
+    const auto [leave, enter] = best_seam(whole, longer, leaves, runs_on, last_entry, overlap);
+    if (runs_in) play_until(next, enter + overlap + (period / 2));
+    splice(whole, next, {leave, enter, overlap});
+    whole.loop = next.loop;
+    whole.settled = leave + overlap;
   }
 
   void add_upper_body(Sequence& whole, const Sequence& upper) const {
     const Chain* spine = find_chain(rig_.mapping, ChainRole::Spine);
     if (spine == nullptr)
       fail(ErrorKind::Unusable, "the character has no spine to part its body at");
-    const Sequence cycle = whole;
-    while (cycle.loops && cycle.size() > 1 && whole.size() < upper.size())
-      splice(whole, cycle, whole.size() - 1, 0, 1);
+    play_until(whole, upper.size());
     const auto frame_of = [&](int frame) {
-      return upper.loops && upper.size() > 1 ? frame % (upper.size() - 1)
-                                             : std::min(frame, upper.size() - 1);
+      return upper.loop ? frame % (upper.size() - 1) : std::min(frame, upper.size() - 1);
     };
     const std::vector<float> ours = steady_headings(whole);
     const std::vector<float> theirs = steady_headings(upper);
@@ -75,10 +101,31 @@ class Joiner {
     }
     std::erase_if(whole.contacts,
                   [](const Contact& contact) { return contact.part == ContactPart::Palm; });
-    whole.loops = false;
+    whole.loop = nullptr;
   }
 
  private:
+  /// The first frames of an overlap in the earlier and the later part, and its length.
+  struct Seam {
+    int leave = 0;
+    int enter = 0;
+    int overlap = 1;
+  };
+
+  [[nodiscard]] bool is_cycle(const Sequence& sequence) const {
+    if (!sequence.loop) return false;
+    const std::vector<Pose>& frames = sequence.loop->frames;
+    return static_cast<float>(frames.size()) <= kLongestCycle * per_second_ ||
+           glm::distance(frames.front()[hips_].translation, frames.back()[hips_].translation) >
+               rig_.size;
+  }
+
+  /// Adds whole turns of its loop, if it has one.
+  void play_until(Sequence& sequence, int frames) const {
+    while (sequence.loop && sequence.size() < frames)
+      splice(sequence, *sequence.loop, {sequence.size() - 1}, 0.0F);
+  }
+
   [[nodiscard]] float heading_of(const Pose& world) const {
     return twist_angle(rig_.delta_of(world, hips_), kUp);
   }
@@ -106,18 +153,17 @@ class Joiner {
     return sum / rig_.size;
   }
 
-  /// The first frames of the overlap, in each.
+  /// The frames at which to leave and to enter. A part that `runs_on` had best leave early, and
+  /// any other late.
   [[nodiscard]] std::pair<int, int> best_seam(const Sequence& a, const Sequence& b,
+                                              const Span& leaves, bool runs_on, int last_entry,
                                               int overlap) const {
-    const auto most = [&](const Sequence& of) {
-      return std::min(static_cast<int>(kLongestCut * per_second_), (of.size() - overlap) / 2);
-    };
-    std::pair best{a.size() - overlap, 0};
+    std::pair best{leaves.first, 0};
     float least = INFINITY;
-    for (int cut = 0; cut <= most(a); ++cut) {
-      for (int enter = 0; enter <= most(b); ++enter) {
-        const int leave = a.size() - overlap - cut;
-        float cost = kCutCost * static_cast<float>(cut + enter) / per_second_;
+    for (int leave = leaves.first; leave <= leaves.last; ++leave) {
+      const int moved = runs_on ? leave - leaves.first : leaves.last - leave;
+      for (int enter = 0; enter <= last_entry; ++enter) {
+        float cost = kCutCost * static_cast<float>(moved + enter) / per_second_;
         for (const int at : {0, overlap / 2, overlap - 1})
           cost += difference(a.frames[leave + at], b.frames[enter + at]) / 3.0F;
         if (cost < least) best = {leave, enter};
@@ -133,7 +179,7 @@ class Joiner {
   }
 
   /// How far the feet that are down have moved over the floor since the frame before.
-  [[nodiscard]] glm::vec3 slide_at(const Sequence& whole, int frame, const Pose& now) const {
+  [[nodiscard]] glm::vec3 slide_at(const Sequence& whole, int frame) const {
     glm::vec3 sum(0.0F);
     float count = 0.0F;
     for (const Contact& contact : whole.contacts) {
@@ -142,11 +188,26 @@ class Joiner {
         if (rig_.mapping.chains[foot.chain].name != contact.limb) continue;
         const BodyPoint& point =
             contact.part == ContactPart::Heel && foot.has_heel ? foot.heel : foot.ball;
-        sum += point.in(now)-point.in(whole.frames[frame - 1]);
+        sum += point.in(whole.frames[frame]) - point.in(whole.frames[frame - 1]);
         count += 1.0F;
       }
     }
     return horizontal(sum) / std::max(count, 1.0F);
+  }
+
+  /// The body goes as far as the feet take it. That is evened out, since they take turns, and the
+  /// solver plants what is left.
+  void follow_feet(Sequence& whole, const Seam& seam) const {
+    std::vector<glm::vec3> slides(whole.size(), glm::vec3(0.0F));
+    const int last = std::min(seam.leave + seam.overlap, whole.size() - 1);
+    for (int frame = std::max(seam.leave, 1); frame <= last; ++frame)
+      slides[frame] = slide_at(whole, frame);
+    slides = blurred(std::move(slides), kSlideSeconds * per_second_);
+    glm::vec3 sum(0.0F);
+    for (int frame = 0; frame < whole.size(); ++frame) {
+      sum += slides[frame];
+      if (sum != glm::vec3(0.0F)) rig_.tree.shift(whole.frames[frame], hips_, -sum);
+    }
   }
 
   /// Each side has its say up to `middle`, and a foot that is down on both stays down.
@@ -170,11 +231,15 @@ class Joiner {
     }
   }
 
-  void splice(Sequence& whole, Sequence next, int leave, int enter, int overlap) const {
+  void splice(Sequence& whole, const Sequence& next, const Seam& seam,
+              float least_turn = kLeastTurn) const {
+    const int leave = seam.leave;
+    const int enter = seam.enter;
+    const int overlap = seam.overlap;
     const int middle = overlap / 2;
     float turn = unwrap_angle(
         heading_of(whole.frames[leave + middle]) - heading_of(next.frames[enter + middle]), 0.0F);
-    if (std::abs(turn) < kLeastTurn) turn = 0.0F;
+    if (std::abs(turn) < least_turn) turn = 0.0F;
     const glm::quat facing = glm::angleAxis(turn, kUp);
     const auto step_of = [&](const std::vector<Pose>& frames, int frame) {
       return horizontal(frames[frame][hips_].translation - frames[frame - 1][hips_].translation);
@@ -207,24 +272,19 @@ class Joiner {
       }
       place += step;
       move_body(world, horizontal(place - world[hips_].translation));
-      if (at <= overlap && leave + at > 0) {
-        // The body goes as far as the feet take it.
-        const glm::vec3 slide = slide_at(whole, leave + at, world);
-        move_body(world, -slide);
-        place -= slide;
-      }
       whole.frames.push_back(std::move(world));
     }
+    if (overlap > 1) follow_feet(whole, seam);
     for (const auto& [name, values] : next.curves) whole.curves.try_emplace(name);
     for (auto& [name, values] : whole.curves) {
       values.resize(leave + count);
-      std::vector<float>& later = next.curves[name];
-      later.resize(next.size());
+      const auto own = next.curves.find(name);
+      const std::vector<float> later =
+          own != next.curves.end() ? own->second : std::vector<float>(next.size());
       for (int at = 0; at < count; ++at)
         values[leave + at] =
             std::lerp(values[leave + at], later[enter + at], at < overlap ? share_at(at) : 1.0F);
     }
-    whole.loops = false;
   }
 
   const RigData& rig_;
@@ -234,14 +294,14 @@ class Joiner {
 
 /// With all that is above the hips at rest. `root_travels` is set if the root did not rest.
 Sequence sequence_of(const RigData& rig, Retargeted part, bool& root_travels) {
-  Sequence sequence{model_poses(rig, part.clip), std::move(part.contacts), {}, part.loops};
+  Sequence sequence{model_poses(rig, part.clip), std::move(part.contacts)};
   const int hips = rig.mapping.node(Slot::Hips);
   const int root = rig.mapping.root;
   for (Pose& world : sequence.frames) {
     root_travels =
-        root_travels ||
-        (root != kNoNode &&
-         glm::distance(world[root].translation, rig.reference[root].translation) > 0.1F * rig.size);
+        root_travels || (root != kNoNode &&
+                         glm::distance(world[root].translation, rig.reference[root].translation) >
+                             kLeastRootTravel * rig.size);
     for (int node = 0; node < rig.skeleton.size(); ++node) {
       if (!rig.tree.carries(hips, node)) world[node] = rig.reference[node];
     }
@@ -249,6 +309,7 @@ Sequence sequence_of(const RigData& rig, Retargeted part, bool& root_travels) {
   std::erase_if(sequence.contacts,
                 [&](const Contact& contact) { return rig.mapping.chain(contact.limb) == nullptr; });
   for (Curve& curve : part.clip.curves) sequence.curves[curve.name] = std::move(curve.values);
+  if (part.loops && sequence.size() > 1) sequence.loop = std::make_shared<const Sequence>(sequence);
   return sequence;
 }
 
@@ -261,8 +322,10 @@ Clip join_clips(const Rig& character, std::span<const JoinPart> parts) {
   Sequence whole;
   bool root_travels = false;
   for (const auto& [source, clip, own, contacts, join] : parts) {
-    if (!(join.blend_seconds >= 0.0F && join.blend_seconds <= 10.0F))
-      fail(ErrorKind::Usage, "a blend lasts from 0 to 10 seconds, not {}", join.blend_seconds);
+    if (std::isnan(join.blend_seconds) || join.blend_seconds < 0.0F ||
+        join.blend_seconds > kLongestBlend)
+      fail(ErrorKind::Usage, "a blend lasts from 0 to {} seconds, not {}", kLongestBlend,
+           join.blend_seconds);
     Settings settings = own;
     settings.root = {.from_feet = true};
     settings.reduce_keys = false;
@@ -289,8 +352,11 @@ Clip join_clips(const Rig& character, std::span<const JoinPart> parts) {
     }
     const Joiner joiner(rig, static_cast<float>(joined.rate.per_second()));
     Sequence next = sequence_of(rig, std::move(part), root_travels);
-    join.mode == JoinMode::After ? joiner.add_after(whole, std::move(next), join.blend_seconds)
-                                 : joiner.add_upper_body(whole, next);
+    if (join.mode == JoinMode::After) {
+      joiner.add_after(whole, std::move(next), join.blend_seconds);
+    } else {
+      joiner.add_upper_body(whole, next);
+    }
   }
   joined = with_model_poses(rig, std::move(joined), whole.frames);
   for (auto& [name, values] : whole.curves) joined.curves.push_back({name, std::move(values)});
@@ -301,6 +367,15 @@ Clip join_clips(const Rig& character, std::span<const JoinPart> parts) {
   return Retargeter(character, character, planting)
       .retarget(joined, {joined.rate, std::move(whole.contacts), std::nullopt, Floor()})
       .clip;
+}
+
+Settings inherited_by_joined(Settings shared) {
+  shared.trim.clear();
+  shared.speed = 1.0F;
+  shared.mirror = false;
+  shared.loop = LoopMode::Keep;
+  shared.fixes.clear();
+  return shared;
 }
 
 Settings settings_for_joined(const Settings& settings) {

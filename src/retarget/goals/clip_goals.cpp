@@ -112,15 +112,19 @@ void ClipGoals::add_lanes(std::span<const Touch> touches) {
   }
 }
 
-/// A hand that the user has moved is not drawn back to the body or to the other hand.
+/// A hand that the user has moved is not drawn back to what it touched.
 void ClipGoals::release_hands(const Fixer& fixer) {
-  for (auto& [kind, weights] : lanes_) {
-    const bool has_both = kind.on == Support::Prop || is_meeting(kind);
-    for (const Side side : kSides) {
-      if (!has_both && (kind.on != Support::Body || kind.part != on_side(side, BodyPart::LeftHand)))
-        continue;
-      for (int frame = 0; frame < motion_.frame_count(); ++frame)
-        weights[frame] *= 1.0F - fixer.release(side, frame);
+  for (const Side side : kSides) {
+    std::vector<Palm>& palms = palms_[index_of(side)];
+    for (int frame = 0; frame < std::ssize(palms); ++frame)
+      palms[frame].held *= 1.0F - fixer.lift(side, frame);
+    for (auto& [kind, weights] : lanes_) {
+      const bool has_both = kind.on == Support::Prop || is_meeting(kind);
+      if (!has_both && kind.part != on_side(side, BodyPart::LeftHand)) continue;
+      for (int frame = 0; frame < motion_.frame_count(); ++frame) {
+        weights[frame] *= 1.0F - (kind.on == Support::Floor ? fixer.lift(side, frame)
+                                                            : fixer.release(side, frame));
+      }
     }
   }
 }

@@ -2,7 +2,7 @@
 
 #include "base/fail.h"
 #include "base/text.h"
-#include "retarget/fixes/fixer.h"
+#include "retarget/fixes/timed_fix.h"
 #include "rig/rig_data.h"
 #include "rig/shape/loose_skin.h"
 

@@ -62,6 +62,12 @@ void Props::attach(Motion& motion) const {
   }
 }
 
+std::optional<int> Props::hand_with(int node, const Motion& motion) const {
+  const auto prop = std::ranges::find(props_, node, &Prop::target);
+  if (prop == props_.end()) return std::nullopt;
+  return setup_.target.shape.arm(holder(*prop, motion.source)).palm.node;
+}
+
 void Props::attach(FrameView from, const Frame& to) const {
   for (const Prop& prop : props_) attach(prop, holder(prop, std::array{from}), from, to);
 }

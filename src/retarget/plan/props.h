@@ -12,6 +12,8 @@ class Props {
   /// The scale of the prop that both hands hold, if there is one.
   [[nodiscard]] std::optional<float> grip() const;
   void attach(Motion& motion) const;
+  /// The target's hand that holds the joint, if that is a prop.
+  [[nodiscard]] std::optional<int> hand_with(int node, const Motion& motion) const;
   /// Live, a prop is in the hand that carries it in the source, or else in the one nearest now.
   void attach(FrameView from, const Frame& to) const;
 

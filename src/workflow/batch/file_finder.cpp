@@ -6,7 +6,8 @@
 namespace understudy {
 namespace fs = std::filesystem;
 
-FileFinder::FileFinder(const fs::path& project) : folder_(fs::absolute(project).parent_path()) {}
+FileFinder::FileFinder(const fs::path& project)
+    : folder_(fs::absolute(project).lexically_normal().parent_path()) {}
 
 const std::vector<fs::path>& FileFinder::files_below(const fs::path& folder) {
   // The folder may be a whole home.
@@ -47,19 +48,21 @@ FoundFile FileFinder::find(const std::string& stated, const std::string& digest)
   fs::path near = was.parent_path();
   const bool has_its_folder = fs::is_directory(near, ignored);
   near = has_its_folder || near == near.root_path() ? near : near.parent_path();
+  const auto moved_to = [&](const fs::path& file, const char* more) {
+    const std::string place = path_to_utf8(file.lexically_relative(folder_));
+    return FoundFile{file, true, fmt::format("{} has moved to {}{}", name, place, more)};
+  };
   std::vector<fs::path> namesakes;
-  for (const fs::path& folder : {near, folder_, near.parent_path()}) {
+  for (const auto& [folder, is_close] :
+       {std::pair{near, true}, {folder_, true}, {near.parent_path(), false}}) {
     if (folder == folder.root_path()) continue;
     for (const fs::path& file : files_below(folder)) {
       const bool has_name = file.filename() == was.filename();
       // Reading every file of a library to find a renamed one would take too long.
-      const bool may_be_renamed =
-          folder != near.parent_path() && file.extension() == was.extension();
+      const bool may_be_renamed = is_close && file.extension() == was.extension();
       if ((has_name || may_be_renamed) && !digest.empty() && is_same(file))
-        return {file, true,
-                fmt::format("{} has moved to {}", name,
-                            path_to_utf8(file.lexically_proximate(folder_)))};
-      if (has_name && folder != near.parent_path() && std::ranges::count(namesakes, file) == 0)
+        return moved_to(file, "");
+      if (has_name && is_close && std::ranges::count(namesakes, file) == 0)
         namesakes.push_back(file);
     }
   }
@@ -67,11 +70,8 @@ FoundFile FileFinder::find(const std::string& stated, const std::string& digest)
   std::erase_if(namesakes, [&](const fs::path& file) {
     return fs::exists(file.parent_path() / ".understudy", ignored);
   });
-  if (namesakes.size() == 1) {
-    return {namesakes[0], true,
-            fmt::format("{} has moved to {}, and has changed", name,
-                        path_to_utf8(namesakes[0].lexically_proximate(folder_)))};
-  }
+  if (namesakes.size() == 1)
+    return moved_to(namesakes[0], digest.empty() ? "" : ", and has changed");
   return {was, false, fmt::format("{} is no longer at {}, nor near it", name, stated)};
 }
 

@@ -58,13 +58,19 @@ void check_job(const Job& job) {
   }
 }
 
+void add_inputs(const ListedClip& listed, std::vector<fs::path>& files) {
+  files.insert(files.end(), {listed.source_rig, listed.face.file, listed.character.file,
+                             listed.character.rig_file});
+  for (const ListedClip& part : listed.parts) add_inputs(part, files);
+  for (const ListedClip& other : listed.beside) add_inputs(other, files);
+}
+
 std::vector<fs::path> with_other_inputs(std::vector<fs::path> files, const Job& job) {
   for (const std::string& character : job.characters) files.push_back(path_from_utf8(character));
   for (const RigChoice& rig : {job.source_rig, job.target_rig}) {
     files.insert(files.end(), {rig.rig_file, rig.pose_file, rig.skeleton_file});
   }
-  for (const ListedClip& listed : job.listed_clips)
-    files.insert(files.end(), {listed.source_rig, listed.face.file});
+  for (const ListedClip& listed : job.listed_clips) add_inputs(listed, files);
   files.insert(files.end(), {job.contacts, job.face.file});
   return files;
 }

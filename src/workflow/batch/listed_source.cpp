@@ -102,7 +102,8 @@ class ListReader {
         .take = listed.name,
         .performer = std::make_shared<const Performer>(
             Performer{body, character.rig, destination_.digest()}),
-        .settings = settings_for_joined(parse_settings(listed.settings, job_.settings)),
+        .settings = settings_for_joined(
+            parse_settings(listed.settings, inherited_by_joined(job_.settings))),
         .listed_name = listed.name};
     join_face(listed.face, pick, source_);
     return pick;

@@ -74,7 +74,7 @@ class ProjectReader {
   [[nodiscard]] const JsonValue& plain_clip_named(const JsonValue& name) const {
     const auto found = by_name_.find(name.text());
     if (found == by_name_.end() || !clips_[found->second].find("source"))
-      name.refuse("must name a clip that comes from a file");
+      name.refuse(fmt::format("there is no clip '{}' that comes from a file", name.text()));
     return clips_[found->second];
   }
 
