@@ -71,9 +71,12 @@ int Catalogue::file(const Json& request) {
 std::shared_ptr<const Asset> Catalogue::asset(int file) {
   return assets_.get(std::to_string(file), [&] {
     const Entry wanted = entry(file);
-    Asset asset = with_actor_alone(
-        read_asset(wanted.path, {.skeleton_file = wanted.skeleton_file, .skeleton_optional = true}),
-        wanted.actor);
+    ReadOptions options{.skeleton_file = wanted.skeleton_file, .skeleton_optional = true};
+    Asset asset = with_actor_alone(read_asset(wanted.path, options), wanted.actor);
+    // The meshes of a prop or a set follow no joint, and such are read only with their looks.
+    options.appearance =
+        std::ranges::none_of(asset.skeleton.nodes, &Node::is_joint) && asset.meshes.empty();
+    if (options.appearance) asset = read_asset(wanted.path, options);
     check_unchanged(file);
     if (asset.file.format != Format::Pmx) asset.document.reset();
     return asset;

@@ -247,3 +247,20 @@ test("a source's curve is given a meaning, and another loses its own", async () 
   await shows(row("tongueOut"), "TongueOut");
   assert.deepEqual((await exported()).peaks, { ...moved, tongueOut: 0.9 });
 });
+
+test("a face take that is dropped with a clip is joined to it", async () => {
+  await user.newProject();
+  const hero = ["hero.glb", withFace(readFileSync(box.path("gardener.glb")))];
+  await user.drop(hero, box.path("runner.glb"), ["line.csv", TAKE]);
+  await user.button("Animate").click();
+  await user.solvedAndPaused();
+  await user.button("Clip").click();
+  await page.getByLabel("Face take", { exact: true }).selectOption({ label: "line.csv" });
+  await user.type("Strength", "0.5");
+  await user.solved();
+  const { peaks, tracks } = await exported();
+  assert.equal(peaks.eyeBlink_L, 0.4);
+  assert.ok(tracks.find(({ name }) => name === "thigh_l.quaternion").times.length > 60);
+  await user.button("Library").click();
+  assert.ok(!(await page.getByLabel("Export line").isChecked()));
+});

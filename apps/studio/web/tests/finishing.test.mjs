@@ -90,6 +90,7 @@ test("hips that are lowered around a frame leave the feet planted, through a tri
 
 test("a joint is turned by its ring, and a hand makes a fist", async () => {
   await page.keyboard.press("r");
+  await user.button("Whole clip").click();
   await user.button("Front").click();
   await page.getByLabel("Joint", { exact: true }).selectOption("head");
   await user.dragRing(await user.findJoint("head"));
@@ -199,7 +200,7 @@ test("a second character plays beside the first, and gets a file of its own", as
   assert.deepEqual(Object.keys(files).sort(), ["gardener-other.glb", "partner/gardener-other.glb"]);
   const [own, partner] = [
     await played(files["gardener-other.glb"]),
-    await played(files["partner/gardener-other.glb"]),
+    await played(files["partner/gardener-other.glb"], "other (partner)"),
   ];
   // They keep their spacing, although their legs differ.
   const travel = (clip, hips) => clip.place(hips, 60).sub(clip.place(hips, 0)).length();

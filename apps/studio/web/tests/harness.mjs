@@ -198,7 +198,7 @@ export class User {
     const user = new User();
     const page = (user.page = await context.newPage());
     await page.addInitScript(watchSolves);
-    page.setDefaultTimeout(60_000);
+    page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
     page.on("pageerror", (error) => user.problems.push(error.stack));
     page.on("console", (message) => {
       if (message.type() === "error" && !message.text().includes("status of 422"))

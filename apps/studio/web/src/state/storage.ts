@@ -45,7 +45,6 @@ function store(): void {
     playing: playing.peek(),
   };
   try {
-    sessionStorage.removeItem(KEY);
     sessionStorage.setItem(KEY, JSON.stringify(tab));
   } catch {
     // The project is in its file; only the view and the steps of undo are lost.
@@ -55,6 +54,8 @@ function store(): void {
 function read(): Tab | null {
   try {
     const tab = JSON.parse(sessionStorage.getItem(KEY) ?? "null") as Tab | null;
+    // Else a copy of this tab would start from it too.
+    sessionStorage.removeItem(KEY);
     return tab?.version === VERSION && tab.run === server.run ? tab : null;
   } catch {
     return null;
