@@ -102,6 +102,7 @@ export class FixHandles {
     this.base.quaternion.copy(
       isTurning ? this.delta(node).multiply(turnOf(fix).invert()) : this.heading(),
     );
+    this.base.updateMatrixWorld();
   }
 
   private nodeOf(joint: string): number {
