@@ -253,6 +253,17 @@ def studio_rows(inputs: Inputs) -> Iterator[Row]:
         goal="100 ms",
         is_met=times["median"] < 100,
     )
+    script = script.with_name("finishing.mjs")
+    times = json.loads(run(["node", script, inputs.character, inputs.clip]).output)
+    # A table is fluid if it takes less than a picture at 60 Hz to scroll, and three to sort.
+    for work, taken, goal in (
+        ("from a drag of a hand to the new motion", times["drag"], 50),
+        ("scrolling 500 clips", times["table"]["scroll"], 16),
+        ("sorting them", times["table"]["sort"], 50),
+        ("choosing one of them", times["table"]["choose"], 50),
+    ):
+        measured = f"{taken['median']:.0f} ms, at worst {taken['worst']:.0f}"
+        yield Row(f"Studio: {work}", measured, goal=f"{goal} ms", is_met=taken["median"] < goal)
 
 
 def browser_rows(inputs: Inputs) -> Iterator[Row]:

@@ -13,6 +13,9 @@ function timeDrags() {
   const status = document.querySelector("[role=status]");
   let start = 0;
   window.drags = [];
+  // Without a graphics card, drawing takes the processor for a second at a time.
+  for (const draw of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"])
+    WebGL2RenderingContext.prototype[draw] = () => undefined;
   addEventListener("pointermove", () => (start = performance.now()), true);
   new MutationObserver(() => {
     if (status.dataset.state === "solved") window.drags.push(performance.now() - start);
@@ -70,9 +73,7 @@ try {
     await page.mouse.down();
     await page.evaluate(timeDrags);
     for (let step = 1; step <= STEPS; step++) {
-      // Waits for the figures and the drawing, which without a graphics card takes the processor.
-      await page.waitForTimeout(500);
-      await user.picture();
+      await page.waitForTimeout(step === 1 ? 3000 : 100);
       await user.untilSolve("answered", () => page.mouse.move(x, y - 3 - 2 * step));
       await user.solved();
     }

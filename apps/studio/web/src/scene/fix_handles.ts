@@ -121,7 +121,7 @@ export class FixHandles {
   }
 
   private attach(): void {
-    const joint = fixInHand.value?.fix.joint ?? "";
+    const joint = chosen.value?.joint ?? "";
     this.gizmo.setMode(tool.value === "move" && MOVABLE.includes(joint) ? "translate" : "rotate");
     if (this.nodeOf(joint) >= 0 && !isPlacingPin.value) this.gizmo.attach(this.handle);
     else this.gizmo.detach();

@@ -36,7 +36,10 @@ const CONTROLS: Record<string, string | undefined> = {
   target_pose: "the Reference pose page",
   "meshes=false": "“Include the meshes” off",
   skeleton_file: "a file dropped with it",
-  up: "an export that has Y up",
+  face_offset: "“Starts at” under Face",
+  together: "a second character",
+  engine: "the engine",
+  "hips.offset": "“Lift”",
 };
 
 /** The library's advice names settings in backquotes, and here their controls. */
@@ -45,6 +48,7 @@ export function withControls(text: string): string {
     .replace(/(?<=name (the hips|them) )in a rig file/, "on the Character page")
     .replace(/its buffer '(.*?)' is missing.*`outside_files`/, "needs “$1”; drop $1 with it")
     .replace(/\(see `outside_files`\)/g, "(drop them with it)")
+    .replace(/add `up=\w+`/, "export it again with the other axis up")
     .replace(/`([a-z_.]+)(?:=([^`]*))?`/g, (mark, key: string, value?: string) => {
       const control = CONTROLS[mark.slice(1, -1)];
       const name = CONTROLS[key] ?? (SETTINGS[key] && `“${SETTINGS[key].label}”`);

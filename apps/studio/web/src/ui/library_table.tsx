@@ -207,7 +207,7 @@ export function LibraryTable(): JSX.Element {
     [selected],
   );
   const first = Math.max(0, top - SPARE_ROWS);
-  const shown = rows.value.slice(first, top + Math.ceil(screen.height / ROW_HEIGHT) + SPARE_ROWS);
+  const shown = rows.value.slice(first, top + Math.ceil(innerHeight / ROW_HEIGHT) + SPARE_ROWS);
   return (
     <section class="library">
       <Tools />
