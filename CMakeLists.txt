@@ -75,7 +75,7 @@ target_link_libraries(understudy_internal INTERFACE understudy_front)
 
 add_subdirectory(src)
 # The C API alone, for the languages that load a library. It is in `formats` too.
-if(NOT EMSCRIPTEN AND NOT UNDERSTUDY_SOURCES)
+if(UNDERSTUDY_INSTALL AND NOT EMSCRIPTEN AND NOT UNDERSTUDY_SOURCES)
   add_library(understudy_c SHARED src/c/c.cpp)
   add_library(understudy::c ALIAS understudy_c)
   set(understudy_shared understudy_c)

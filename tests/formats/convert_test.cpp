@@ -150,13 +150,15 @@ TEST(Convert, WithoutMeshesKeepsTheHierarchyOfTheCharacter) {
   }
 }
 
-TEST(Convert, SaysThatCurvesNeedTheirMeshes) {
+TEST(Convert, WithoutMeshesCurvesAreAttributesInFbxAndLostInGltf) {
   const ScratchFolder folder;
   const Asset character = through(folder / "in.fbx", walker());
   Clip clip = character.clips.at(0);
   clip.curves = {{"bulge", std::vector<float>(clip.frame_count, 1.0F)}};
-  const auto written = write_asset(folder / "out.fbx", character, {&clip, 1}, {.meshes = false});
+  const auto written = write_asset(folder / "bare.glb", character, {&clip, 1}, {.meshes = false});
   EXPECT_THAT(written.warnings, Contains(HasSubstr("blend-shape curves")));
+  write_asset(folder / "out.fbx", character, {&clip, 1}, {.meshes = false});
+  EXPECT_EQ(read_asset(folder / "out.fbx").clips.at(0).curves.at(0).values, clip.curves[0].values);
   EXPECT_EQ(read_file(folder / "out.fbx").find("DeformPercent"), std::string::npos);
   write_asset(folder / "out.glb", character, {&clip, 1});
   EXPECT_EQ(read_asset(folder / "out.glb").clips.at(0).curves.at(0).values, clip.curves[0].values);

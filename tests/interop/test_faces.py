@@ -219,4 +219,10 @@ def test_the_live_link_face_take_speaks(vroid, tmp_path):
     for frames in in_both + [in_three(file, times=[frame / 30]) for file in files]:
         assert curve(frames, "jawOpen")[0] == jaw
     assert vmd_keys(tmp_path / "c.vmd", "jawOpen")[frame] == jaw
-    assert curve(in_three(tmp_path / "b.vrm", times=[frame / 30]), "Fcl_MTH_A")[0] > 0.6
+    # The lips are half closed and rounded there, so it is a mix of vowels that opens as far.
+    frames = in_three(tmp_path / "b.vrm", times=[frame / 30])
+    openings = {"A": 0.7, "I": 0.12, "U": 0.12, "E": 0.35, "O": 0.5}
+    opening = sum(share * curve(frames, f"Fcl_MTH_{vowel}")[0] for vowel, share in openings.items())
+    assert opening == pytest.approx(
+        float(widest["JawOpen"]) - float(widest["MouthClose"]), abs=0.05
+    )

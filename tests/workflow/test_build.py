@@ -137,6 +137,15 @@ def test_two_namesakes_are_not_guessed_between(project):
     assert "walk.bvh is no longer at" in run(f"build {project}", status=2)
 
 
+def test_a_joined_clip_may_have_a_partner(project):
+    edit(
+        project,
+        lambda content: content["clips"][3].update(beside="walk", settings={"trim": "0:60"}),
+    )
+    run(f"build {project} -o out")
+    assert Glb(Path("out/partner/both (partner).glb")).clips == ["both (partner)"]
+
+
 def test_all_clips_may_go_into_one_file(project):
     edit(project, lambda content: content["output"].update(one_file="hero"))
     run(f"build {project} -o out")

@@ -41,7 +41,7 @@ Clip with_face(const Rig& rig, Clip body, const FaceTake& take, std::optional<do
   const double seconds = take.rate.seconds_at(static_cast<int>(take.curves[0].values.size()) - 1);
   const bool by_timecode = !offset && std::min(take.timecode, body.timecode) >= kEarliestTimecode;
   const double start = by_timecode ? take.timecode - body.timecode : offset.value_or(0.0);
-  if (!(start <= body.seconds() && start + seconds >= 0.0)) {
+  if (std::isnan(start) || start > body.seconds() || start + seconds < 0.0) {
     if (by_timecode) {
       fail(ErrorKind::Usage,
            "the face take runs from {} to {}, and clip '{}' from {} to {}; if they belong "

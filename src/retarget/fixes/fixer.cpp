@@ -87,10 +87,15 @@ void Fixer::pin_hand(const TimedFix& timed) {
   for (int frame = 0; frame < motion_.frame_count(); ++frame) {
     if (timed.weights[frame] == 0.0F) continue;
     const Frame pose = motion_.target[frame];
+    // It fades around the shoulder, since an arm spins where its hand passes through that.
+    const float weight = timed.weights[frame];
+    const glm::vec3 shoulder = pose[timed.limb.upper].translation;
+    const glm::vec3 from = pose[timed.node].translation - shoulder;
+    const glm::vec3 to = transform_point(place_of(carrier, frame), local) - shoulder;
     const glm::vec3 goal =
-        glm::mix(pose[timed.node].translation, transform_point(place_of(carrier, frame), local),
-                 timed.weights[frame]);
-    reach_for(rig_, timed.limb, goal, pose);
+        shoulder + (glm::slerp(kIdentity, arc(from, to), weight) * unit_or(from, kUp) *
+                    std::lerp(glm::length(from), glm::length(to), weight));
+    move_hand(rig_, timed.limb, goal, pose);
     pinned.anchors[frame] = {holder, relative_to(place_of(holder, frame), {goal}).translation};
   }
   pinned_.push_back(std::move(pinned));

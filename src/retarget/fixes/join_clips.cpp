@@ -132,6 +132,7 @@ class Joiner {
 
   [[nodiscard]] std::vector<float> steady_headings(const Sequence& sequence) const {
     std::vector<float> headings;
+    headings.reserve(sequence.frames.size());
     for (const Pose& world : sequence.frames)
       headings.push_back(
           unwrap_angle(heading_of(world), headings.empty() ? 0.0F : headings.back()));

@@ -54,6 +54,18 @@ void lean_head(const RigData& rig, int head, const glm::vec3& offset, const Fram
 
 }  // namespace
 
+void move_hand(const RigData& rig, const Limb& arm, const glm::vec3& goal, const Frame& pose) {
+  constexpr float kEasyBend = 20.0F * kDegree;
+  const glm::quat forearm = pose[arm.lower].rotation;
+  reach_for(rig, arm, goal, pose);
+  const glm::vec3 turn = to_rotation_vector(pose[arm.lower].rotation * glm::conjugate(forearm));
+  const float angle = glm::length(turn);
+  // Towards half a turn the axis may flip, so there the wrist gives nothing.
+  const float bend =
+      kEasyBend * std::tanh(angle / kEasyBend) * (1.0F - smoothstep(0.5F * kPi, kPi, angle));
+  if (angle > 0.0F) pose.rotate(arm.end, from_rotation_vector((1.0F - (bend / angle)) * turn));
+}
+
 void turn_joint(const RigData& rig, const TimedFix& timed, float weight, const Frame& pose) {
   if (!timed.turns() || timed.stage != TurnStage::Body) return;
   pose.rotate(timed.node,
@@ -71,6 +83,8 @@ void move_joint(const RigData& rig, const TimedFix& timed, float weight, const F
       lean_head(rig, timed.node, offset, pose);
       break;
     case Handle::Hand:
+      move_hand(rig, timed.limb, pose[timed.node].translation + offset, pose);
+      break;
     case Handle::Foot:
       reach_for(rig, timed.limb, pose[timed.node].translation + offset, pose);
       break;

@@ -45,7 +45,11 @@ std::string digest_of_work(const ClipWork& work, const std::string& motion) {
              settings_text(work.settings), work.pick.clip.name, work.contacts.empty());
   if (const ClipContacts* given = given_contacts(work, work.pick))
     digest.add(contacts_text({{"", *given}}));
-  if (work.pick.partner) digest.add(work.pick.partner->digest);
+  if (const auto& partner = work.pick.partner) {
+    digest.add(partner->digest, partner->leads);
+    if (const auto edited = work.contacts.find(partner->name); edited != work.contacts.end())
+      digest.add(contacts_text({{"", edited->second}}));
+  }
   for (const auto& [pick, destination, retargeter] : work.cast) {
     digest.add(destination->digest(), pick->performer->digest, digest_of_clip(pick->clip));
     if (const ClipContacts* given = given_contacts(work, *pick))

@@ -23,7 +23,9 @@ class ListReader {
   Source read(int index) && {
     for (const ListedClip& listed : job_.listed_clips) {
       if (listed.source != index) continue;
-      SourceClip pick = listed.parts.empty() ? plain(listed) : joined(listed);
+      SourceClip pick = listed.parts.empty()
+                            ? plain(listed)
+                            : joined(listed, destination_.character(), destination_.digest());
       pick.clip.name = engine_name(job_.engine, renamed(listed.name, pick.settings));
       if (!listed.beside.empty()) pick.partner = partner_of(listed.beside.front());
       source_.picks.push_back(std::move(pick));
@@ -82,26 +84,27 @@ class ListReader {
   }
 
   /// The character is its own source.
-  SourceClip joined(const ListedClip& listed) {
+  SourceClip joined(const ListedClip& listed, const Character& character,
+                    const std::string& digest) {
     if (job_.characters.size() > 1)
       fail(ErrorKind::Usage, "the joined clip '{}' needs a job with one character", listed.name);
-    const Character& character = destination_.character();
+    const bool is_ours = &character == &destination_.character();
     std::vector<SourceClip> picks;
     picks.reserve(listed.parts.size());
     std::vector<JoinPart> parts;
     for (const ListedClip& part : listed.parts) {
       const SourceClip& pick = picks.emplace_back(plain(part));
       const auto edited = contacts_.find(part.name);
-      parts.push_back({pick.performer->rig, &pick.clip,
-                       destination_.settings_for(pick.performer->rig, pick.settings),
-                       edited == contacts_.end() ? nullptr : &edited->second, part.join});
+      parts.push_back(
+          {pick.performer->rig, &pick.clip,
+           is_ours ? destination_.settings_for(pick.performer->rig, pick.settings) : pick.settings,
+           edited == contacts_.end() ? nullptr : &edited->second, part.join});
     }
     const Asset body{.file = character.asset.file, .skeleton = character.asset.skeleton};
     SourceClip pick{
         .clip = naming_file(listed.name, [&] { return join_clips(character.rig, parts); }),
         .take = listed.name,
-        .performer = std::make_shared<const Performer>(
-            Performer{body, character.rig, destination_.digest()}),
+        .performer = std::make_shared<const Performer>(Performer{body, character.rig, digest}),
         .settings = settings_for_joined(
             parse_settings(listed.settings, inherited_by_joined(job_.settings))),
         .listed_name = listed.name};
@@ -110,14 +113,15 @@ class ListReader {
   }
 
   std::shared_ptr<const ScenePartner> partner_of(const ListedClip& listed) {
-    SourceClip pick = plain(listed);
     const auto& [file, rig_file, spec] = listed.character;
     const Character character =
         load_character(path_to_utf8(file), {.rig_file = rig_file, .spec = spec});
+    const std::string body = digest_of_character(character);
+    SourceClip pick = listed.parts.empty() ? plain(listed) : joined(listed, character, body);
     const Retargeter retargeter(pick.performer->rig, character.rig, pick.settings);
     std::string digest = Digest()
-                             .add(digest_of_character(character), pick.performer->digest,
-                                  digest_of_clip(pick.clip), settings_text(pick.settings))
+                             .add(body, pick.performer->digest, digest_of_clip(pick.clip),
+                                  settings_text(pick.settings))
                              .text();
     return std::make_shared<const ScenePartner>(ScenePartner{
         retargeter, std::move(pick.clip), listed.name, listed.leads, std::move(digest)});

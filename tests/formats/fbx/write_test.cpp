@@ -213,8 +213,10 @@ TEST(FbxWriter, CurvesDriveTheBlendShapesOfTheirName) {
                   .tracks = std::vector<Track>(1),
                   .curves = {{"frown", {1, 1, 1}}, {"smile", {0, 0.25F, 1}}}};
   const Written out(file.read(), {clip});
-  EXPECT_THAT(out.curves(), ElementsAre(ElementsAre(0, 25, 100)));
-  EXPECT_EQ(out.read().clips.at(0).curves.at(0).name, "smile");
+  // One without a shape is an attribute, and not in percent.
+  EXPECT_THAT(out.curves(), ElementsAre(ElementsAre(0, 25, 100), ElementsAre(1, 1)));
+  EXPECT_THAT(out.read().clips.at(0).curves,
+              testing::Contains(testing::Field(&Curve::name, "smile")));
 }
 
 TEST(FbxWriter, SwitchesOffOnlyTheLimitsThatTheMotionPasses) {

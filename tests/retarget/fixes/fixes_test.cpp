@@ -42,6 +42,16 @@ TEST_F(Fixes, AJointGoesWhereItIsMoved) {
   }
 }
 
+TEST_F(Fixes, ARaisedHandDoesNotBreakItsWrist) {
+  const auto wrist = [&](const Clip& clip) {
+    const Pose world = target.world(clip, 30);
+    return glm::conjugate(world[target.node(Slot::LeftLowerArm)].rotation) *
+           world[target.node(Slot::LeftHand)].rotation;
+  };
+  const Clip raised = fixed(stand, {{.joint = "leftHand", .move = {0.0F, 0.35F, 0.0F}}});
+  EXPECT_TRUE(near(wrist(raised), wrist(fixed(stand, {})), 21.0F));
+}
+
 TEST_F(Fixes, AMoveIsInTheAxesOfTheBody) {
   rotate(stand, source.node(Slot::Hips), 90, kUp);
   const Clip clip = fixed(stand, {{.joint = "hips", .move = {0.0F, -0.03F, 0.05F}}});

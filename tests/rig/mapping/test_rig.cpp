@@ -4,6 +4,7 @@
 #include <random>
 #include <set>
 
+#include "base/slots.h"
 #include "math/math.h"
 
 namespace understudy::test {
@@ -139,6 +140,8 @@ testing::AssertionResult is_well_formed(const Skeleton& skeleton, const Mapping&
       if (!driven.insert(node).second) return fault(node, "is in two chains");
     }
   }
+  // The face drives the eyes and the jaw.
+  for (const Slot slot : kFaceSlots) slotted.erase(mapping.node(slot));
   for (const int node : slotted) {
     if (!driven.contains(node)) return fault(node, "has a slot but no chain");
   }
