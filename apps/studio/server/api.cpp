@@ -51,7 +51,6 @@ struct Api::State {
     return {{"run", path_to_utf8(workspace.folder().filename())},
             {"files", given},
             {"resume", projects.to_resume(given)},
-            {"addsFiles", projects.has_given() && !given.empty()},
             {"passedOver", passed_over},
             {"slots", slots},
             {"engines", engine_views()},

@@ -30,6 +30,24 @@ void copy_once(const fs::path& from, const fs::path& to) {
   fs::rename(part, to);
 }
 
+/// Whether the project has all of these files, or its character and one of its sources are among
+/// them, as when a folder has gained a clip.
+bool is_about(const fs::path& path, const std::set<fs::path>& files) try {
+  Json project = parse_stored(read_file(path), path);
+  const auto path_in = [&](const Json& entry) {
+    return (path.parent_path() / path_from_utf8(entry.at("file").get<std::string>()))
+        .lexically_normal();
+  };
+  std::set<fs::path> shared;
+  for (const Json* entry : files_in(project)) {
+    if (files.contains(path_in(*entry))) shared.insert(path_in(*entry));
+  }
+  return shared == files ||
+         (shared.size() > 1 && shared.contains(path_in(project.at("character"))));
+} catch (const std::exception&) {
+  return false;  // A damaged project must not keep the studio from starting.
+}
+
 }  // namespace
 
 Projects::Projects(Workspace& workspace, Catalogue& catalogue)
@@ -86,20 +104,11 @@ std::vector<std::string> Projects::newest_first() const {
 }
 
 Json Projects::to_resume(const std::vector<int>& files) {
+  std::set<fs::path> given;
+  for (const int file : files) given.insert(catalogue_.entry(file).path);
   const std::scoped_lock lock(mutex_);
   for (const std::string& id : newest_first()) {
-    if (id == kGivenId || files.empty()) return id;
-    const fs::path path = path_of(id);
-    Json project = parse_shallow(read_file(path), false);
-    std::set<fs::path> named;
-    for (const Json* entry : files_in(project)) {
-      if (entry->contains("file") && entry->at("file").is_string())
-        named.insert((path.parent_path() / path_from_utf8(entry->at("file").get<std::string>()))
-                         .lexically_normal());
-    }
-    if (std::ranges::all_of(files,
-                            [&](int file) { return named.contains(catalogue_.entry(file).path); }))
-      return id;
+    if (id == kGivenId || given.empty() || is_about(path_of(id), given)) return id;
   }
   return nullptr;
 }
@@ -138,7 +147,7 @@ Json Projects::open_dropped(int file) {
 /// A file in one of the studio's own folders may go at any time, so the project takes a copy, with
 /// the folder that holds its textures and buffers. The user's own files stay where they are.
 fs::path Projects::kept_in(const fs::path& files, const fs::path& file) const {
-  if (lies_in(files.parent_path(), file) || !fs::exists(file)) return file;
+  if (lies_in(files, file) || !fs::exists(file)) return file;
   const auto first_below = [&](const fs::path& folder) {
     return folder / *file.lexically_relative(folder).begin();
   };

@@ -12,8 +12,7 @@ class Projects {
   Projects(Workspace& workspace, Catalogue& catalogue);
 
   void give(const std::filesystem::path& project);
-  [[nodiscard]] bool has_given() const { return !given_.empty(); }
-  /// The one to start on: the given one, or the newest that has all of `files`. Null if none.
+  /// The one to start on: the given one, or the newest that is about `files`. Null if none.
   Json to_resume(const std::vector<int>& files);
   /// The newest first.
   Json list();

@@ -13,9 +13,6 @@ function timeDrags() {
   const status = document.querySelector("[role=status]");
   let start = 0;
   window.drags = [];
-  // Without a graphics card, drawing takes the processor for a second at a time.
-  for (const draw of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"])
-    WebGL2RenderingContext.prototype[draw] = () => undefined;
   addEventListener("pointermove", () => (start = performance.now()), true);
   new MutationObserver(() => {
     if (status.dataset.state === "solved") window.drags.push(performance.now() - start);
@@ -62,6 +59,7 @@ async function inStudio(files, work) {
   }
 }
 
+User.draws = false;
 const [box, browser] = [new Sandbox(), await launchBrowser()];
 try {
   const files = process.argv.slice(2, 4).map((file) => resolve(file));
@@ -73,7 +71,7 @@ try {
     await page.mouse.down();
     await page.evaluate(timeDrags);
     for (let step = 1; step <= STEPS; step++) {
-      await page.waitForTimeout(step === 1 ? 3000 : 100);
+      await page.waitForTimeout(100);
       await user.untilSolve("answered", () => page.mouse.move(x, y - 3 - 2 * step));
       await user.solved();
     }

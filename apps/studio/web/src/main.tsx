@@ -12,7 +12,9 @@ import { listenToKeys } from "./ui/keys";
 import { LiveApp } from "./ui/live_app";
 
 if (!server.isLive) {
-  attempt("Opening…", async () => openGiven(await resume()));
+  attempt("Opening…", async () => {
+    if (await resume()) await openGiven();
+  });
   attempt("", readLibrary);
   keepSaving();
   listenToKeys();

@@ -17,6 +17,7 @@ const TAKE = `Timecode,BlendShapeCount,EyeBlinkLeft,EyeBlinkRight,JawOpen,Tongue
 10:00:00:04.000,61,0,0,0.6,0.9,0.4,0.5
 `;
 
+User.draws = false;
 const box = new Sandbox();
 let studio, browser, user, page;
 const slot = (group, name) => user.button(new RegExp(`^${name}`), user.group(group));
@@ -176,12 +177,14 @@ test("the map shows what was placed and what was not, and a shape is seen on the
   assert.deepEqual(await page.locator(".expression-rows span").allInnerTexts(), [MARKUP]);
   await page.getByLabel("Filter the list").fill("");
 
+  await user.setDrawing(true);
   await list("No shape").click();
   await row("sad").click();
   await page.getByRole("combobox", { name: "Search the shapes" }).fill("no such shape");
   const atRest = await user.picture();
   await page.getByRole("combobox", { name: "Search the shapes" }).fill("Key 1");
   assert.notEqual(await user.picture(), atRest);
+  await user.setDrawing(false);
   await page.keyboard.press("Escape");
 });
 

@@ -8,6 +8,7 @@ import { unzipSync } from "fflate";
 import { launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 import { assertNear, played, wallAt } from "./reading.mjs";
 
+User.draws = false;
 const box = new Sandbox();
 let studio, browser, user, page, plain;
 const tab = (name) => user.button(name, user.group("Panel")).click();
@@ -41,6 +42,7 @@ before(async () => {
   page = user.page;
 });
 beforeEach(async () => {
+  await user.setDrawing(false);
   await user.newProject();
   await add("gardener.glb", "runner.glb");
   await user.button("Animate").click();
@@ -190,6 +192,8 @@ test("a second character plays beside the first, and gets a file of its own", as
     user.button("Add a second character…").click(),
   ]);
   await chooser.setFiles(box.path("runner.glb"));
+  await user.setDrawing(true);
+  await user.button("Front").click();
   const alone = await user.picture();
   await user.untilSolve("answered", () =>
     page.getByLabel("Plays", { exact: true }).selectOption({ label: "walk" }),
@@ -244,6 +248,7 @@ test("the library sorts the worst first, goes to its frame, and exports the chos
 test("trails, and the ghost of the clip before its fixes, are drawn", async () => {
   await tab("Fix");
   await page.getByLabel("Joint", { exact: true }).selectOption("rightHand");
+  await user.setDrawing(true);
   await user.type("Up, m", "0.3");
   await user.solved();
   const bare = await user.picture();
@@ -310,6 +315,7 @@ test("resetting the settings leaves the Clip tab, and no impossible format is of
   const clip = await exported();
   assert.ok(clip.place("pelvis", 60).distanceTo(clip.place("pelvis", 0)) < 0.2);
   await user.button("Export…").click();
+  await page.getByLabel("Format").waitFor();
   assert.deepEqual(await page.getByLabel("Format").getByRole("option").allTextContents(), [
     ".fbx",
     ".glb",

@@ -73,6 +73,18 @@ function watchSolves() {
   };
 }
 
+/** Runs in the page. Without a graphics card, drawing takes most of a test's time. */
+function switchDrawing(isOn) {
+  window.isDrawing = isOn;
+  const { prototype } = WebGL2RenderingContext;
+  for (const name of ["drawArrays", "drawElements", "drawElementsInstanced", "clear"]) {
+    const draw = prototype[name];
+    prototype[name] = function (...given) {
+      if (window.isDrawing) draw.apply(this, given);
+    };
+  }
+}
+
 /** A folder with the samples and a home of its own, in which the programs run. */
 export class Sandbox {
   folder = mkdtempSync(join(tmpdir(), "understudy-"));
@@ -175,6 +187,8 @@ export function launchBrowser() {
 export class User {
   /** Script errors, breaches of the content policy, and requests that leave the server. */
   problems = [];
+  /** For the pages that are opened from now on. A test that looks at no picture needs none. */
+  static draws = true;
 
   /** On an empty page, whichever the back end. */
   static async open(browser, address) {
@@ -198,7 +212,8 @@ export class User {
     const user = new User();
     const page = (user.page = await context.newPage());
     await page.addInitScript(watchSolves);
-    page.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
+    await page.addInitScript(switchDrawing, User.draws);
+    page.setDefaultTimeout(60_000);
     page.on("pageerror", (error) => user.problems.push(error.stack));
     page.on("console", (message) => {
       if (message.type() === "error" && !message.text().includes("status of 422"))
@@ -301,6 +316,10 @@ export class User {
   async solvedAndPaused() {
     await this.solved();
     await this.page.evaluate(() => dispatchEvent(new KeyboardEvent("keydown", { key: "Home" })));
+  }
+
+  setDrawing(isOn) {
+    return this.page.evaluate((wanted) => (window.isDrawing = wanted), isOn);
   }
 
   /** A checksum of the viewport, without the controls along its edges. */

@@ -12,6 +12,7 @@ import { unzipSync } from "fflate";
 
 import { inBrowser, launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 
+User.draws = false;
 const box = new Sandbox();
 let studio, browser, user, page;
 const clipNames = () => page.locator(".clip span").allTextContents();

@@ -9,6 +9,7 @@ import { unzipSync } from "fflate";
 import { assertSameGlb, inBrowser, launchBrowser, partsOf, Sandbox, User } from "./harness.mjs";
 import { assertNear, played } from "./reading.mjs";
 
+User.draws = false;
 const box = new Sandbox();
 let studio, browser, context, user, page, plain;
 const withProgram = { skip: inBrowser };
@@ -203,8 +204,13 @@ test(
     await crashAndStart("game/gardener.glb", "game/runner.glb");
     await user.solvedAndPaused();
     await liftHand(0.1);
-    await crashAndStart("game/gardener.glb", "game/runner.glb");
-    assertNear(await exportedLift(), 0.1, 0.01, "the lift after the same command");
+    box.run("understudy", "convert", "runner.glb", "-o", "game/new.bvh");
+    await crashAndStart("game");
+    await user.button(/^new/).waitFor();
+    await user.button(/^walk/).click();
+    assertNear(await exportedLift(), 0.1, 0.01, "the lift after the folder has gained a clip");
+    await user.button("Remove new.bvh").dispatchEvent("click");
+    await user.saved();
 
     renameSync(box.path("game/runner.glb"), box.path("game/mocap/stroll.glb"));
     await crashAndStart();
@@ -236,4 +242,16 @@ test("a dropped project reads no file that was not dropped with it", withProgram
   await user.button("Dismiss").click();
   await user.drop(["newer.understudy", JSON.stringify({ ...project, version: 2 })]);
   await page.getByText("newer.understudy: was saved by a newer Understudy").waitFor();
+});
+
+test("a project of the user's own keeps what is dropped on it", withProgram, async () => {
+  // The studio's own folder, which is emptied when it stops, lies below this project's.
+  box.write("own.understudy", JSON.stringify({ format: "understudy-project", version: 1 }));
+  await crashAndStart("own.understudy");
+  await page.locator("button.project", { hasText: "own" }).waitFor();
+  await startWork();
+  await studio.stop();
+  box.run("understudy", "build", "own.understudy");
+  const built = await played(readFileSync(box.path("export/walk.glb")));
+  assertNear(built.place("hand_l", 20).y - plain.place("hand_l", 20).y, 0.1, 0.01, "the lift");
 });

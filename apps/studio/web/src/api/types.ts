@@ -38,8 +38,6 @@ export interface Start {
   files: number[];
   /** The id of the project to go on with. */
   resume: string | null;
-  /** It lacks some of `files`. */
-  addsFiles: boolean;
   /** The first file shows a stream. */
   isLive: boolean;
   /** What of the given folders was not opened, and why. */

@@ -6,7 +6,7 @@ import type { FileInfo, RigSpec } from "../api/types";
 import { withSideFilesInPlace, type Dropped } from "./dropped";
 import { activity, attempt, tell, textOf } from "./messages";
 import { playing } from "./playback";
-import { edit, project, type Actor, type Project, type Source } from "./project";
+import { edit, isEmpty, project, type Actor, type Project, type Source } from "./project";
 import { replacedBy, replaceFiles } from "./replacing";
 import { show } from "./saving";
 import { server } from "./server";
@@ -158,7 +158,11 @@ async function addBodies(files: FileInfo[], purpose: Purpose, standsIn?: true): 
 
 /** A file with the name of one in the project is its new export, unless the user says otherwise. */
 async function withoutNewExports(files: FileInfo[], purpose: Purpose): Promise<FileInfo[]> {
-  const renewed = files.filter((file) => replacedBy(project.value, file, purpose).length > 0);
+  const isLone = (file: FileInfo): boolean =>
+    files.filter(({ name }) => name === file.name).length === 1;
+  const renewed = files.filter(
+    (file) => isLone(file) && replacedBy(project.value, file, purpose).length > 0,
+  );
   if (renewed.length === 0) return files;
   const before = project.value;
   const performers = await Promise.all(renewed.map((file) => performersOf(actorOf(file))));
@@ -192,8 +196,8 @@ async function withoutNewExports(files: FileInfo[], purpose: Purpose): Promise<F
   return files.filter((file) => !renewed.includes(file));
 }
 
-async function open(ids: number[], purpose: Purpose, standsIn?: true): Promise<void> {
-  const files = await withoutNewExports(await read(ids), purpose);
+async function open(all: FileInfo[], purpose: Purpose, standsIn?: true): Promise<void> {
+  const files = await withoutNewExports(all, purpose);
   const scenery = files.filter(({ isScenery }) => isScenery || purpose === "reference");
   const bodies = files.filter((file) => !scenery.includes(file));
   if (bodies.length > 0) await addBodies(bodies, purpose, standsIn);
@@ -229,20 +233,28 @@ export function openDropped(dropped: Dropped[] | Promise<Dropped[]>, purpose: Pu
     const [file] = ids;
     await (projectPath && file !== undefined
       ? show(() => ask("import", { file }))
-      : open(ids, purpose));
+      : open(await read(ids), purpose));
   });
 }
 
-/** The files of the command line that the project lacks, or for a new page in a browser the samples. */
-export async function openGiven(hasResumed: boolean): Promise<void> {
-  if (inBrowser) return hasResumed ? undefined : open(await ask("samples", {}), "either", true);
-  if (hasResumed && !server.addsFiles) return;
+/** The files of the command line that the project lacks, or for an empty page in a browser the samples. */
+export async function openGiven(): Promise<void> {
+  if (inBrowser) {
+    if (isEmpty.value) await open(await read(await ask("samples", {})), "either", true);
+    return;
+  }
   for (const text of server.passedOver) tell("error", text);
-  await open(server.files, "either");
+  const { character, partner, sources, references } = project.value;
+  const known = new Set([character, partner, ...sources, ...references].map((one) => one?.file.id));
+  const files = await read(server.files.filter((id) => !known.has(id)));
+  await open(
+    files.filter(({ actors }) => !actors.some((id) => known.has(id))),
+    "either",
+  );
 }
 
 export function openSamples(): void {
-  attempt("Making the samples…", async () => open(await ask("samples", {}), "either"));
+  attempt("Making the samples…", async () => open(await read(await ask("samples", {})), "either"));
 }
 
 export function openSaved(name: string, purpose: Purpose = "character"): void {

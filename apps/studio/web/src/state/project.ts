@@ -148,7 +148,10 @@ export const isEmpty = computed(() => !project.value.character && takes.value.le
 export const canExport = computed(() => project.value.character !== null && takes.value.length > 0);
 
 export function settingsOf(of: Project, { key, source, parts }: Take): Settings {
-  return { ...of.settings, ...of.work[key]?.settings, chains: parts ? [] : source.pairs };
+  // The parts of a joined clip have had the project's edits and fixes already.
+  const { trim, speed, mirror, loop, fixes } = defaults;
+  const common = parts ? { ...of.settings, trim, speed, mirror, loop, fixes } : of.settings;
+  return { ...common, ...of.work[key]?.settings, chains: parts ? [] : source.pairs };
 }
 
 const MOST_STEPS = 100;

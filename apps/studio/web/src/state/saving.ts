@@ -60,6 +60,7 @@ export function keepSaving(): void {
     clearTimeout(timer);
     timer = setTimeout(() => void save(), REST_MS);
   });
+  addEventListener("blur", () => void save());
   addEventListener("beforeunload", (event) => {
     if (saveFault.peek() && !isSaved()) event.preventDefault();
   });

@@ -62,7 +62,7 @@ function read(): Tab | null {
   }
 }
 
-/** Opens what this tab had, or else the project to go on with. Says whether there was either. */
+/** Opens what this tab had, or else the project to go on with. Says whether the tab is a new one. */
 export async function resume(): Promise<boolean> {
   const tab = read();
   addEventListener("pagehide", store);
@@ -74,9 +74,9 @@ export async function resume(): Promise<boolean> {
       [saved.value, savedProject.value] = [tab.saved, tab.isSaved ? tab.project : null];
       [view.value, frame.value, playing.value] = [tab.view, tab.frame, tab.playing];
     });
-    return true;
+    return false;
   }
   const id = onDisk?.id ?? server.resume;
   if (id !== null) await show(() => ask("project", { id }));
-  return id !== null;
+  return !onDisk;
 }

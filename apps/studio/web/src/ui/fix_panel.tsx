@@ -134,6 +134,9 @@ function FixFrames({ fix, isMade }: { fix: Fix; isMade: boolean }): JSX.Element 
 }
 
 function HandControls({ fix }: { fix: Fix }): JSX.Element {
+  // A pin's point is in the scene as it is before the root's settings move the whole clip.
+  const root = motion.value?.wish.settings.root;
+  const isInScene = root?.motion !== "in-place" && !root?.to_origin && !root?.face_forward;
   const carriers = jointChoices().filter(([name]) => name !== fix.joint);
   return (
     <>
@@ -154,7 +157,9 @@ function HandControls({ fix }: { fix: Fix }): JSX.Element {
         choices={[
           ["none", "Free"],
           ["start", "Where it is at the start"],
-          ["point", "At a point that I click"],
+          ...(isInScene || fix.pin === "point"
+            ? [["point", "At a point that I click"] as const]
+            : []),
         ]}
         onChange={(pin) => {
           isPlacingPin.value = pin === "point";
