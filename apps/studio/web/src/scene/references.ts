@@ -11,7 +11,8 @@ import { together, type Cleanup } from "./scenery";
 import { geometryOf, INFLUENCES } from "./skin";
 import type { Stage } from "./stage";
 
-const references = computed(() => project.value.references.filter(({ file }) => !file.fault));
+const listed = computed(() => project.value.references);
+const references = computed(() => listed.value.filter(({ file }) => !file.fault));
 const looks = derive(
   () => references.value.map(({ file }) => file.id),
   (files) => Promise.all(files.map((file) => loadLook({ file }))),
