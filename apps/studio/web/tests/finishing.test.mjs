@@ -90,6 +90,24 @@ test("hips that are lowered around a frame leave the feet planted, through a tri
   assertNear(trimmed.place("pelvis", 20).y, fixed.place("pelvis", 30).y, 0.003, "the trimmed hips");
 });
 
+test("a drag at another frame than the chosen fix's makes a fix there", async () => {
+  await tab("Fix");
+  await page.getByLabel("Joint", { exact: true }).selectOption("leftHand");
+  await user.button("Around here").click();
+  await user.type("Up, m", "0.05");
+  await user.type("To frame", "3");
+  await page.keyboard.press("End");
+  await user.solved();
+  const { x, y } = await user.findJoint("hand_l");
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x, y - 30, { steps: 2 });
+  await page.mouse.up();
+  const fixed = await exported();
+  assertNear(gap(fixed, "hand_l", 1).y, 0.05, 0.01, "the first lift");
+  assert.ok(gap(fixed, "hand_l", 30).length() < 0.003 && gap(fixed, "hand_l", 66).y > 0.07);
+});
+
 test("a joint is turned by its ring, and a hand makes a fist", async () => {
   await page.keyboard.press("r");
   await user.button("Whole clip").click();

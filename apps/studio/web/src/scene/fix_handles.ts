@@ -5,6 +5,7 @@ import * as three from "three";
 import type { Fix, Vec3 } from "../api/types";
 import {
   choose,
+  chooseAtPlayhead,
   chosen,
   editFix,
   fixInHand,
@@ -49,6 +50,8 @@ interface Grip {
   place: three.Vector3;
   /** From the scene's axes to those that the body faces. */
   toBody: three.Quaternion;
+  /** From the handle's turn to the fix's. They differ if the drag has begun another fix. */
+  toFix: three.Quaternion;
 }
 
 export class FixHandles {
@@ -180,6 +183,7 @@ export class FixHandles {
 
   private begin(): void {
     stepBy(0);
+    chooseAtPlayhead();
     const fix = fixInHand.peek()?.fix;
     if (!fix) return;
     isDragging.value = true;
@@ -187,6 +191,7 @@ export class FixHandles {
       fix,
       place: this.figure.place(this.nodeOf(fix.joint)),
       toBody: this.heading().invert(),
+      toFix: turnOf(fix).multiply(this.handle.quaternion.clone().invert()),
     };
   }
 
@@ -214,8 +219,10 @@ export class FixHandles {
       this.moveTo(this.handle.getWorldPosition(new three.Vector3()));
       return;
     }
+    if (!this.grip) return;
+    const turn = this.grip.toFix.clone().multiply(this.handle.quaternion);
     const radians = new three.Vector3().setFromEuler(
-      new three.Euler().setFromQuaternion(this.handle.quaternion, ORDER),
+      new three.Euler().setFromQuaternion(turn, ORDER),
     );
     editFix(
       "Turn a joint",

@@ -92,6 +92,13 @@ export function choose(joint: string, frames?: string): void {
   });
 }
 
+/** A drag must show where it is made, so it leaves a chosen fix that lies elsewhere in the clip. */
+export function chooseAtPlayhead(): void {
+  const fix = fixInHand.value?.fix;
+  const [range, now] = [fix && rangeOf(fix), toSourceFrame(wholeFrame.value)];
+  if (fix && range && (now < range[0] || now > range[1])) choose(fix.joint);
+}
+
 export function editFix(label: string, change: Partial<Fix>, merges = false): void {
   if (!fixInHand.value) return;
   const { index, fix } = fixInHand.value;
