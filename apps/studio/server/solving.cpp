@@ -63,6 +63,7 @@ std::shared_ptr<const Clip> Solver::joined_clip(const Order& order) {
   const auto joined = joins_.get(key, [&] {
     std::vector<std::shared_ptr<const Clip>> clips;
     std::vector<JoinPart> parts;
+    parts.reserve(order.parts.size());
     for (const Wanted& part : order.parts) {
       parts.push_back({*part.source.rig, clips.emplace_back(clip_of(part)).get(),
                        parse_settings(part.settings), contacts_in(part), part.join});

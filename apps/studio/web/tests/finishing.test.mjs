@@ -96,7 +96,7 @@ test("a drag at another frame than the chosen fix's makes a fix there", async ()
   await user.button("Around here").click();
   await user.type("Up, m", "0.05");
   await user.type("To frame", "3");
-  await page.keyboard.press("End");
+  for (let step = 0; step < 4; step++) await page.keyboard.press("Shift+ArrowRight");
   await user.solved();
   const { x, y } = await user.findJoint("hand_l");
   await page.mouse.move(x, y);
@@ -105,7 +105,7 @@ test("a drag at another frame than the chosen fix's makes a fix there", async ()
   await page.mouse.up();
   const fixed = await exported();
   assertNear(gap(fixed, "hand_l", 1).y, 0.05, 0.01, "the first lift");
-  assert.ok(gap(fixed, "hand_l", 30).length() < 0.003 && gap(fixed, "hand_l", 66).y > 0.07);
+  assert.ok(gap(fixed, "hand_l", 22).length() < 0.003 && gap(fixed, "hand_l", 40).y > 0.07);
 });
 
 test("a joint is turned by its ring, and a hand makes a fist", async () => {
