@@ -70,9 +70,10 @@ std::vector<int> actors_in(Catalogue& catalogue, const Catalogue::Entry& entry,
 std::vector<std::string> ruled_out_extensions(const Asset& asset, const std::optional<Rig>& rig) {
   std::vector<std::string> extensions;
   if (asset.file.format != Format::Vrm) extensions.emplace_back(".vrm");
-  if (asset.file.format != Format::Pmx && asset.file.format != Format::Vmd)
-    extensions.emplace_back(".vmd");
-  if (rig && rig->mapping().plan != BodyPlan::Biped) extensions.emplace_back(".vrma");
+  if (!rig || rig->mapping().plan == BodyPlan::Biped) return extensions;
+  extensions.emplace_back(".vrma");
+  // Any other character's motion goes onto a standard MMD skeleton, which is a biped's.
+  if (asset.file.format != Format::Pmx) extensions.emplace_back(".vmd");
   return extensions;
 }
 

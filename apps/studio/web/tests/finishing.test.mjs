@@ -340,6 +340,7 @@ test("resetting the settings leaves the Clip tab, and no impossible format is of
     ".gltf",
     ".vrma",
     ".bvh",
+    ".vmd",
   ]);
   await page.keyboard.press("Escape");
 });

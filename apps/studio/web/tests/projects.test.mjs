@@ -250,6 +250,7 @@ test("a project of the user's own keeps what is dropped on it", withProgram, asy
   await crashAndStart("own.understudy");
   await page.locator("button.project", { hasText: "own" }).waitFor();
   await startWork();
+  await page.close();
   await studio.stop();
   box.run("understudy", "build", "own.understudy");
   const built = await played(readFileSync(box.path("export/walk.glb")));
