@@ -14,15 +14,18 @@ export async function liveBody(): Promise<Body> {
   return loadBody({ file: id, rig });
 }
 
+/** One request may fail while the program is busy, so only several in a row mean that it has stopped. */
+const MOST_FAILURES = 3;
+const RETRY_MS = 300;
+
 /** Asks once for each picture that the browser draws, until the program stops. */
 export async function followStream(): Promise<void> {
-  try {
-    for (;;) {
-      const now = await ask("live", {});
-      if (now.frames !== live.peek()?.frames || now.fault !== live.peek()?.fault) live.value = now;
-      await new Promise(requestAnimationFrame);
-    }
-  } catch {
-    hasEnded.value = true;
+  for (let failures = 0; failures < MOST_FAILURES;) {
+    const now = await ask("live", {}).catch(() => null);
+    failures = now ? 0 : failures + 1;
+    if (now && (now.frames !== live.peek()?.frames || now.fault !== live.peek()?.fault))
+      live.value = now;
+    await new Promise((next) => (now ? requestAnimationFrame(next) : setTimeout(next, RETRY_MS)));
   }
+  hasEnded.value = true;
 }
