@@ -24,9 +24,12 @@ export function timingKey({ trim, loop, speed, fps, mirror }: Settings): string 
   return JSON.stringify([trim, loop, speed, fps, mirror]);
 }
 
-export function timingOf(solved: Solved, settings: Settings): Timing {
-  const { fps, frames } = solved.result;
-  const start = solved.firstFrame / solved.sourceFps;
+export function timingUnder(
+  settings: Settings,
+  fps: number,
+  frames: number,
+  start: number,
+): Timing {
   return {
     key: timingKey(settings),
     fps,
@@ -35,6 +38,10 @@ export function timingOf(solved: Solved, settings: Settings): Timing {
     step: settings.speed / fps,
     mirror: settings.mirror,
   };
+}
+
+export function timingOf({ result, firstFrame, sourceFps }: Solved, settings: Settings): Timing {
+  return timingUnder(settings, result.fps, result.frames, firstFrame / sourceFps);
 }
 
 function onOtherSide(limb: string): string {

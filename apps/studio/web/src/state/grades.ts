@@ -39,13 +39,14 @@ const wishes = computed(() => {
 });
 
 const measured = new Map<string, { text: string; grade: Grade }>();
-const rounds = signal(0);
+/** A copy of that, as the table last took it. */
+const published = signal(new Map(measured));
 
 /** Only those that hold for the project as it is now. */
 export const grades = computed(() => {
   const current = new Map<string, Grade>();
-  for (const { wish, text } of rounds.value < 0 ? [] : wishes.value) {
-    const known = measured.get(wish.key);
+  for (const { wish, text } of wishes.value) {
+    const known = published.value.get(wish.key);
     if (known?.text === text) current.set(wish.key, known.grade);
   }
   return current;
@@ -64,10 +65,10 @@ async function measureAll(): Promise<void> {
     measured.set(next.wish.key, { text: next.text, grade: await gradeOf(next.wish) });
     if (performance.now() - shown < ROUND_MS) continue;
     shown = performance.now();
-    rounds.value++;
+    published.value = new Map(measured);
   }
   isMeasuring = false;
-  rounds.value++;
+  published.value = new Map(measured);
 }
 
 effect(() => {

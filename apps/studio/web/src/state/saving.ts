@@ -109,8 +109,7 @@ export function renameProject(name: string): void {
   attempt("Renaming…", async () => {
     // No save may go to the old name meanwhile.
     const renaming = save().then(async () => {
-      const { id } = saved.peek();
-      const { revision } = saved.peek();
+      const { id, revision } = saved.peek();
       saved.value = id
         ? { ...(await ask("rename", { id, name })), revision }
         : { ...UNSAVED, name };

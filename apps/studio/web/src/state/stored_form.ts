@@ -2,7 +2,7 @@
 import { ask } from "../api/client";
 import type { StoredActor, StoredClip, StoredFile, StoredProject } from "../api/stored";
 import type { FileInfo, RigSpec, Settings } from "../api/types";
-import { timingKey, type EditedContacts } from "./contacts";
+import { timingUnder, type EditedContacts } from "./contacts";
 import { extensionOf } from "./formats";
 import { activity, tell, textOf } from "./messages";
 import { contactsOf, wishFor } from "./orders";
@@ -117,15 +117,7 @@ function editsOf(
   const { fps } = contacts;
   const frames = Math.max(0, ...contacts.contacts.map(({ last }) => last)) + 1;
   const start = (parseFloat(settings.trim) || 0) / (sourceFps ?? fps);
-  const timing = {
-    key: timingKey(settings),
-    fps,
-    frames,
-    start,
-    step: settings.speed / fps,
-    mirror: settings.mirror,
-  };
-  return { timing, contacts: contacts.contacts };
+  return { timing: timingUnder(settings, fps, frames, start), contacts: contacts.contacts };
 }
 
 export async function projectFrom(stored: StoredProject): Promise<Project> {
